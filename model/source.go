@@ -1,0 +1,67 @@
+package model
+
+import "strconv"
+
+// Source is what a reader remembers of the file a cluster came from.
+type Source interface {
+	// Locate finds the element with the given ID, or the node with that name.
+	// If there is none, the position has only a file.
+	Locate(id string) Position
+	// Warnings lists what the reader ignored or converted.
+	Warnings() []Warning
+}
+
+// Position is a place in a file. Lines count from 1; zero means unknown.
+type Position struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// String returns "file:line", or as much of it as is known.
+func (p Position) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.File == "":
+		return "line " + strconv.Itoa(p.Line)
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+// Warning is a problem that Pacemaker would log and survive.
+type Warning struct {
+	Kind WarningKind `json:"kind"`
+	// Element is the ID of the element at fault, if there is one.
+	Element string `json:"element,omitempty"`
+	// Message says what is wrong and what is done about it.
+	Message string `json:"message"`
+}
+
+// String returns the message, after the element if there is one.
+func (w Warning) String() string {
+	if w.Element == "" {
+		return w.Message
+	}
+	return w.Element + ": " + w.Message
+}
+
+// WarningKind classifies a [Warning].
+type WarningKind string
+
+// The kinds of warning.
+const (
+	// InvalidValue is a value that cannot be read; its default is used.
+	InvalidValue WarningKind = "invalid-value"
+	// UnknownReference is a name that refers to nothing.
+	UnknownReference WarningKind = "unknown-reference"
+	// Ignored is an element or setting that has no effect.
+	Ignored WarningKind = "ignored"
+	// Conflict is a setting that another one overrules.
+	Conflict WarningKind = "conflict"
+	// Deprecated is an old form that is still honoured.
+	Deprecated WarningKind = "deprecated"
+	// NewerVersion is input from a release after Pacemaker 3.0.0.
+	NewerVersion WarningKind = "newer-version"
+	// Unsafe is a state in which the cluster cannot protect its data.
+	Unsafe WarningKind = "unsafe"
+)
