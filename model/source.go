@@ -65,3 +65,28 @@ const (
 	// Unsafe is a state in which the cluster cannot protect its data.
 	Unsafe WarningKind = "unsafe"
 )
+
+// ReadError says where and why a file could not be read.
+type ReadError struct {
+	Position
+	// Column counts characters from 1; zero means unknown.
+	Column int
+	// Excerpt is the offending line, if showing it helps.
+	Excerpt string
+	Err     error
+}
+
+// Error returns one line: "file:line:column: cause".
+func (e *ReadError) Error() string {
+	where := e.String()
+	if e.Line > 0 && e.Column > 0 {
+		where += ":" + strconv.Itoa(e.Column)
+	}
+	if where == "" {
+		return e.Err.Error()
+	}
+	return where + ": " + e.Err.Error()
+}
+
+// Unwrap returns the cause.
+func (e *ReadError) Unwrap() error { return e.Err }
