@@ -1,0 +1,64 @@
+package pasted
+
+import (
+	"testing"
+
+	"github.com/pacesim/pacesim/model"
+)
+
+func TestClean(t *testing.T) {
+	for name, test := range map[string]struct{ text, want string }{
+		"line endings":        {"a\r\nb\rc\r\r\n\nd \\ \r\n", "a\nb\nc\n\nd \\\n"},
+		"invisible":           {"\ufeffno\u200bde", "node"},
+		"odd spaces":          {"a\u00a0b=\"c\u00a0d\"", `a b="c d"`},
+		"odd space in value":  {"a b=\"c\u00a0d\"", "a b=\"c\u00a0d\""},
+		"curly quotes":        {"a=“b c” d=”10″ ‘e=“f”’", `a="b c" d="10" 'e="f"'`},
+		"quotes in value":     {`a="it’s “so” – \" ”"`, `a="it’s “so” – \" ”"`},
+		"odd quote":           {"# it's\na=“b”", "# it's\na=\"b\""},
+		"continued value":     {"a=\"b \\\n“c”\"", "a=\"b \\\n“c”\""},
+		"dashes":              {"–inf: −5 a‑b x=–INFINITY –group —force –f", "-inf: -5 a-b x=-INFINITY --group --force -f"},
+		"mail":                {"> > a \\\n>> \tb\n>\n>c", "a \\\n\tb\n\nc"},
+		"prompts":             {"> [root@n1 ~]# a\ncrm(live)# b", "a\nb"},
+		"bytes are left":      {"a=\xe9", "a=\xe9"},
+		"comments are left":   {"# pcs status", "# pcs status"},
+		"escaped escape ends": {`a="\\" “b”`, `a="\\" "b"`},
+	} {
+		if got := Clean(test.text); got != test.want {
+			t.Errorf("%s: Clean(%q) = %q, want %q", name, test.text, got, test.want)
+		}
+	}
+}
+
+func TestPrompts(t *testing.T) {
+	for _, want := range []Line{
+		{Prefix: "[root@n1 ~]# ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "[me@n1 my dir]$ ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "root@n1:~# ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "n1:/etc # ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "n1#", Prompt: ShellPrompt},
+		{Prefix: "  $ ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "crm(live/n1)configure# ", Text: "show", Prompt: CRMPrompt, Level: "configure"},
+		{Prefix: "> ", Text: "op monitor"},
+		{Text: "$id=a"},
+		{Text: "commit # now"},
+		{Text: "pattern:node1$ sbd"},
+		{Text: "n1: ipmi # first"},
+		{Text: "[ a b ]# c"},
+	} {
+		if got := Lines(want.Prefix + want.Text)[0]; got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestSource(t *testing.T) {
+	source := &Source{File: "web.crm"}
+	source.Define("db", 3)
+	source.Warn(model.Warning{Message: "ignored"})
+	if got := source.Locate("db").String() + " " + source.Locate("other").String(); got != "web.crm:3 web.crm" {
+		t.Errorf("located at %q", got)
+	}
+	if got := source.Warnings(); len(got) != 1 || got[0].Message != "ignored" {
+		t.Errorf("warnings = %v", got)
+	}
+}
