@@ -1,0 +1,170 @@
+package inventory
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/words"
+)
+
+// section is what the lines under a header list.
+type section string
+
+const (
+	hostsSection    section = "hosts"
+	childrenSection section = "children"
+	varsSection     section = "vars"
+)
+
+type iniParser struct {
+	inv     *Inventory
+	place   model.Position
+	group   int
+	section section
+	// awaited holds the groups that were named before a header defined them,
+	// and mentions the order in which they were.
+	awaited  map[string]*mention
+	mentions []string
+}
+
+// mention is the use of a group that is not defined yet.
+type mention struct {
+	first   model.Position
+	parents []child // each parent's id, and where it lists the group
+}
+
+func (inv *Inventory) parseINI(file, text string) error {
+	p := iniParser{inv: inv, place: model.Position{File: file}, group: ungrouped, section: hostsSection, awaited: map[string]*mention{}}
+	if strings.HasPrefix(text, "#!") {
+		return errorAt(p.place, errors.New("this is a script, and nothing is run; save the output of ansible-inventory --list --yaml as a .yml file"))
+	}
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+		p.place.Line++
+		line = strings.TrimSpace(line)
+		if err := p.line(line); err != nil {
+			return &model.ReadError{Position: p.place, Excerpt: line, Err: err}
+		}
+	}
+	for _, name := range p.mentions {
+		if m, ok := p.awaited[name]; ok {
+			return errorAt(m.first, fmt.Errorf("no section defines the group %q%s", name, suggest.Hint(name, p.definedGroups())))
+		}
+	}
+	return nil
+}
+
+func (p *iniParser) line(line string) error {
+	if line == "" || line[0] == '#' || line[0] == ';' {
+		return nil
+	}
+	if line[0] == '[' {
+		// A host's name may start with a range, and so with a bracket too.
+		header, rest, closed := strings.Cut(line[1:], "]")
+		if !closed {
+			return errors.New(`the header lacks its "]"`)
+		}
+		if rest = strings.TrimSpace(rest); rest == "" || rest[0] == '#' || rest[0] == ';' {
+			return p.header(header)
+		}
+		if !strings.Contains(header, ":") {
+			return fmt.Errorf("unexpected %.60q after the header", rest)
+		}
+	}
+	if p.section == varsSection {
+		if !strings.Contains(line, "=") {
+			return fmt.Errorf("expected name=value, found %.60q", line)
+		}
+		return nil
+	}
+	fields, err := words.Split(line)
+	if err != nil {
+		return err
+	}
+	if len(fields) == 0 {
+		return errors.New("the name is empty")
+	}
+	for _, field := range fields[1:] {
+		if field[0] == ';' {
+			break
+		}
+		if p.section == childrenSection || !strings.Contains(field, "=") {
+			return fmt.Errorf("unexpected %.60q after %.60q: a line holds one name and, for a host, name=value pairs", field, fields[0])
+		}
+	}
+	if p.section == childrenSection {
+		p.child(fields[0])
+		return nil
+	}
+	return p.host(fields[0])
+}
+
+func (p *iniParser) host(entry string) error {
+	switch {
+	case entry == "---" || strings.HasSuffix(entry, ":") && !strings.HasSuffix(entry, "::"):
+		return fmt.Errorf("%.60q is not a host; if this file is YAML, its name must end in .yml", entry)
+	case strings.ContainsAny(entry, "=,<>"):
+		return fmt.Errorf("%.60q is not a host; a line starts with one host's name", entry)
+	}
+	return p.inv.addHosts(p.group, entry)
+}
+
+func (p *iniParser) header(header string) error {
+	name, suffix, hasSuffix := strings.Cut(header, ":")
+	if name == "" || strings.ContainsFunc(name, unicode.IsSpace) {
+		return fmt.Errorf("%.60q is not a group's name, which is one word", name)
+	}
+	p.section = hostsSection
+	if hasSuffix {
+		p.section = section(suffix)
+	}
+	if p.section != hostsSection && p.section != childrenSection && p.section != varsSection {
+		return fmt.Errorf("unknown kind of section %.60q%s", suffix, suggest.Hint(suffix, []string{"children", "vars"}))
+	}
+	if _, exists := p.inv.groupIDs[name]; !exists && p.section == varsSection {
+		p.await(name)
+	}
+	var err error
+	if p.group, err = p.inv.group(name); err != nil {
+		return err
+	}
+	if m, ok := p.awaited[name]; ok && p.section != varsSection {
+		for _, parent := range m.parents {
+			p.inv.attach(parent.id, p.group, parent.listed)
+		}
+		delete(p.awaited, name)
+	}
+	return nil
+}
+
+// child attaches a group that exists at once, and any other when its header is
+// reached. That decides the order of hosts.
+func (p *iniParser) child(name string) {
+	if id, exists := p.inv.groupIDs[name]; exists {
+		p.inv.attach(p.group, id, p.place)
+		return
+	}
+	m := p.await(name)
+	m.parents = append(m.parents, child{p.group, p.place})
+}
+
+func (p *iniParser) await(name string) *mention {
+	if p.awaited[name] == nil {
+		p.awaited[name] = &mention{first: p.place}
+		p.mentions = append(p.mentions, name)
+	}
+	return p.awaited[name]
+}
+
+func (p *iniParser) definedGroups() []string {
+	var names []string
+	for _, name := range p.inv.groupNames() {
+		if p.awaited[name] == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}

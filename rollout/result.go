@@ -1,0 +1,137 @@
+package rollout
+
+import "github.com/pacesim/pacesim/model"
+
+// Result is a prediction. Encoded as JSON, it is what "pacesim rollout --json"
+// prints.
+type Result struct {
+	// Batches lists every batch that starts, over all plays, in order. A batch
+	// includes the hosts that dropped out earlier.
+	Batches [][]string `json:"batches"`
+	// Ran gives, for every host of the inventory, the tasks it is given in order,
+	// including those that fail or find it unreachable.
+	Ran map[string][]string `json:"ran"`
+	// Failed and Unreachable are the hosts that Ansible's recap shows as such,
+	// sorted. A host that is stopped because of another is in neither.
+	Failed      []string `json:"failed"`
+	Unreachable []string `json:"unreachable"`
+	// Exit is the exit status of ansible-playbook.
+	Exit int `json:"exit"`
+	// Notes say what had to be assumed, and where.
+	Notes []string `json:"notes,omitempty"`
+
+	// Plays has an entry for every play, even one that is never reached.
+	Plays []Play `json:"-"`
+	// Stop tells where the run is aborted. It is nil if the run goes to its end.
+	Stop *Stop `json:"-"`
+	// HalfDone lists the hosts that start on their tasks but do not complete all
+	// their plays, and Untouched those that get no further than gathering facts.
+	// Both are in the inventory's order, and leave out hosts that no play selects.
+	HalfDone  []string `json:"-"`
+	Untouched []string `json:"-"`
+	// Missed lists the faults that have no effect, because the host never runs
+	// the task or the task cannot fail.
+	Missed []Fault `json:"-"`
+
+	options Options
+}
+
+// Stop is the batch after which nothing more runs.
+type Stop struct {
+	// Play is an index into [Result.Plays], and Batch into that play's Batches.
+	Play, Batch int
+	Reason      string
+}
+
+// Play is what happens in one play.
+type Play struct {
+	// Name is the play's name or, failing that, its pattern of hosts.
+	Name     string
+	Position model.Position
+	// Hosts is the whole selection, in the order in which it is cut into batches.
+	Hosts []string
+	// Batches lists those that start.
+	Batches []Batch
+	// Tolerances has an entry for each size of batch, whether or not it starts.
+	Tolerances []Tolerance
+	// Warnings describe the ways in which a failure would surprise.
+	Warnings []Warning
+
+	settings string
+}
+
+// Batch is a set of hosts that go through a play together.
+type Batch struct {
+	Hosts []Host
+	// Events tells in sentences what goes wrong, and what Ansible makes of it.
+	Events []string
+}
+
+// Host is how one host fares in one batch.
+type Host struct {
+	Name    string
+	Outcome Outcome
+	// Task is where the host fails or is unreachable, if it does or is, and
+	// otherwise the last task it runs in the batch, if any.
+	Task string
+	// Out reports that the host runs nothing in any later play. Even a host that
+	// reaches the end of the play is out if another's failure was charged to it.
+	Out bool
+}
+
+// Outcome says how far a host gets in a batch.
+type Outcome string
+
+// The outcomes.
+const (
+	// Completed is a host that runs the whole play. Ignored errors do not count.
+	Completed Outcome = "completed"
+	// Rescued is a host that reaches the end of the play through a rescue.
+	Rescued Outcome = "rescued"
+	// Failed is a host that its own failure ends.
+	Failed Outcome = "failed"
+	// Unreachable is a host that is lost in this batch.
+	Unreachable Outcome = "unreachable"
+	// Stopped is a host that another's trouble ends part of the way through.
+	Stopped Outcome = "stopped"
+	// Absent is a host that dropped out in an earlier play, and only fills a place.
+	Absent Outcome = "absent"
+)
+
+// Tolerance is what a play's batches of one size can take.
+type Tolerance struct {
+	// Size is the number of hosts in a batch, and Batches how many have that size.
+	Size, Batches int
+	// Failures is the most hosts of a batch that can fail without ending it or the
+	// run. It holds for plain tasks: those that are not fatal, ignored or guarded
+	// by a block. It is 0 if every task is fatal.
+	Failures int
+
+	reason string
+}
+
+// Warning is a trap that a play's settings lay.
+type Warning struct {
+	Kind    WarningKind
+	Message string
+}
+
+// WarningKind classifies a [Warning].
+type WarningKind string
+
+// The kinds of warning.
+const (
+	// ToleratesNone is a percentage above 0 that one failure already exceeds.
+	ToleratesNone WarningKind = "tolerates-none"
+	// ShortLastBatch is a last batch that tolerates less than the one before.
+	ShortLastBatch WarningKind = "short-last-batch"
+	// UnreachableNotCounted is a play whose guard unreachable hosts slip past.
+	UnreachableNotCounted WarningKind = "unreachable-not-counted"
+	// AlwaysNotCounted is a play whose percentage misses failures that are
+	// followed by an always.
+	AlwaysNotCounted WarningKind = "always-not-counted"
+	// LaterPlaysRun is a play in which a failure does not hold back later plays.
+	LaterPlaysRun WarningKind = "later-plays-run"
+	// NoHosts is a play that selects nothing.
+	NoHosts WarningKind = "no-hosts"
+)

@@ -1,0 +1,180 @@
+// Package rollout predicts an Ansible rolling upgrade: the batches, how far each
+// host gets when some of them fail, and whether and where the run stops.
+//
+// It reads real playbooks and inventories and runs nothing. The prediction is
+// what ansible-core 2.20 does under the linear strategy, oddities included.
+// Whatever it has to assume is listed in [Result.Notes].
+package rollout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/rollout/internal/inventory"
+	"github.com/pacesim/pacesim/rollout/internal/playbook"
+)
+
+// Playbook is a playbook with its imports, includes and roles. It may be used for
+// many predictions, from many goroutines.
+type Playbook struct{ book playbook.Playbook }
+
+// ReadPlaybook reads the playbook at path. Each of extraVars is what
+// ansible-playbook takes after -e, such as "batch=4"; the last to set a name wins.
+// A mistake in a file is reported as a *model.ReadError.
+func ReadPlaybook(path string, extraVars ...string) (*Playbook, error) {
+	book, err := playbook.Read(path, extraVars...)
+	if err != nil {
+		return nil, err
+	}
+	return &Playbook{*book}, nil
+}
+
+// Inventory is a set of hosts and groups. It may be used for many predictions,
+// from many goroutines.
+type Inventory struct{ hosts inventory.Inventory }
+
+// ReadInventory combines sources, each what ansible-playbook takes after -i: an
+// INI or YAML file, or a list of hosts with commas. Its errors are like those of
+// [ReadPlaybook].
+func ReadInventory(sources ...string) (*Inventory, error) {
+	hosts, err := inventory.Read(sources...)
+	if err != nil {
+		return nil, err
+	}
+	return &Inventory{*hosts}, nil
+}
+
+// Fault is a host and a task at which something goes wrong. It covers every task
+// of that name.
+type Fault struct{ Host, Task string }
+
+// ParseFault reads "HOST:TASK", split at the first colon.
+func ParseFault(text string) (Fault, error) {
+	host, task, _ := strings.Cut(text, ":")
+	if host == "" || task == "" {
+		return Fault{}, fmt.Errorf("expected HOST:TASK, not %q", text)
+	}
+	return Fault{host, task}, nil
+}
+
+// String returns the form that [ParseFault] reads.
+func (f Fault) String() string { return f.Host + ":" + f.Task }
+
+// Options say what happens during a run. With none, every task succeeds.
+type Options struct {
+	// Fail and Unreachable list where tasks fail and where they find their host
+	// unreachable. Naming an unknown host or task is an error.
+	Fail, Unreachable []Fault
+	// Limit is a pattern that narrows every play's hosts.
+	Limit string
+	// ShrinkingBatch reproduces a defect of Ansible before 2.4.2, which measured
+	// max_fail_percentage against the hosts still running instead of the batch.
+	ShrinkingBatch bool
+}
+
+// maxWork bounds hosts times tasks, summed over the plays, and so a Result's size.
+const maxWork = 20_000_000
+
+// Predict tells what ansible-playbook would do. It changes none of its arguments.
+func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
+	selector := inventory.NewSelector(&inv.hosts)
+	selections, err := selectHosts(book.book.Plays, selector, options.Limit)
+	if err != nil {
+		return nil, err
+	}
+	r := newRun(selector.Hosts, len(inv.hosts.Hosts), options)
+	if err := r.inject(options.Fail, failure, selector, book.book.TaskNames); err != nil {
+		return nil, err
+	}
+	if err := r.inject(options.Unreachable, noAnswer, selector, book.book.TaskNames); err != nil {
+		return nil, err
+	}
+	for i := range book.book.Plays {
+		r.play(&book.book.Plays[i], selections[i])
+	}
+	r.finish(book.book.Notes)
+	analyse(r.result, book.book.Plays, selector)
+	return r.result, nil
+}
+
+// selectHosts returns the hosts of each play, in the order of its batches.
+func selectHosts(plays []playbook.Play, selector *inventory.Selector, limit string) ([][]int, error) {
+	allowed, err := parseLimit(limit, selector)
+	if err != nil {
+		return nil, err
+	}
+	selections, work := make([][]int, len(plays)), 0
+	for i, play := range plays {
+		hosts := selector.Select(play.Hosts)
+		if allowed != nil {
+			hosts = slices.DeleteFunc(hosts, func(id int) bool { return !allowed[id] })
+		}
+		if work += len(hosts) * max(len(play.Tasks), 1); work > maxWork {
+			return nil, fmt.Errorf("%s: the run exceeds the limit of %d hosts times tasks", play.Position, maxWork)
+		}
+		if play.Order == playbook.Sorted || play.Order == playbook.ReverseSorted {
+			slices.SortFunc(hosts, func(a, b int) int { return strings.Compare(selector.Hosts[a], selector.Hosts[b]) })
+		}
+		if play.Order == playbook.ReverseInventory || play.Order == playbook.ReverseSorted {
+			slices.Reverse(hosts)
+		}
+		selections[i] = hosts
+	}
+	return selections, nil
+}
+
+// parseLimit returns the hosts that a limit allows, or nil if there is no limit.
+func parseLimit(limit string, selector *inventory.Selector) (map[int]bool, error) {
+	pattern, ok := inventory.ParsePattern(limit)
+	if !ok || strings.HasPrefix(limit, "@") {
+		return nil, errors.New("a limit is made of names and globs; regular expressions, subscripts and @files are not supported")
+	}
+	if len(pattern) == 0 {
+		return nil, nil
+	}
+	allowed := map[int]bool{}
+	for _, id := range selector.Select(pattern) {
+		allowed[id] = true
+	}
+	if len(allowed) == 0 {
+		return nil, fmt.Errorf("the limit %q matches no host%s", limit, selector.Hint(pattern))
+	}
+	return allowed, nil
+}
+
+// inject records where trouble strikes. A later call overrides an earlier one.
+func (r *run) inject(faults []Fault, kind trouble, selector *inventory.Selector, tasks []string) error {
+	for _, fault := range faults {
+		id, ok := selector.Lookup(fault.Host)
+		if !ok {
+			return fmt.Errorf("the inventory has no host %q%s", fault.Host, suggest.Hint(fault.Host, selector.Hosts))
+		}
+		if !slices.Contains(tasks, fault.Task) {
+			return fmt.Errorf("the playbook has no task %q%s", fault.Task, taskHint(fault.Task, tasks))
+		}
+		planned := &injection{Fault: fault, kind: kind}
+		r.faults = append(r.faults, planned)
+		if id < len(r.hosts) { // Otherwise it is the local host, and no play selects it.
+			r.hosts[id].faults = append(r.hosts[id].faults, planned)
+		}
+	}
+	return nil
+}
+
+// taskHint also sees through the commonest slips: leaving out a role's prefix,
+// and giving only the start of a name.
+func taskHint(name string, tasks []string) string {
+	if hint := suggest.Hint(name, tasks); hint != "" {
+		return hint
+	}
+	for _, task := range tasks {
+		_, bare, _ := strings.Cut(task, " : ")
+		if _, near := suggest.Closest(name, []string{bare}); near || strings.Contains(strings.ToLower(task), strings.ToLower(name)) {
+			return fmt.Sprintf(" (did you mean %q?)", task)
+		}
+	}
+	return ""
+}

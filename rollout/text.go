@@ -1,0 +1,212 @@
+package rollout
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/term"
+)
+
+// longestQuietRun is the most uneventful batches in a row that get a line each.
+const longestQuietRun = 20
+
+// WriteText writes the prediction for people. If no fault was given, it adds what
+// each play tolerates, and its warnings. It ends with advice, if there is any: see
+// [Result.Tolerate].
+func (r *Result) WriteText(w io.Writer, advice ...Advice) error {
+	p := printer{bufio.NewWriter(w), r}
+	for i := range r.Plays {
+		p.play(i)
+	}
+	p.summary()
+	p.advice(advice)
+	return p.out.Flush()
+}
+
+type printer struct {
+	out *bufio.Writer
+	*Result
+}
+
+func (p printer) line(format string, args ...any) {
+	p.out.WriteString(term.Safe(fmt.Sprintf(format, args...)))
+	p.out.WriteByte('\n')
+}
+
+func (p printer) play(index int) {
+	play := p.Plays[index]
+	p.line("Play %d: %s (%s)", index+1, play.Name, play.Position)
+	planned := 0
+	for _, tolerance := range play.Tolerances {
+		planned += tolerance.Batches
+	}
+	if planned > 0 {
+		p.line("  %s in %s%s", plural(len(play.Hosts), "host"), plural(planned, "batch"), prefixed("; ", play.settings))
+	}
+	p.batches(play.Batches)
+	switch started := len(play.Batches); {
+	case started == planned:
+	case started == 0:
+		p.line("  Never starts.")
+	default:
+		skipped := play.Hosts
+		for _, batch := range play.Batches {
+			skipped = skipped[len(batch.Hosts):]
+		}
+		p.line("  %s, never started: %s", batchRange(started+1, planned), hostList(skipped))
+	}
+	faultless := len(p.options.Fail)+len(p.options.Unreachable) == 0
+	for _, tolerance := range play.Tolerances {
+		if faultless {
+			p.line("  A batch of %d tolerates %s: %s.", tolerance.Size, plural(tolerance.Failures, "failure"), tolerance.reason)
+		}
+	}
+	for _, warning := range play.Warnings {
+		if faultless || warning.Kind == NoHosts {
+			p.line("  Warning: %s.", warning.Message)
+		}
+	}
+	p.line("")
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func batchRange(first, last int) string {
+	if first == last {
+		return fmt.Sprintf("Batch %d", first)
+	}
+	return fmt.Sprintf("Batches %d to %d", first, last)
+}
+
+func eventful(batch Batch) bool {
+	return len(batch.Events) > 0 || slices.ContainsFunc(batch.Hosts, func(h Host) bool { return h.Outcome != Completed })
+}
+
+func (p printer) batches(batches []Batch) {
+	for i := 0; i < len(batches); {
+		if eventful(batches[i]) {
+			p.eventfulBatch(i+1, batches[i])
+			i++
+			continue
+		}
+		end := i + 1
+		for end < len(batches) && !eventful(batches[end]) {
+			end++
+		}
+		perLine := 1
+		if end-i > longestQuietRun {
+			perLine = end - i
+		}
+		for quiet := range slices.Chunk(batches[i:end], perLine) {
+			p.line("  %s, completed: %s", batchRange(i+1, i+perLine), hostList(hostNames(quiet...)))
+			i += perLine
+		}
+	}
+}
+
+func hostNames(batches ...Batch) []string {
+	var names []string
+	for _, batch := range batches {
+		for _, h := range batch.Hosts {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+func (p printer) eventfulBatch(number int, batch Batch) {
+	p.line("  Batch %d: %s", number, hostList(hostNames(batch)))
+	for _, event := range batch.Events {
+		p.line("    %s", event)
+	}
+	var fates []string
+	hosts := map[string][]string{}
+	for _, h := range batch.Hosts {
+		fate := h.fate()
+		if hosts[fate] == nil {
+			fates = append(fates, fate)
+		}
+		hosts[fate] = append(hosts[fate], h.Name)
+	}
+	for _, fate := range fates {
+		p.line("    - %s: %s", hostList(hosts[fate]), fate)
+	}
+}
+
+func (h Host) fate() string {
+	switch {
+	case h.Outcome == Absent:
+		return "dropped out earlier"
+	case h.Outcome == Failed || h.Outcome == Unreachable:
+		return fmt.Sprintf("%s at %q", h.Outcome, h.Task)
+	case h.Outcome == Stopped && h.Task == "":
+		return "stopped before any task"
+	case h.Outcome == Stopped:
+		return fmt.Sprintf("stopped after %q", h.Task)
+	case h.Out:
+		return string(h.Outcome) + ", but dropped from later plays"
+	}
+	return string(h.Outcome)
+}
+
+func (p printer) summary() {
+	if stop := p.Stop; stop != nil {
+		p.line("The run stops after batch %d of play %d: %s.", stop.Batch+1, stop.Play+1, stop.Reason)
+	} else {
+		p.line("The run goes on to the end.")
+	}
+	for _, group := range []struct {
+		label string
+		hosts []string
+	}{{"Failed", p.Failed}, {"Unreachable", p.Unreachable}, {"Half upgraded", p.HalfDone}, {"Untouched", p.Untouched}} {
+		if len(group.hosts) > 0 {
+			p.line("  %s (%d): %s", group.label, len(group.hosts), hostList(group.hosts))
+		}
+	}
+	for _, fault := range p.Missed {
+		p.line("  No effect: %s does not run %q, or that task cannot fail.", fault.Host, fault.Task)
+	}
+	p.line("ansible-playbook would exit with status %d.", p.Exit)
+	if len(p.Notes) > 0 {
+		p.line("")
+		p.line("Assumed:")
+	}
+	for _, note := range p.Notes {
+		p.line("  %s", note)
+	}
+}
+
+func (p printer) advice(advice []Advice) {
+	if len(advice) == 0 {
+		return
+	}
+	p.line("")
+	p.line("To survive %s in a batch, and no more:", plural(advice[0].Failures, "failure"))
+	for _, a := range advice {
+		answer := "impossible, as the run stops when every host of a batch fails"
+		if a.Percentage != nil {
+			answer = "max_fail_percentage: " + decimal(*a.Percentage) + p.elsewhere(a)
+		}
+		p.line("  Play %d, a batch of %d: %s", a.Play+1, a.Size, answer)
+	}
+}
+
+// elsewhere tells where the advice gives another result in its play, which has
+// one percentage for all its batches.
+func (p printer) elsewhere(a Advice) string {
+	var effects []string
+	for _, other := range p.Plays[a.Play].Tolerances {
+		if count := tolerated(other.Size, *a.Percentage, p.options.ShrinkingBatch); count != a.Failures {
+			effects = append(effects, fmt.Sprintf("%s in a batch of %d", plural(count, "failure"), other.Size))
+		}
+	}
+	return prefixed(", which allows ", strings.Join(effects, " and "))
+}
