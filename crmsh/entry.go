@@ -1,0 +1,247 @@
+package crmsh
+
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/suggest"
+)
+
+// span is a range of lines, by index.
+type span struct{ from, to int }
+
+// entry is what was entered in one go: a statement, a command or a shell line,
+// with the lines that continue it.
+type entry struct {
+	lexer
+	first pasted.Line
+	// markup is the text of an xml statement, which is not split into words.
+	markup []byte
+	// body is the here-document that the entry opens.
+	body span
+	// output is what was printed before the next prompt.
+	output span
+	// guesses counts the times that the entry was parsed to see if it goes on.
+	guesses int
+}
+
+// entries reads lines that have no prompts. Those of a script may be meant for
+// the shell; the others were all read by crm.
+func (f *file) entries(lines span, script bool) []*entry {
+	var entries []*entry
+	for i := f.skipComments(lines); i < lines.to; i = f.skipComments(span{i, lines.to}) {
+		var e *entry
+		e, i = f.entry(span{i, lines.to}, script && !isForCRM(f.lines[i].Text))
+		if len(e.words) > 0 || e.quote != 0 {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// isForCRM reports whether a line starts with a statement or a command of crm.
+func isForCRM(text string) bool {
+	first, rest := cutField(text)
+	first = strings.ToLower(first)
+	if first == "cd" {
+		return !strings.ContainsAny(rest, ";&")
+	}
+	return isOneOf(first, statementKeywords) || isOneOf(first, commandKeywords)
+}
+
+func (f *file) skipComments(lines span) int {
+	i := lines.from
+	for i < lines.to && (f.lines[i].Text == "" || isComment(f.lines[i].Text)) {
+		i++
+	}
+	return i
+}
+
+// isComment tells a comment from the rest of a rule that was wrapped just
+// before an attribute such as #uname.
+func isComment(text string) bool {
+	first, rest := cutField(text)
+	if !strings.HasPrefix(first, "#") {
+		return false
+	}
+	if !strings.HasPrefix(first, "#health") && !isOneOf(first, "#uname #id #kind #is_dc #role #cluster-name #site-name #ra-version") {
+		return true
+	}
+	next, _ := cutField(rest)
+	return !isOneOf(next[strings.IndexByte(next, ':')+1:], comparisons+` and or \`) && next != ""
+}
+
+// entry reads the entry that starts the lines, and returns the index after it.
+func (f *file) entry(lines span, shell bool) (*entry, int) {
+	e := &entry{first: f.lines[lines.from], lexer: lexer{shell: shell}}
+	i := lines.from
+	for {
+		joined := e.add(f.lines[i].Text, i+1)
+		i++
+		for joined && e.quote == 0 && i < lines.to && isComment(f.lines[i].Text) {
+			joined = strings.HasSuffix(f.lines[i].Text, `\`)
+			i++
+		}
+		if joined && i < lines.to && f.lines[i].Text != "" {
+			continue
+		}
+		if e.quote == 0 {
+			e.endWord()
+		}
+		if delimiter, found := e.hereDocument(); found {
+			return e, f.readBody(e, delimiter, span{i, lines.to})
+		}
+		next := f.skipComments(span{i, lines.to})
+		if next == lines.to || !e.isContinuedBy(f.lines[next].Text) {
+			return e, i
+		}
+		if i = next; e.quote != 0 && !startsBlank(f.lines[i].Text) {
+			e.partial = append(e.partial, ' ')
+		}
+		if e.quote != 0 && !joined {
+			f.warn(position{line: i}, "a quoted value runs on to the next line; the line break is read as one blank")
+		}
+		if e.markup != nil {
+			e.markup = append(e.markup, ' ')
+		}
+	}
+}
+
+// add reads one more line, and reports whether it ends in a backslash.
+func (e *entry) add(text string, line int) bool {
+	if first, rest := cutField(text); !e.shell && len(e.words) == 0 && !e.inWord && strings.EqualFold(first, "xml") {
+		e.words = []word{{text: first, at: position{line, strings.Index(text, first)}}}
+		e.markup, text = []byte{}, rest
+	}
+	if e.markup != nil {
+		text, joined := strings.CutSuffix(text, `\`)
+		e.markup = append(e.markup, text...)
+		return joined
+	}
+	if e.quote != 0 && text != "" && startsBlank(text) {
+		text = strings.TrimLeft(text, blanks)
+		e.partial = append(e.partial, ' ')
+	}
+	return e.feed(text, line)
+}
+
+// hereDocument returns the word that ends the entry's here-document.
+func (e *entry) hereDocument() (delimiter string, found bool) {
+	const reach = 12 // room for redirections and a pipe after the delimiter
+	for i := max(len(e.words)-reach, 0); e.shell && i+1 < len(e.words); i++ {
+		if w := e.words[i]; w.operator && (w.text == "<<" || w.text == "<<-") {
+			return e.words[i+1].text, true
+		}
+	}
+	return "", false
+}
+
+func (f *file) readBody(e *entry, delimiter string, lines span) int {
+	for i := lines.from; i < lines.to; i++ {
+		if strings.TrimLeft(f.lines[i].Text, blanks) == delimiter {
+			e.body = span{lines.from, i}
+			return i + 1
+		}
+	}
+	f.warn(position{line: lines.from}, "no line %s ends the here-document", quoted(delimiter))
+	e.body = lines
+	return lines.to
+}
+
+// keyword returns the keyword of the statement that the entry holds, if any.
+func (e *entry) keyword() string {
+	if !e.shell && isStatement(e.words) {
+		return e.words[0].lower()
+	}
+	const reach = 8 // room for sudo, crm and their flags
+	for i, w := range e.words[:min(len(e.words), reach)] {
+		if levelNamed(w.lower()) == configureLevel && isStatement(e.words[i+1:]) {
+			return e.words[i+1].lower()
+		}
+	}
+	return ""
+}
+
+// isContinuedBy reports whether a line is the rest of the entry's statement,
+// although no backslash says so. Mailers drop backslashes and wrap long lines.
+func (e *entry) isContinuedBy(text string) bool {
+	keyword := e.keyword()
+	first, rest := cutField(text)
+	second, _ := cutField(rest)
+	startsOwn := isForCRM(text) || isOneOf(first, "crm sudo")
+	switch {
+	case len(e.words) == 1 && e.words[0].lower() == "node" && e.first.Prompt == pasted.NoPrompt:
+		return !startsOwn && !isOneOf(first, nodeCommands) // or else it enters a level
+	case keyword == "":
+		return false
+	case e.markup != nil:
+		return strings.HasPrefix(first, "<") || !startsOwn && !strings.HasSuffix(strings.TrimRight(string(e.markup[max(len(e.markup)-8, 0):]), blanks), ">")
+	case e.quote != 0:
+		return !startsOwn
+	case isClauseOf(keyword, strings.ToLower(first)):
+		return true
+	case isOneOf(keyword, "primitive rsc_template") && e.words[len(e.words)-1].lower() == "op":
+		return true
+	case keyword == "bundle" && first == "primitive":
+		_, rest = cutField(rest)
+		third, _ := cutField(rest)
+		return isOneOf(third, `meta \`) && indent(text) > indent(e.first.Text) || third == ""
+	case startsOwn:
+		return false
+	case strings.Contains(first, "="), first[0] == '@':
+		return !e.shell || !isShellVariable(text)
+	case keyword == "location" && isComparison(second):
+		return true
+	case e.shell:
+		return false
+	}
+	if _, mistyped := suggest.Closest(first, strings.Fields(statementKeywords)); !mistyped &&
+		e.first.Prompt == pasted.NoPrompt && indent(text) > indent(e.first.Text) {
+		return true
+	}
+	return e.isIncomplete()
+}
+
+func isComparison(text string) bool {
+	return isOneOf(strings.ToLower(text[strings.IndexByte(text, ':')+1:]), comparisons)
+}
+
+// isClauseOf reports whether first can only start a later part of a statement.
+func isClauseOf(keyword, first string) bool {
+	switch {
+	case isOneOf(first, `params meta op op_params op_meta operations utilization attributes rule and or \`):
+		return true
+	case keyword == "bundle":
+		return isOneOf(first, bundleClauses) && first != "primitive"
+	case isOneOf(keyword, skippedKeywords):
+		return isOneOf(first, "read write deny to select { }")
+	case isOneOf(keyword, topologyKeywords):
+		return strings.HasSuffix(first, ":") || strings.HasPrefix(first, "pattern:")
+	}
+	return false
+}
+
+func isShellVariable(text string) bool {
+	name, _, _ := strings.Cut(text, "=")
+	return indent(text) == 0 && name == strings.ToUpper(name) && !strings.HasPrefix(name, "OCF_")
+}
+
+func indent(text string) int { return len(text) - len(strings.TrimLeft(text, blanks)) }
+
+func (e *entry) isIncomplete() bool {
+	const patience = 32 // keeps the work linear in the length of the text
+	if e.guesses++; e.guesses > patience || !isStatement(e.words) {
+		return false
+	}
+	p := parser{words: e.words}
+	p.statement()
+	return p.problem != nil && p.problem.incomplete
+}
+
+// unclosedQuote returns the problem of an entry that ends within quotes.
+func (e *entry) unclosedQuote() error {
+	if e.quote == 0 {
+		return nil
+	}
+	return problemAt(e.start, "the %c quote is not closed; %s", e.quote, wrapAdvice)
+}

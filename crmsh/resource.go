@@ -1,0 +1,196 @@
+package crmsh
+
+import "strings"
+
+const (
+	resourceElements = "primitive group clone master bundle"
+
+	containerClauses = "params meta"
+	primitiveClauses = containerClauses + " utilization operations op"
+	operationClauses = primitiveClauses + " op_params op_meta"
+	runtimes         = "docker podman rkt"
+	bundleClauses    = runtimes + " network port-mapping storage storage-mapping primitive " + containerClauses
+
+	operationAttributes = "id interval timeout role on-fail enabled record-pending start-delay interval-origin description requires"
+)
+
+func (p *parser) primitive(name string) *element {
+	e := p.object(name)
+	if p.seesPair() || p.sees(primitiveClauses) {
+		p.expected("an agent such as ocf:heartbeat:IPaddr2")
+	}
+	w := p.take("an agent")
+	if template, ok := strings.CutPrefix(w.text, "@"); ok && name == "primitive" {
+		e.set("template", p.id(word{text: template, at: w.at}))
+	} else {
+		class, provider, agent := splitAgent(w.text)
+		e.set("class", p.choice(word{text: class, at: w.at}, "a class of agents", "ocf lsb systemd service stonith heartbeat nagios upstart"))
+		e.setIfAny("provider", provider)
+		e.set("type", agent)
+		if agent == "" || agent[0] == '@' || class == "ocf" && provider == "" {
+			p.fail(w, "%s is not an agent such as ocf:heartbeat:IPaddr2", quoted(w.text))
+		}
+	}
+	p.clauses(e, primitiveClauses)
+	return e
+}
+
+// splitAgent fills in what an agent's name leaves out. The crm shell looks at
+// the agents that are installed; these are the ones Pacemaker itself ships.
+func splitAgent(text string) (class, provider, agent string) {
+	class, agent, hasClass := strings.Cut(text, ":")
+	switch {
+	case !hasClass && strings.HasPrefix(text, "fence_"):
+		return "stonith", "", text
+	case !hasClass:
+		agent = text
+	case !strings.EqualFold(class, "ocf"):
+		return class, "", agent
+	}
+	agent = strings.TrimPrefix(agent, ":") // as crm_mon prints it
+	if provider, agent, ok := strings.Cut(agent, ":"); ok {
+		return "ocf", provider, agent
+	}
+	if isOneOf(agent, "attribute controld HealthCPU HealthIOWait HealthSMART ifspeed o2cb ping remote") {
+		return "ocf", "pacemaker", agent
+	}
+	return "ocf", "heartbeat", agent
+}
+
+// operationsOf returns a primitive's own list of operations.
+func (p *parser) operationsOf(primitive *element) *element {
+	// The list is kept first, where it is found at once.
+	list := primitive.ensure("operations", p.peek().at)
+	last := len(primitive.children) - 1
+	if primitive.children[last] == list {
+		copy(primitive.children[1:], primitive.children[:last])
+		primitive.children[0] = list
+	}
+	return list
+}
+
+func (p *parser) operations(primitive *element) {
+	list := p.operationsOf(primitive)
+	p.identity(list, "$id $id-ref")
+	p.refuseMixedOperations(list)
+}
+
+func (p *parser) refuseMixedOperations(list *element) {
+	if list.has("id-ref") && len(list.children) > 0 {
+		p.fail(p.peek(), "a primitive cannot have both operations of its own and a reference to others")
+	}
+}
+
+func (p *parser) operation(primitive *element) {
+	if p.seesPair() {
+		p.expected("the name of an operation")
+	}
+	name := p.take("the name of an operation")
+	list := p.operationsOf(primitive)
+	op := list.add(newElement("op", name.at, "name", name.text, "interval", "0"))
+	p.refuseMixedOperations(list)
+	if action, ok := spelling(name.text, actions+" monitor notify reload migrate_to migrate_from"); ok {
+		op.set("name", action)
+	}
+	for p.more() && !p.sees(operationClauses) {
+		switch name, value, _ := p.pair("$id " + operationAttributes); name {
+		case "":
+			op.ensure("instance_attributes", p.peek().at).add(p.nvpair(operationClauses))
+		case "id":
+			op.set(name, p.id(value))
+		case "role":
+			op.set(name, p.role(value))
+		default:
+			op.set(name, value.text)
+		}
+	}
+	for p.sees("op_params op_meta") {
+		op.add(p.set(setElement(p.take("").lower()), operationClauses))
+	}
+}
+
+func (p *parser) monitor() *element {
+	w := p.take("a primitive")
+	id, role, hasRole := strings.Cut(w.text, ":")
+	stub := newElement(monitorStub, w.at, "id", id)
+	if p.seesPair() {
+		p.expected("INTERVAL[:TIMEOUT]")
+	}
+	interval, timeout, _ := strings.Cut(p.take("an interval").text, ":")
+	op := stub.add(newElement("op", w.at, "name", "monitor", "interval", interval))
+	op.setIfAny("timeout", timeout)
+	if hasRole {
+		op.set("role", p.role(word{text: role, at: w.at}))
+	}
+	return stub
+}
+
+func (p *parser) member(container *element) {
+	if p.seesPair() || p.sees(containerClauses) {
+		p.expected("a resource")
+	}
+	w := p.take("a resource")
+	container.add(newElement(memberStub, w.at, "id", p.id(w)))
+}
+
+func (p *parser) group() *element {
+	group := p.object("group")
+	p.member(group)
+	for p.more() && !p.seesPair() && !p.sees(containerClauses) {
+		p.member(group)
+	}
+	p.clauses(group, containerClauses)
+	return group
+}
+
+func (p *parser) clone(name string) *element {
+	clone := p.object(name)
+	p.member(clone)
+	if p.more() && isID(p.peek().text) && !p.sees(containerClauses+" rule") {
+		p.expected("params or meta, since a clone holds one resource", containerClauses)
+	}
+	p.clauses(clone, containerClauses)
+	return clone
+}
+
+func (p *parser) bundle() *element {
+	bundle := p.object("bundle")
+	p.attributes(bundle, "description")
+	if !p.sees(runtimes) {
+		p.expected("docker or podman", runtimes)
+	}
+	p.part(bundle.add(newElement(p.take("").lower(), bundle.at)),
+		"image replicas replicas-per-host promoted-max masters run-command network options")
+	// The parts that cannot repeat come first, where they are found at once.
+	network, storage := bundle.add(newElement("network", bundle.at)), bundle.add(newElement("storage", bundle.at))
+	for hasPrimitive := false; p.more(); {
+		switch at := p.peek().at; {
+		case p.accept("network"):
+			p.part(network, "ip-range-start control-port host-interface host-netmask add-host")
+		case p.accept("port-mapping"):
+			p.part(network.add(newElement("port-mapping", at)), "id port internal-port range")
+		case p.accept("storage"):
+		case p.accept("storage-mapping"):
+			p.part(storage.add(newElement("storage-mapping", at)), "id source-dir source-dir-root target-dir options")
+		case !hasPrimitive && p.accept("primitive"):
+			hasPrimitive = true
+			p.member(bundle)
+		case p.sees(containerClauses):
+			bundle.add(p.set(setElement(p.take("").lower()), bundleClauses))
+		default:
+			p.expected("a part of the bundle", bundleClauses)
+		}
+	}
+	bundle.removeFunc(func(e *element) bool {
+		return (e == network || e == storage) && len(e.attrs)+len(e.children) == 0
+	})
+	return bundle
+}
+
+// part reads the attributes of a part of a bundle.
+func (p *parser) part(e *element, names string) {
+	p.attributes(e, names)
+	if p.seesPair() {
+		p.expected("a setting of "+e.name, names)
+	}
+}

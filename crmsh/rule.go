@@ -1,0 +1,112 @@
+package crmsh
+
+import "strings"
+
+const (
+	comparisons = "lt gt lte gte eq ne"
+	// dateFields are the parts of a date or a duration that the crm shell knows.
+	dateFields = "hours monthdays weekdays yearsdays months weeks years weekyears moon"
+	// allDateFields adds Pacemaker's others, for where no pair can follow a rule.
+	allDateFields = dateFields + " yeardays days minutes seconds"
+)
+
+func (p *parser) rule(fields string) *element {
+	rule := newElement("rule", p.take("a rule").at)
+	for p.seesPair() {
+		if p.identity(rule, "$id-ref id-ref") {
+			return rule
+		}
+		switch name, value, _ := p.pair("$id id $role role"); name {
+		case "id":
+			rule.set("id", p.id(value))
+		case "role":
+			p.role(value)
+			rule.set("role", value.text)
+		default:
+			p.expected(`a condition such as "#uname eq node1"`, "$id $role $id-ref")
+		}
+	}
+	if label, ok := p.label(); !ok {
+		rule.set("score", "INFINITY")
+	} else if score, ok := readScore(label.text); ok {
+		rule.set("score", score)
+	} else {
+		rule.set("score-attribute", label.text)
+	}
+
+	rule.add(p.expression(fields))
+	joiner := p.peek().lower()
+	for p.sees("and or") {
+		if w := p.take(""); w.lower() != joiner {
+			p.fail(w, `a rule cannot mix "and" with "or"; nested rules need an xml statement`)
+		}
+		rule.add(p.expression(fields))
+	}
+	if joiner == "or" {
+		rule.set("boolean-op", "or")
+	}
+	return rule
+}
+
+func (p *parser) expression(fields string) *element {
+	first := p.take("a condition")
+	if isOneOf(first.lower(), "defined not_defined") {
+		return newElement("expression", first.at, "attribute", p.take("an attribute").text, "operation", first.lower())
+	}
+	if first.lower() == "date" {
+		return p.dateExpression(first.at, fields)
+	}
+	e := newElement("expression", first.at, "attribute", first.text)
+	test := p.take("a comparison")
+	if kind, comparison, typed := strings.Cut(test.text, ":"); typed {
+		e.set("type", p.choice(word{text: kind, at: test.at}, "a type", "string number integer version"))
+		test.text = comparison
+	}
+	e.set("operation", p.choice(test, "a comparison", comparisons))
+	value := p.take("a value").text
+	if source, name, ok := strings.Cut(value, "{"); ok && isOneOf(source, "param meta") && strings.HasSuffix(name, "}") {
+		e.set("value-source", source)
+		value = strings.TrimSuffix(name, "}")
+	}
+	e.set("value", value)
+	return e
+}
+
+func (p *parser) dateExpression(at position, fields string) *element {
+	e := newElement("date_expression", at)
+	switch p.choice(p.take("a test of the date"), "a test of the date", "lt gt in in_range spec date_spec") {
+	case "lt":
+		e.set("operation", "lt")
+		e.set("end", p.take("a date").text)
+	case "gt":
+		e.set("operation", "gt")
+		e.set("start", p.take("a date").text)
+	case "in", "in_range":
+		e.set("operation", "in_range")
+		for name, value, ok := p.pair("start end " + fields); ok; name, value, ok = p.pair("start end " + fields) {
+			if isOneOf(name, "start end") {
+				e.set(name, value.text)
+			} else {
+				e.ensure("duration", at).set(name, value.text)
+			}
+		}
+		if !e.has("start") && !e.has("end") {
+			p.expected("start=DATE", "start end")
+		}
+	default:
+		e.set("operation", "date_spec")
+		if spec := e.add(newElement("date_spec", at)); !p.attributes(spec, fields) {
+			p.expected("a part of the date, such as hours=9-16", fields)
+		}
+	}
+	return e
+}
+
+// attributes reads pairs with the given names into e, and reports if any came.
+func (p *parser) attributes(e *element, names string) bool {
+	start := p.next
+	for name, value, ok := p.pair(names); ok; name, value, ok = p.pair(names) {
+		e.set(name, value.text)
+	}
+	return p.next > start
+}

@@ -1,0 +1,148 @@
+package crmsh
+
+import "strings"
+
+const (
+	topologyKeywords = "fencing_topology fencing-topology"
+	// skippedKeywords start statements that have no effect on scheduling.
+	skippedKeywords   = "alert role user acl_target acl_group"
+	statementKeywords = "node primitive rsc_template group clone ms master bundle monitor " +
+		"location colocation collocation order rsc_ticket property rsc_defaults op_defaults tag xml " +
+		topologyKeywords + " " + skippedKeywords
+)
+
+// Names of elements that no CIB has: they stand in for what a statement cannot
+// make without the rest of the configuration.
+const (
+	// memberStub names, by its id, a resource that belongs in its place.
+	memberStub = "(member)"
+	// monitorStub holds an operation for the primitive that its id names.
+	monitorStub = "(monitor)"
+	// skippedStub is all that is kept of an alert or an access rule.
+	skippedStub = "(skipped)"
+)
+
+// isStatement tells statements from commands, some of which also start "node".
+func isStatement(words []word) bool {
+	if len(words) == 0 {
+		return false
+	}
+	if words[0].lower() == "node" {
+		return len(words) > 1 && !isOneOf(words[1].text, nodeCommands)
+	}
+	return isOneOf(words[0].lower(), statementKeywords)
+}
+
+// parseStatement returns the element that a statement makes. Markup is the text
+// of an xml statement, if that has not been split into the words.
+func (f *file) parseStatement(words []word, markup []byte) (*element, error) {
+	if words[0].lower() == "xml" {
+		for _, w := range words[1:] {
+			markup = append(append(markup, ' '), w.text...)
+		}
+		return xmlStatement(markup, words[0].at)
+	}
+	if problem := checkText(words); problem != nil {
+		return nil, problem
+	}
+	p := parser{words: words}
+	e := p.statement()
+	if p.problem != nil {
+		return nil, p.problem
+	}
+	for _, w := range p.valueless {
+		f.warn(w.at, "%s has no value, and so no effect", quoted(w.text))
+	}
+	return e, nil
+}
+
+func (p *parser) statement() *element {
+	var e *element
+	switch keyword := p.take("a statement"); keyword.lower() {
+	case "node":
+		e = p.node()
+	case "primitive":
+		e = p.primitive("primitive")
+	case "rsc_template":
+		e = p.primitive("template")
+	case "group":
+		e = p.group()
+	case "clone":
+		e = p.clone("clone")
+	case "ms", "master":
+		e = p.clone("master")
+	case "bundle":
+		e = p.bundle()
+	case "monitor":
+		e = p.monitor()
+	case "location":
+		e = p.location()
+	case "colocation", "collocation":
+		e = p.colocation()
+	case "order":
+		e = p.order()
+	case "rsc_ticket":
+		e = p.ticket()
+	case "property":
+		e = p.namedSet("cluster_property_set", "cib-bootstrap-options")
+	case "rsc_defaults", "op_defaults":
+		e = newElement(keyword.lower(), keyword.at)
+		e.add(p.namedSet("meta_attributes", strings.TrimSuffix(e.name, "_defaults")+"-options"))
+	case "tag":
+		e = p.tag()
+	case "fencing_topology", "fencing-topology":
+		e = p.topology(keyword.at)
+	default:
+		e = newElement(skippedStub, keyword.at, "id", p.take("an id").text)
+		p.next = len(p.words)
+	}
+	if p.more() {
+		p.expected("the end of the statement")
+	}
+	return e
+}
+
+// object starts an element with the id that comes next.
+func (p *parser) object(name string) *element {
+	w := p.take("an id")
+	return newElement(name, w.at, "id", p.id(w))
+}
+
+func (p *parser) tag() *element {
+	w := p.take("an id")
+	w.text = strings.TrimSuffix(w.text, ":")
+	tag := newElement("tag", w.at, "id", p.id(w))
+	for first := true; first || p.more(); first = false {
+		w := p.take("a resource")
+		tag.add(newElement("obj_ref", w.at, "id", p.id(w)))
+	}
+	return tag
+}
+
+func xmlStatement(markup []byte, at position) (*element, error) {
+	e, err := parseXML(strings.Join(strings.Fields(string(markup)), " "), at)
+	if err != nil {
+		return nil, problemAt(at, "in the xml statement: %v", err)
+	}
+	const objects = "primitive template group clone master bundle tag cluster_property_set " + constraintElements
+	switch {
+	case e.name == "meta_attributes":
+		// This is how "show" prints a set of defaults, leaving only its id to go by.
+		section := newElement("rsc_defaults", at)
+		if strings.Contains(e.id(), "op_defaults") || strings.Contains(e.id(), "op-options") {
+			section.name = "op_defaults"
+		}
+		section.add(e)
+		return section, nil
+	case isOneOf(e.name, "alert acl_role acl_user acl_target acl_group"):
+		return newElement(skippedStub, at, "id", e.id()), nil
+	case e.name == "node" && e.get("uname") == "":
+		return nil, problemAt(at, "<node> has no uname")
+	case isOneOf(e.name, "node rsc_defaults op_defaults fencing-topology"):
+	case !isOneOf(e.name, objects):
+		return nil, problemAt(at, "an xml statement cannot hold a %s element%s", quoted(e.name), hint(e.name, objects+" node"))
+	case e.id() == "":
+		return nil, problemAt(at, "<%s> has no id", e.name)
+	}
+	return e, nil
+}
