@@ -28,8 +28,7 @@ type Element struct {
 
 // Token returns the latest token as an element without children.
 func (s *Scanner) Token(kind Kind) *Element {
-	e := s.elements.Add()
-	s.elements.Take()
+	e := s.elements.New()
 	e.Offset = s.Offset
 	switch kind {
 	case Text:
@@ -37,7 +36,8 @@ func (s *Scanner) Token(kind Kind) *Element {
 	case Comment:
 		e.Name, e.Content = CommentName, s.Content
 	default:
-		e.Name, e.Attrs = s.Name, s.attrs.Clone(s.Attrs)
+		e.Name, e.Attrs = s.Name, s.attrs.Slice(len(s.Attrs))
+		copy(e.Attrs, s.Attrs)
 	}
 	return e
 }
@@ -53,7 +53,8 @@ func (s *Scanner) Element(kind Kind) *Element {
 		child := s.Element(kind)
 		s.pending = append(s.pending, child)
 	}
-	e.Children = s.children.Clone(s.pending[first:])
+	e.Children = s.children.Slice(len(s.pending) - first)
+	copy(e.Children, s.pending[first:])
 	s.pending = s.pending[:first]
 	return e
 }

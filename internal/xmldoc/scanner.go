@@ -59,9 +59,9 @@ type Scanner struct {
 	err     *SyntaxError
 
 	// Memory for the trees that Element builds.
-	elements slab.Slab[Element]
-	attrs    slab.Slab[Attr]
-	children slab.Slab[*Element]
+	elements slab.Of[Element]
+	attrs    slab.Of[Attr]
+	children slab.Of[*Element]
 	pending  []*Element
 }
 

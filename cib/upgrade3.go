@@ -1,0 +1,345 @@
+package cib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/model"
+)
+
+// Names that schema 3.0 no longer allows in name/value sets.
+const (
+	underscoredOptions syntax = "no_quorum_policy, stonith_enabled, stonith_action, startup_fencing, symmetric_cluster, " +
+		"stop_orphan_resources, stop_orphan_actions, remove_after_stop, cluster_recheck_interval, dc_deadtime, " +
+		"election_timeout, shutdown_escalation"
+	oldStacks      syntax = "heartbeat, openais, cman, classic openais, classic openais (with plugin)"
+	oldFenceParams syntax = "pcmk_list_cmd, pcmk_monitor_cmd, pcmk_off_cmd, pcmk_on_cmd, pcmk_reboot_cmd, pcmk_status_cmd"
+	isolationNames syntax = "isolation, isolation-host, isolation-instance, isolation-wrapper"
+	opMetaNames    syntax = "timeout, on-fail, role, enabled, record-pending, start-delay, interval-origin"
+)
+
+// to3 is the conversion from schema 2.10 to 3.0, which retired the syntax of
+// Pacemaker 1.1.
+type to3 struct {
+	*reader
+	config *element
+	ids    idSet
+	// needed says that the document has something that schema 3.0 refuses.
+	needed bool
+}
+
+// upgradeTo3 converts a copy, since Pacemaker converts either everything or,
+// if the document is valid as it is, nothing.
+func (r *reader) upgradeTo3() {
+	config := r.root.Child("configuration")
+	if config == nil || usesSchema3(config) {
+		return
+	}
+	warnings := len(r.warnings)
+	u := &to3{reader: r, config: config.Clone(), ids: usedIDs(config)}
+	u.unshare()
+	u.options()
+	u.config.Walk(func(e *element) {
+		switch e.Name {
+		case "node":
+			if e.Get("type") == "normal" {
+				e.Set("type", "member")
+				u.needed = true
+			}
+		case "rsc_colocation":
+			for _, name := range []string{"score-attribute", "score-attribute-mangle"} {
+				if e.Unset(name) {
+					u.note(e, "%s is obsolete and dropped, which leaves the colocation without a score", name)
+				}
+			}
+		case "primitive", "template":
+			u.primitive(e)
+		}
+	})
+	if u.needed {
+		*config = *u.config
+	} else {
+		r.warnings = r.warnings[:warnings]
+	}
+}
+
+// usesSchema3 reports whether the configuration has syntax that no 2.x schema
+// allows, which keeps Pacemaker from converting it.
+func usesSchema3(config *element) (uses bool) {
+	config.Walk(func(e *element) {
+		has := func(names ...string) bool { return slices.ContainsFunc(names, e.Has) }
+		switch e.Name {
+		case "podman", "rsc_expression", "op_expression":
+			uses = true
+		case "docker", "rkt", "network", "resource_set", "rsc_colocation":
+			uses = uses || has("promoted-max", "add-host", "kind", "influence")
+		case "op":
+			uses = uses || e.Get("on-fail") == "demote"
+		case "expression":
+			uses = uses || e.Get("type") == "integer"
+		case "rule":
+			uses = uses || !has("id-ref", "score", "score-attribute")
+			return // its role is free text
+		case "date_expression":
+			uses = uses || e.Get("operation") == "in_range" && !has("end") && e.Child("duration") == nil
+		case "date_spec", "duration":
+			uses = uses || has("minutes", "seconds", "yeardays", "days")
+		}
+		for _, name := range []string{"role", "rsc-role", "with-rsc-role"} {
+			uses = uses || e.Get(name) == "Promoted" || e.Get(name) == "Unpromoted"
+		}
+	})
+	return uses
+}
+
+// note records a change that makes the conversion necessary.
+func (u *to3) note(e *element, format string, args ...any) {
+	u.needed = true
+	u.warn(model.Deprecated, e, format, args...)
+}
+
+func (u *to3) rename(pair *element, name string) {
+	u.note(pair, "%s is now called %s", pair.Get("name"), name)
+	pair.Set("name", name)
+}
+
+func (u *to3) drop(pair *element) bool {
+	u.note(pair, "%s=%q is obsolete and dropped", pair.Get("name"), pair.Get("value"))
+	return true
+}
+
+// unshare writes out the references to sets and pairs that may be converted,
+// because what becomes of a pair depends on where it is used.
+func (u *to3) unshare() {
+	original := &index{root: u.root}
+	convertible := func(pair *element) bool {
+		name := original.follow(pair, nil).Get("name")
+		return name == "requires" || name == "pcmk_arg_map" || opMetaNames.lists(name) || oldFenceParams.lists(name) ||
+			isolationNames.lists(name) || oldOption(name) != ""
+	}
+	u.config.Walk(func(e *element) {
+		if !e.Has("id-ref") || e.Name != "nvpair" && !isSet(e) {
+			return
+		}
+		target := original.follow(e, nil)
+		if target == nil || !u.spend(target) || !convertible(target) && !slices.ContainsFunc(target.Children, convertible) {
+			return
+		}
+		name, renamed := e.Lookup("name")
+		if *e = *u.ids.copyOf(target); renamed {
+			e.Set("name", name)
+		}
+	})
+}
+
+// oldOption returns the usual spelling of a cluster option that was replaced by
+// a default for resources or operations, or else nothing.
+func oldOption(name string) string {
+	const names syntax = "default-action-timeout, default-resource-stickiness, is-managed-default, " +
+		"default-resource-failure-stickiness, default-migration-threshold"
+	if usual := strings.ReplaceAll(name, "_", "-"); names.lists(usual) && (name == usual || !strings.Contains(name, "-")) {
+		return usual
+	}
+	return ""
+}
+
+func (u *to3) options() {
+	moved := map[string][]*element{}
+	for set := range u.config.Child("crm_config").Named("cluster_property_set") {
+		conditional := set.Child("rule") != nil
+		move := func(pair *element, section, name string) bool {
+			if conditional {
+				return u.drop(pair)
+			}
+			u.note(pair, "%s is now %s in %s", pair.Get("name"), name, section)
+			moved[section] = append(moved[section], pair.Set("name", name))
+			return true
+		}
+		set.Remove(func(pair *element) bool {
+			name, text := pair.Get("name"), pair.Get("value")
+			switch old := oldOption(name); {
+			case underscoredOptions.lists(name):
+				u.rename(pair, strings.ReplaceAll(name, "_", "-"))
+			case name == "transition_idle_timeout":
+				u.rename(pair, "cluster-delay")
+			case old == "default-action-timeout":
+				return move(pair, "op_defaults", "timeout")
+			case old == "default-resource-stickiness":
+				return move(pair, "rsc_defaults", "resource-stickiness")
+			case old == "is-managed-default":
+				return move(pair, "rsc_defaults", "is-managed")
+			case old == "default-resource-failure-stickiness" && text == "-INFINITY":
+				return move(pair.Set("value", "1"), "rsc_defaults", "migration-threshold")
+			case old != "", name == "expected-quorum-votes", name == "notification-agent", name == "notification-recipient",
+				name == "cluster-infrastructure" && oldStacks.lists(text):
+				return u.drop(pair)
+			}
+			return false
+		})
+	}
+	u.addDefaults("op_defaults", "_2TO3_-op-defaults", moved["op_defaults"])
+	u.addDefaults("rsc_defaults", "_2TO3_-rsc-defaults", moved["rsc_defaults"])
+}
+
+func (u *to3) addDefaults(name, setID string, pairs []*element) {
+	if pairs == nil {
+		return
+	}
+	section := u.config.Child(name)
+	if section == nil {
+		u.config.Add(xmldoc.New(name).Add(xmldoc.New("meta_attributes", "id", u.ids.fresh(setID)).Add(pairs...)))
+		return
+	}
+	set, taken := unconditional(section, "meta_attributes")
+	for _, pair := range pairs {
+		if set == nil || taken[pair.Get("name")] {
+			u.warn(model.Ignored, pair, "the old option is lost: %s has no set without a rule, or already sets %s", name, pair.Get("name"))
+		} else {
+			set.Add(pair)
+		}
+	}
+}
+
+// unconditional returns the first set of a kind that has no rule, and the names
+// that all such sets hold.
+func unconditional(parent *element, kind string) (first *element, names map[string]bool) {
+	names = map[string]bool{}
+	for set := range parent.Named(kind) {
+		if set.Child("rule") != nil || set.Has("id-ref") {
+			continue
+		}
+		if first == nil {
+			first = set
+		}
+		for pair := range set.Named("nvpair") {
+			names[pair.Get("name")] = true
+		}
+	}
+	return first, names
+}
+
+func (u *to3) primitive(e *element) {
+	for set := range e.Named("instance_attributes") {
+		set.Remove(u.parameter)
+	}
+	for set := range e.Named("meta_attributes") {
+		set.Remove(u.metaAttribute)
+	}
+	_, own := unconditional(e, "meta_attributes")
+	u.liftRequires(e, own["requires"])
+	for op := range e.Child("operations").Named("op") {
+		u.operationParameters(op, own)
+	}
+}
+
+// parameter converts a resource's parameter, and reports whether to drop it.
+func (u *to3) parameter(pair *element) bool {
+	switch name := pair.Get("name"); {
+	case oldFenceParams.lists(name):
+		u.rename(pair, strings.TrimSuffix(name, "cmd")+"action")
+	case name == "pcmk_arg_map":
+		argument, isPort := strings.CutPrefix(pair.Get("value"), "port:")
+		if !isPort || strings.Contains(argument, ",") {
+			return u.drop(pair)
+		}
+		u.rename(pair.Set("value", argument), "pcmk_host_argument")
+	}
+	return false
+}
+
+// metaAttribute is like parameter.
+func (u *to3) metaAttribute(pair *element) bool {
+	switch name := pair.Get("name"); {
+	case isolationNames.lists(name):
+		u.note(pair, "%s is obsolete, and becomes target-role=Stopped", name)
+		pair.Set("name", "target-role").Set("value", "Stopped")
+	case name == "resource-failure-stickiness" || name == "resource_failure_stickiness":
+		// Alone, this one does not set the conversion off.
+		u.warn(model.Deprecated, pair, "%s is obsolete: -INFINITY becomes migration-threshold=1, and other values are dropped", name)
+		if pair.Get("value") != "-INFINITY" {
+			return true
+		}
+		pair.Set("name", "migration-threshold").Set("value", "1")
+	}
+	return false
+}
+
+// liftRequires takes "requires" off a resource's operations and, from a start or
+// promote, makes it a meta-attribute unless the resource has its own. The sets
+// are added weakest first, since the last wins.
+func (u *to3) liftRequires(resource *element, hasOwn bool) {
+	lift := func(op, from *element, text string) {
+		u.note(op, "requires is no longer a setting of operations, but a meta-attribute of the resource")
+		if name := op.Get("name"); !hasOwn && (name == "start" || name == "promote") {
+			pair := newPair(u.ids.fresh("_2TO3_"+op.ID()+"-meta-requires"), "requires", text)
+			resource.Add(u.metaSetLike(from, resource).Add(pair))
+		}
+	}
+	operations := resource.Child("operations").Named("op")
+	for _, kind := range []string{"instance_attributes", "meta_attributes"} {
+		for op := range operations {
+			for set := range op.Named(kind) {
+				set.Remove(func(pair *element) bool {
+					found := pair.Get("name") == "requires"
+					if found {
+						lift(op, set, pair.Get("value"))
+					}
+					return found
+				})
+			}
+		}
+	}
+	for op := range operations {
+		if text := op.Get("requires"); op.Unset("requires") {
+			lift(op, nil, text)
+		}
+	}
+}
+
+// metaSetLike returns an empty set for owner, with the score and rule of another.
+func (u *to3) metaSetLike(other, owner *element) *element {
+	set := xmldoc.New("meta_attributes", "id", u.ids.fresh("_2TO3_"+owner.ID()+"-meta"), "score", other.Get("score"))
+	if rule := other.Child("rule"); rule != nil {
+		set.Add(u.ids.copyOf(rule))
+	}
+	return set
+}
+
+// operationParameters moves the meta-attributes that an operation has among its
+// parameters. Those that the resource sets, or a later set does, are dropped.
+func (u *to3) operationParameters(op *element, ofResource map[string]bool) {
+	sets := slices.Collect(op.Named("instance_attributes"))
+	last := map[string]int{}
+	for i, set := range sets {
+		if set.Child("rule") == nil {
+			for pair := range set.Named("nvpair") {
+				last[pair.Get("name")] = i
+			}
+		}
+	}
+	for i, set := range sets {
+		var moved []*element
+		set.Remove(func(pair *element) bool {
+			name := pair.Get("name")
+			if !opMetaNames.lists(name) {
+				return false
+			}
+			if ofResource[name] || last[name] > i {
+				return u.drop(pair)
+			}
+			u.note(pair, "%s is now a meta-attribute of the operation, not a parameter", name)
+			moved = append(moved, pair)
+			return true
+		})
+		if moved == nil {
+			continue
+		}
+		target, _ := unconditional(op, "meta_attributes")
+		if target == nil || set.Child("rule") != nil {
+			target = u.metaSetLike(set, op)
+			op.Add(target)
+		}
+		target.Add(moved...)
+	}
+}
