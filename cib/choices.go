@@ -7,14 +7,9 @@ import "strings"
 func (v *validator) checkChoices(e *element) {
 	switch e.Name {
 	case "cib":
-		v.needs(e, "<configuration>")
-		if v.schema.labelled {
-			v.needs(e, "admin_epoch", "epoch", "num_updates")
-		}
+		v.needs(e, "<configuration>", "admin_epoch", "epoch", "num_updates")
 	case "configuration":
-		if v.schema.labelled {
-			v.needs(e, "<crm_config>", "<nodes>", "<resources>", "<constraints>")
-		}
+		v.needs(e, "<crm_config>", "<nodes>", "<resources>", "<constraints>")
 	case "primitive", "template":
 		v.checkAgent(e)
 	case "group":

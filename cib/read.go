@@ -74,7 +74,6 @@ type element = xmldoc.Element
 
 // reader holds the state of one reading.
 type reader struct {
-	options
 	*source
 	// histories holds the content of each lrm element, which is not in the tree.
 	histories map[*element][]model.ResourceHistory
@@ -90,11 +89,11 @@ func (r *reader) read() (*model.Cluster, error) {
 	if r.scan(); r.err != nil {
 		return nil, r.err
 	}
-	schema := r.readLabel()
-	if r.upgrade(schema); r.err != nil {
+	r.schema = r.readLabel()
+	if r.upgrade(); r.err != nil {
 		return nil, r.err
 	}
-	if r.validate(schema); r.err != nil {
+	if r.validate(); r.err != nil {
 		return nil, r.err
 	}
 	r.index = &index{root: r.root}

@@ -10,7 +10,9 @@ import (
 
 // source is the [model.Source] of a cluster that was read from XML.
 type source struct {
+	options
 	name, text string
+	schema     label
 	// root is the upgraded document, in which every lrm element is empty.
 	root     *element
 	warnings []model.Warning

@@ -16,9 +16,8 @@ const currentSchema = "pacemaker-4.0"
 type label struct {
 	// major is the first part of the schema's version. It is only a lower bound:
 	// newer syntax under an older label is fine.
-	major    int
-	labelled bool
-	newer    bool
+	major int
+	newer bool
 }
 
 func (r *reader) readLabel() label {
@@ -35,20 +34,37 @@ func (r *reader) readLabel() label {
 		r.refuse(ErrInvalid, r.root.Offset, `schema %s is the syntax of Heartbeat; run "cibadmin --upgrade" with Pacemaker 1.1 first`, text)
 	case !found:
 		r.warn(model.Deprecated, nil, "<cib> has no validate-with, so Pacemaker 3.0 refuses it; old syntax is upgraded")
+		complete(r.root)
 	case numbered && value.CompareVersions(version, "4.0") > 0:
 		r.warn(model.NewerVersion, nil, "schema %s is newer than %s; whatever it adds is ignored", text, currentSchema)
-		return label{major: 4, labelled: true, newer: true}
+		return label{major: 4, newer: true}
 	case numbered && major != "0" && version != "1.1":
-		return label{major: value.Count(major), labelled: true}
+		return label{major: value.Count(major)}
 	default:
 		r.warn(model.Deprecated, nil, "Pacemaker 3.0 does not know the schema %q; old syntax is upgraded", text)
 	}
 	return label{major: 1}
 }
 
+// complete adds the bookkeeping that a document written by hand may lack.
+func complete(root *element) {
+	for _, name := range []string{"admin_epoch", "epoch", "num_updates"} {
+		if !root.Has(name) {
+			root.Set(name, "0")
+		}
+	}
+	config := root.Child("configuration")
+	for _, name := range []string{"crm_config", "nodes", "resources", "constraints"} {
+		if config != nil && config.Child(name) == nil {
+			config.Add(xmldoc.New(name))
+		}
+	}
+}
+
 // upgrade brings the document to the current schema, through the conversions
 // that Pacemaker applies between major versions.
-func (r *reader) upgrade(from label) {
+func (r *reader) upgrade() {
+	from := r.schema
 	if from.major >= 4 || r.err != nil {
 		return
 	}

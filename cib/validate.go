@@ -14,7 +14,6 @@ const maxHints = 50
 // validator checks an upgraded document against the schema.
 type validator struct {
 	*reader
-	schema     label
 	defined    map[string]*element
 	references []reference
 }
@@ -26,13 +25,13 @@ type reference struct {
 	owner *element // the nearest one that has an ID of its own
 }
 
-func (r *reader) validate(schema label) {
+func (r *reader) validate() {
 	// An element with an ID seldom takes less than a hundred bytes.
 	size := len(r.text)
 	if status := r.root.Child("status"); status != nil {
 		size = status.Offset
 	}
-	v := &validator{reader: r, schema: schema, defined: make(map[string]*element, size/100)}
+	v := &validator{reader: r, defined: make(map[string]*element, size/100)}
 	v.check(r.root, r.root)
 	v.checkReferences()
 }
@@ -114,8 +113,8 @@ func (v *validator) define(e *element, id string) {
 	switch first := v.defined[id]; {
 	case first == nil:
 		v.defined[id] = e
-	case v.lenient: // counting lines for each of many would take long
-		v.warn(model.Conflict, e, "<%s> has the same id as an earlier <%s>", e.Name, first.Name)
+	case v.lenient || first.Offset == 0: // counting lines for each of many would take long
+		v.reject(model.Conflict, e, "<%s> has the same id as an earlier <%s>", e.Name, first.Name)
 	default:
 		v.invalid(e, "<%s> has the same id as the <%s> of line %d", e.Name, first.Name, v.position(first.Offset).Line)
 	}

@@ -59,10 +59,13 @@ func (s *Scanner) Element(kind Kind) *Element {
 	return e
 }
 
-// New returns an element. The attributes are given as names and values in turn;
-// those with an empty value are left out.
-func New(name string, attrs ...string) *Element {
-	e := &Element{Name: name, Attrs: make([]Attr, 0, len(attrs)/2)}
+// New returns an element, with attributes as for [Element.With].
+func New(name string, attrs ...string) *Element { return (&Element{Name: name}).With(attrs...) }
+
+// With appends attributes that e does not have yet, and returns it. They are given
+// as names and values in turn; those with an empty value are left out.
+func (e *Element) With(attrs ...string) *Element {
+	e.Attrs = slices.Grow(e.Attrs, len(attrs)/2)
 	for i := 0; i < len(attrs); i += 2 {
 		if attrs[i+1] != "" {
 			e.Attrs = append(e.Attrs, Attr{attrs[i], attrs[i+1]})
