@@ -1,0 +1,218 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/render"
+)
+
+// The exit statuses of crm_simulate.
+const (
+	exitInvalidTransition = 1
+	exitNoPermission      = 4
+	exitUsage             = 64
+	exitBadInput          = 65
+	exitCannotWrite       = 74
+	exitInvalidConfig     = 78
+	exitNotConnected      = 102
+	exitNoSuchObject      = 105
+)
+
+func simulateCommand() *cobra.Command {
+	s := &simulation{}
+	s.cmd = &cobra.Command{
+		Use:   "simulate [FILE]",
+		Short: "Show how a cluster responds to events, as crm_simulate does",
+		Long: `Show a cluster's status, what it will do about it, and the status that results.
+The flags, output and exit statuses are those of Pacemaker's crm_simulate.
+
+The cluster is read from FILE, or from standard input. Without -R or -S, only
+its status is shown. Flags for nodes, tickets and operations can be repeated.`,
+		Example: `  pacesim simulate cluster.xml -S --node-fail node1
+  pacesim simulate cluster.xml -S --op-inject db_monitor_10000@node1=7
+  pacesim simulate pe-input-42.bz2 -sQ -D transition.dot
+  cibadmin --query | pacesim simulate --json`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(_ *cobra.Command, args []string) error { return s.run(args) },
+	}
+	s.register(s.cmd)
+	return s.cmd
+}
+
+// simulation is one run of the simulate command.
+type simulation struct {
+	simulateFlags
+	cmd *cobra.Command
+	// complaints are the problems that did not stop the run.
+	complaints []string
+}
+
+func (s *simulation) run(args []string) error {
+	if s.help {
+		return s.cmd.Help()
+	}
+	if err := s.settle(s.cmd, args); err != nil {
+		return err
+	}
+	now := time.Now()
+	if _, ok := value.Date(s.events.date, now); !ok && s.events.date != "" {
+		warnf(s.cmd, "%q is not an ISO 8601 date: using the present time", s.events.date)
+	}
+	switch {
+	case s.version:
+		return s.print(s.writeVersion)
+	case s.profileDir != "":
+		return s.profile(now)
+	}
+
+	result, err := s.simulateOnce(now)
+	if err == nil {
+		err = s.saveFiles(result)
+	}
+	if err != nil {
+		result = nil
+	} else if result.Outcome == pengine.Stuck {
+		s.complaints = append(s.complaints, "Transition failed: terminated", "An invalid transition was produced")
+		err = &exitError{status: exitInvalidTransition}
+	}
+	if failed := s.report(result, exitStatus(err)); failed != nil {
+		return failed
+	}
+	return err
+}
+
+func (s *simulation) simulateOnce(now time.Time) (*pengine.Result, error) {
+	cluster, err := s.source.read(s.cmd)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := pengine.New(cluster, s.engineOptions(cluster, now)...)
+	if err != nil {
+		return nil, &exitError{exitInvalidConfig, err}
+	}
+	list, err := s.events.parse(engine.Status())
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range list.rejected {
+		s.complaints = append(s.complaints, problem.Error())
+	}
+	_, s.show.Clock = s.events.clock(cluster, now)
+	s.show.Arguments = list.arguments
+
+	result, err := engine.Simulate(s.cmd.Context(), list.events...)
+	if err != nil {
+		return nil, err
+	}
+	printWarnings(s.cmd, result.Warnings, s.verbosity > 0)
+	return result, nil
+}
+
+// engineOptions asks the engine for no more than will be shown or saved.
+func (s *simulation) engineOptions(cluster *model.Cluster, now time.Time) []pengine.Option {
+	options := append(s.events.options(cluster, now), pengine.WithLastStage(s.lastStage()))
+	if s.show.Scores {
+		options = append(options, pengine.WithScores())
+	}
+	if s.show.Utilization {
+		options = append(options, pengine.WithUtilization())
+	}
+	if s.graphFile != "" || s.dotFile != "" {
+		options = append(options, pengine.WithGraphDetail())
+	}
+	if s.allActions && (s.dotFile != "" || s.format == jsonFormat) {
+		options = append(options, pengine.WithAllActions())
+	}
+	if s.source.live {
+		options = append(options, pengine.WithLiveInput())
+	}
+	return options
+}
+
+// saveFiles writes the final CIB last, so that a failure leaves the input of
+// --in-place as it was.
+func (s *simulation) saveFiles(result *pengine.Result) error {
+	dot := render.DOTOptions{IDs: s.verbosity > 0}
+	cannotWrite := func(error) int { return exitCannotWrite }
+	for _, file := range []struct {
+		path   string
+		write  func(io.Writer) error
+		status func(error) int
+	}{
+		{s.inputFile, cibWriter(result.Input), fileStatus},
+		{s.graphFile, func(w io.Writer) error { return render.GraphXML(w, result.Transition) }, cannotWrite},
+		{s.dotFile, func(w io.Writer) error { return render.DOT(w, result.Transition, dot) }, cannotWrite},
+		{s.outputFile, cibWriter(result.Cluster), fileStatus},
+	} {
+		if file.path == "" {
+			continue
+		}
+		if err := saveFile(s.cmd, file.path, file.write); err != nil {
+			return &exitError{file.status(err), err}
+		}
+	}
+	return nil
+}
+
+// fileStatus is the exit status for a file that could not be written.
+func fileStatus(err error) int {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return exitNoSuchObject
+	case errors.Is(err, fs.ErrPermission):
+		return exitNoPermission
+	}
+	return exitCannotWrite
+}
+
+// report writes the normal output. The result is nil if the run failed.
+func (s *simulation) report(result *pengine.Result, status int) error {
+	if s.format == xmlFormat {
+		opts := render.XMLOptions{Options: s.show, Command: commandLine(s.cmd), ExitStatus: status, Errors: s.complaints}
+		return s.print(func(w io.Writer) error { return render.XML(w, result, opts) })
+	}
+	var err error
+	switch {
+	case result == nil:
+	case s.format == textFormat:
+		err = s.print(func(w io.Writer) error { return render.Text(w, result, s.show) })
+	case s.format == jsonFormat:
+		err = s.print(func(w io.Writer) error { return render.JSON(w, result) })
+	}
+	for _, complaint := range s.complaints {
+		fmt.Fprintln(s.cmd.ErrOrStderr(), term.Safe(complaint))
+	}
+	return err
+}
+
+// print sends normal output to where it was asked for.
+func (s *simulation) print(write func(io.Writer) error) error {
+	if s.format == noFormat {
+		return nil
+	}
+	if err := saveFile(s.cmd, s.destination, write); err != nil {
+		return &exitError{fileStatus(err), err}
+	}
+	return nil
+}
+
+// writeVersion names the release of Pacemaker first, because programs that call
+// crm_simulate choose their flags by it.
+func (s *simulation) writeVersion(w io.Writer) error {
+	if s.format == xmlFormat {
+		return s.writeXML(w, `  <version program="Pacemaker" version="3.0.0" author="the pacesim contributors" build=`+
+			quoteXML("pacesim "+version())+" features=\"\"/>\n")
+	}
+	_, err := fmt.Fprintf(w, "Pacemaker 3.0.0\nSimulated by pacesim %s\n", version())
+	return err
+}

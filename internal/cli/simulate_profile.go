@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/render"
+)
+
+// profile times the scheduling of each CIB in a folder, last name first.
+func (s *simulation) profile(now time.Time) error {
+	entries, err := os.ReadDir(s.profileDir)
+	if err != nil {
+		return &exitError{fileStatus(err), err}
+	}
+	var lines strings.Builder
+	for _, entry := range slices.Backward(entries) {
+		name := entry.Name()
+		if entry.IsDir() || strings.HasPrefix(name, ".") || !strings.HasSuffix(name, ".xml") {
+			continue
+		}
+		err := s.profileFile(&lines, filepath.Join(s.profileDir, name), now)
+		if s.cmd.Context().Err() != nil {
+			return s.cmd.Context().Err()
+		}
+		if err != nil {
+			warnf(s.cmd, "skipping %s: %v", name, err)
+		}
+	}
+	return s.print(func(w io.Writer) error {
+		if s.format == xmlFormat {
+			return s.writeXML(w, "  <timings>\n"+lines.String()+"  </timings>\n")
+		}
+		_, err := io.WriteString(w, "Timings:\n"+lines.String())
+		return err
+	})
+}
+
+// profileFile adds a file's lines to the report. Reading it is not timed.
+func (s *simulation) profileFile(lines *strings.Builder, file string, now time.Time) error {
+	cluster, err := readCIB(file, nil)
+	if err != nil {
+		return err
+	}
+	var watch stopwatch
+	options := append(s.engineOptions(cluster, now), pengine.WithLastStage(pengine.Schedule), pengine.WithObserver(watch.begin))
+	var result *pengine.Result
+	for range s.repeat {
+		watch.begin("prepare")
+		engine, err := pengine.New(cluster, options...)
+		if err != nil {
+			return err
+		}
+		if result, err = engine.Simulate(s.cmd.Context()); err != nil {
+			return err
+		}
+	}
+	seconds := watch.stop().Seconds()
+	if s.verbosity > 0 {
+		for _, phase := range watch.phases {
+			mean := watch.spent[phase] / time.Duration(s.repeat)
+			fmt.Fprintf(s.cmd.ErrOrStderr(), "%s: %-16s %10.3f ms\n", term.Safe(file), phase, 1000*mean.Seconds())
+		}
+	}
+
+	if s.format == xmlFormat {
+		fmt.Fprintf(lines, "    <timing file=%s duration=\"%.6f\"/>\n", quoteXML(file), seconds)
+		return nil
+	}
+	if s.show.Scores || s.show.Utilization {
+		// A quiet report with scores is the bare lines of whatever was logged.
+		var log strings.Builder
+		if err := render.Text(&log, result, render.Options{Quiet: true, Scores: true, Utilization: true}); err != nil {
+			return err
+		}
+		for line := range strings.Lines(log.String()) {
+			lines.WriteString("  * " + line)
+		}
+	}
+	fmt.Fprintf(lines, "  * Testing %s ... %.2f secs\n", term.Safe(file), seconds)
+	return nil
+}
+
+// stopwatch adds up the time spent in each phase of the engine.
+type stopwatch struct {
+	// phases are in the order in which they first began.
+	phases  []string
+	spent   map[string]time.Duration
+	current string
+	since   time.Time
+}
+
+func (w *stopwatch) begin(phase string) {
+	if w.spent == nil {
+		w.spent = map[string]time.Duration{}
+	} else {
+		w.spent[w.current] += time.Since(w.since)
+	}
+	if !slices.Contains(w.phases, phase) {
+		w.phases = append(w.phases, phase)
+	}
+	w.current, w.since = phase, time.Now()
+}
+
+// stop ends the current phase, and returns the time spent in all.
+func (w *stopwatch) stop() (total time.Duration) {
+	w.begin(w.current)
+	for _, spent := range w.spent {
+		total += spent
+	}
+	return total
+}
+
+// writeXML writes the XML document of a successful run that has no result to
+// report, with body in its place.
+func (s *simulation) writeXML(w io.Writer, body string) error {
+	var frame strings.Builder
+	if err := render.XML(&frame, nil, render.XMLOptions{Command: commandLine(s.cmd)}); err != nil {
+		return err
+	}
+	root, status, _ := strings.Cut(frame.String(), "\n")
+	_, err := io.WriteString(w, root+"\n"+body+status)
+	return err
+}
+
+func quoteXML(text string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder cannot fail
+	return `"` + escaped.String() + `"`
+}

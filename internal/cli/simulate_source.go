@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pacesim/pacesim/model"
+)
+
+// cibSource is where the cluster comes from. The zero value means that the
+// command line did not say.
+type cibSource struct {
+	// file is "-" for standard input.
+	file string
+	live bool
+}
+
+// register adds the flags that name a source, of which the last wins.
+func (c *cibSource) register(flags *pflag.FlagSet) {
+	flags.FuncP("xml-file", "x", "read the cluster from `FILE`", func(file string) error {
+		if file == "" {
+			return errors.New("the name is empty")
+		}
+		*c = cibSource{file: file}
+		return nil
+	})
+	flags.BoolFuncP("xml-pipe", "p", "read the cluster from standard input", func(string) error {
+		*c = cibSource{file: "-"}
+		return nil
+	})
+	flags.BoolFuncP("live-check", "L", "read the running cluster, with cibadmin", func(string) error {
+		*c = cibSource{live: true}
+		return nil
+	})
+}
+
+// read returns the cluster, or an error with crm_simulate's exit status.
+func (c cibSource) read(cmd *cobra.Command) (*model.Cluster, error) {
+	// A read can wait for ever on a pipe or a terminal; Ctrl-C must not.
+	var cluster *model.Cluster
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		cluster, err = c.wait(cmd.Context(), cmd.InOrStdin())
+		done <- err
+	}()
+	select {
+	case <-cmd.Context().Done():
+		return nil, context.Canceled
+	case err := <-done:
+		return cluster, err
+	}
+}
+
+func (c cibSource) wait(ctx context.Context, stdin io.Reader) (*model.Cluster, error) {
+	// Pacemaker's tools take this file for the running cluster.
+	standIn := os.Getenv("CIB_file")
+	switch {
+	case c.live && standIn != "":
+		return readCIB(standIn, nil)
+	case c.live:
+		return queryCluster(ctx)
+	case c.file != "":
+		return readCIB(c.file, stdin)
+	}
+	if piped, ok := pipedInput(stdin); ok {
+		return readCIB("-", piped)
+	}
+	if standIn != "" {
+		return readCIB(standIn, nil)
+	}
+	return nil, &exitError{exitBadInput, rejection(unreadable, ": name a file, pipe one in, or use --live-check")}
+}
+
+// pipedInput returns standard input unless it is a terminal or is empty.
+func pipedInput(stdin io.Reader) (io.Reader, bool) {
+	if file, ok := stdin.(*os.File); ok {
+		switch info, err := file.Stat(); {
+		case err != nil, info.Mode()&os.ModeCharDevice != 0:
+			return nil, false
+		case info.Mode().IsRegular():
+			return file, info.Size() > 0
+		}
+	}
+	buffered := bufio.NewReader(stdin)
+	_, err := buffered.Peek(1)
+	return buffered, !errors.Is(err, io.EOF)
+}
+
+func queryCluster(ctx context.Context) (*model.Cluster, error) {
+	output, err := exec.CommandContext(ctx, "cibadmin", "--query").Output()
+	if err == nil {
+		return readCIB("-", bytes.NewReader(output))
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		err = errors.New("--live-check needs cibadmin, which is not on the PATH: run it on a cluster node, or name a saved CIB")
+	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		said := strings.Join(strings.Fields(string(exit.Stderr)), " ")
+		err = fmt.Errorf("cibadmin --query failed: %s", cmp.Or(said, exit.Error()))
+	}
+	return nil, &exitError{exitNotConnected, err}
+}
