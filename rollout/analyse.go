@@ -23,8 +23,8 @@ func analyse(result *Result, plays []playbook.Play, selector *inventory.Selector
 	var next *Play // the following play that has something to do
 	for i := range slices.Backward(plays) {
 		a := analysis{play: &plays[i], report: &result.Plays[i], shrinking: result.options.ShrinkingBatch}
+		a.checkHosts(selector, result.options.Limit != "")
 		if len(a.report.Hosts) == 0 {
-			a.warn(NoHosts, "no host matches %q%s", strings.Join(a.play.Hosts, ","), limitOrHint(result.options, selector, a.play))
 			continue
 		}
 		a.sortTasks()
@@ -34,18 +34,23 @@ func analyse(result *Result, plays []playbook.Play, selector *inventory.Selector
 		a.checkLastBatch(sizes)
 		a.checkUncounted(len(sizes) > 1 || next != nil)
 		a.checkLaterPlays(next)
-		a.report.settings = a.settings()
+		a.report.settings, a.report.allFatal = a.settings(), a.allFatal()
 		if len(a.play.Tasks) > 0 {
 			next = a.report
 		}
 	}
 }
 
-func limitOrHint(options Options, selector *inventory.Selector, play *playbook.Play) string {
-	if options.Limit != "" {
-		return " within the limit"
+func (a *analysis) checkHosts(selector *inventory.Selector, limited bool) {
+	switch name, hint := selector.Unknown(a.play.Hosts); {
+	case name != "":
+		a.warn(NoHosts, "the inventory has no host or group %q%s", name, hint)
+	case len(a.report.Hosts) > 0:
+	case limited:
+		a.warn(NoHosts, "no host within the limit matches %q", strings.Join(a.play.Hosts, ","))
+	default:
+		a.warn(NoHosts, "no host matches %q", strings.Join(a.play.Hosts, ","))
 	}
-	return selector.Hint(play.Hosts)
 }
 
 func (a *analysis) warn(kind WarningKind, format string, args ...any) {
@@ -106,18 +111,25 @@ func (a *analysis) checkPercentage() {
 	if a.play.MaxFail == nil || *a.play.MaxFail <= 0 {
 		return
 	}
-	// A short last batch has a warning of its own.
-	largest := slices.MaxFunc(a.report.Tolerances, func(a, b Tolerance) int { return a.Size - b.Size })
-	if largest.Failures > 0 {
+	setting := "max_fail_percentage: " + decimal(*a.play.MaxFail)
+	if a.allFatal() {
+		a.warn(ToleratesNone, "%s tolerates no failure, because every task is fatal", setting)
 		return
 	}
-	remedy := "a batch of 1 never survives one"
-	if a.allFatal() {
-		remedy = "every task is fatal"
-	} else if percentage, ok := percentageFor(1, largest.Size, a.shrinking); ok {
-		remedy = "it takes " + decimal(percentage) + " to survive one"
+	for _, t := range a.report.Tolerances {
+		if t.Failures > 0 {
+			continue
+		}
+		// Beside larger batches, a batch of 1 is a canary or a remainder.
+		if percentage, ok := percentageFor(1, t.Size, a.shrinking); ok {
+			a.warn(ToleratesNone, "%s tolerates no failure in a batch of %d; it takes %s to survive one", setting, t.Size, decimal(percentage))
+		} else if len(a.report.Tolerances) == 1 {
+			a.warn(ToleratesNone, "%s tolerates no failure in a batch of 1, nor does any other value", setting)
+		}
 	}
-	a.warn(ToleratesNone, "max_fail_percentage: %s tolerates no failure in a batch of %d; %s", decimal(*a.play.MaxFail), largest.Size, remedy)
+	if i := slices.IndexFunc(a.play.Tasks, func(t playbook.Task) bool { return t.OneHost() }); a.shrinking && i >= 0 && *a.play.MaxFail < 100 {
+		a.warn(ToleratesNone, "%s tolerates no failure before %q, where the batch shrinks to the one host that runs it", setting, a.play.Tasks[i].Name)
+	}
 }
 
 func (a *analysis) checkLastBatch(sizes []int) {

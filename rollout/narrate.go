@@ -88,7 +88,7 @@ func (b *batch) tellEnd(dropped int) {
 	case slices.ContainsFunc(b.members, func(m member) bool { return m.absent }):
 		why = "a host that dropped out earlier is not counted"
 	}
-	b.tell("this batch does not end the run: that takes exactly %d dropping out, and Ansible counts %d, because %s", size, dropped, why)
+	b.tell("the run does not stop at once: that takes exactly %d hosts dropping out, and Ansible counts %d, because %s", size, dropped, why)
 }
 
 func stopReason(size int, tripped, swept bool) string {

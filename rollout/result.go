@@ -58,6 +58,7 @@ type Play struct {
 	Warnings []Warning
 
 	settings string
+	allFatal bool
 }
 
 // Batch is a set of hosts that go through a play together.
@@ -132,6 +133,6 @@ const (
 	AlwaysNotCounted WarningKind = "always-not-counted"
 	// LaterPlaysRun is a play in which a failure does not hold back later plays.
 	LaterPlaysRun WarningKind = "later-plays-run"
-	// NoHosts is a play that selects nothing.
+	// NoHosts is a play that selects nothing, or whose pattern has an unknown name.
 	NoHosts WarningKind = "no-hosts"
 )

@@ -140,7 +140,8 @@ func parseLimit(limit string, selector *inventory.Selector) (map[int]bool, error
 		allowed[id] = true
 	}
 	if len(allowed) == 0 {
-		return nil, fmt.Errorf("the limit %q matches no host%s", limit, selector.Hint(pattern))
+		_, hint := selector.Unknown(pattern)
+		return nil, fmt.Errorf("the limit %q matches no host%s", limit, hint)
 	}
 	return allowed, nil
 }

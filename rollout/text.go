@@ -47,9 +47,9 @@ func (p printer) play(index int) {
 		p.line("  %s in %s%s", plural(len(play.Hosts), "host"), plural(planned, "batch"), prefixed("; ", play.settings))
 	}
 	p.batches(play.Batches)
-	switch started := len(play.Batches); {
-	case started == planned:
-	case started == 0:
+	switch started := len(play.Batches); started {
+	case planned:
+	case 0:
 		p.line("  Never starts.")
 	default:
 		skipped := play.Hosts
@@ -59,8 +59,8 @@ func (p printer) play(index int) {
 		p.line("  %s, never started: %s", batchRange(started+1, planned), hostList(skipped))
 	}
 	faultless := len(p.options.Fail)+len(p.options.Unreachable) == 0
-	for _, tolerance := range play.Tolerances {
-		if faultless {
+	if faultless {
+		for _, tolerance := range play.Tolerances {
 			p.line("  A batch of %d tolerates %s: %s.", tolerance.Size, plural(tolerance.Failures, "failure"), tolerance.reason)
 		}
 	}
@@ -191,9 +191,14 @@ func (p printer) advice(advice []Advice) {
 	p.line("")
 	p.line("To survive %s in a batch, and no more:", plural(advice[0].Failures, "failure"))
 	for _, a := range advice {
-		answer := "impossible, as the run stops when every host of a batch fails"
-		if a.Percentage != nil {
+		var answer string
+		switch {
+		case a.Percentage != nil:
 			answer = "max_fail_percentage: " + decimal(*a.Percentage) + p.elsewhere(a)
+		case p.Plays[a.Play].allFatal:
+			answer = "impossible, as every task is fatal"
+		default:
+			answer = "impossible, as the run stops when every host of a batch fails"
 		}
 		p.line("  Play %d, a batch of %d: %s", a.Play+1, a.Size, answer)
 	}

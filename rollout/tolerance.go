@@ -72,8 +72,8 @@ type Advice struct {
 	Play     int `json:"play"`
 	Size     int `json:"size"`
 	Failures int `json:"failures"`
-	// Percentage is nil if the batch is too small: when all its hosts fail, the
-	// run stops whatever the percentage.
+	// Percentage is nil if none will do: the failures would take the whole batch,
+	// or every task of the play is fatal.
 	Percentage *float64 `json:"max_fail_percentage"`
 }
 
@@ -85,7 +85,7 @@ func (r *Result) Tolerate(failures int) []Advice {
 	for i, play := range r.Plays {
 		for _, tolerance := range play.Tolerances {
 			a := Advice{Play: i, Size: tolerance.Size, Failures: failures}
-			if percentage, ok := percentageFor(failures, tolerance.Size, r.options.ShrinkingBatch); ok {
+			if percentage, ok := percentageFor(failures, tolerance.Size, r.options.ShrinkingBatch); ok && (failures == 0 || !play.allFatal) {
 				a.Percentage = &percentage
 			}
 			advice = append(advice, a)

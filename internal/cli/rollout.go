@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +49,7 @@ The exit status is 0 for any prediction. Ansible's own is in the output.`,
 			if cmd.Flags().Changed("tolerate") {
 				advice = result.Tolerate(f.tolerate)
 			}
-			return f.write(cmd.OutOrStdout(), result, advice)
+			return f.write(cmd, result, advice)
 		},
 	}
 	flags := cmd.Flags()
@@ -100,11 +99,19 @@ func parseRolloutFaults(flag string, texts []string) ([]rollout.Fault, error) {
 	return faults, nil
 }
 
-func (f *rolloutFlags) write(w io.Writer, result *rollout.Result, advice []rollout.Advice) error {
+func (f *rolloutFlags) write(cmd *cobra.Command, result *rollout.Result, advice []rollout.Advice) error {
 	if !f.json {
-		return result.WriteText(w, advice...)
+		return result.WriteText(cmd.OutOrStdout(), advice...)
 	}
-	return json.NewEncoder(w).Encode(struct {
+	// The JSON has no place for this warning, and a mistyped group would pass unseen.
+	for _, play := range result.Plays {
+		for _, warning := range play.Warnings {
+			if warning.Kind == rollout.NoHosts {
+				warnf(cmd, "%s: %s", play.Position, warning.Message)
+			}
+		}
+	}
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(struct {
 		*rollout.Result
 		Tolerate []rollout.Advice `json:"tolerate,omitzero"`
 	}{result, advice})

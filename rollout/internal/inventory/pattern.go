@@ -85,15 +85,18 @@ func (s *Selector) Select(pattern Pattern) []int {
 	return selected
 }
 
-// Hint suggests a name for the first term that looks mistyped, if there is one.
-func (s *Selector) Hint(pattern Pattern) string {
-	names := append(s.inv.groupNames(), s.Hosts...)
+// Unknown returns the first term, globs aside, that names no host and no group,
+// with a hint at what was meant. If there is none, it returns nothing.
+func (s *Selector) Unknown(pattern Pattern) (name, hint string) {
 	for _, term := range pattern {
-		if term = strings.TrimLeft(term, "&!"); !slices.Contains(names, term) {
-			return suggest.Hint(term, names)
+		name = strings.TrimLeft(term, "&!")
+		_, isHost := s.inv.hostIDs[name]
+		_, isGroup := s.inv.groupIDs[name]
+		if !isHost && !isGroup && !isLocal(name) && !isGlob(name) {
+			return name, suggest.Hint(name, append(s.inv.groupNames(), s.Hosts...))
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // Lookup finds a host by name. The names of the local host stand for each other,
@@ -165,9 +168,11 @@ func (inv *Inventory) addMembers(set *hostSet, group int, visited []bool) {
 	}
 }
 
+func isGlob(term string) bool { return strings.ContainsAny(term, "*?[") }
+
 // compileGlob translates *, ? and [classes]. It reports false for a plain name.
 func compileGlob(term string) (*regexp.Regexp, bool) {
-	if !strings.ContainsAny(term, "*?[") {
+	if !isGlob(term) {
 		return nil, false
 	}
 	translate := strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".", `\[!`, "[^", `\[`, "[", `\]`, "]")

@@ -4,6 +4,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -85,12 +86,24 @@ func syntaxError(file, text string, err error) error {
 		whole := failure(len(lines))
 		index := sort.Search(len(lines)-1, func(i int) bool { return failure(i+1) == whole })
 		problem.Line, problem.Excerpt = index+1, strings.TrimRight(lines[index], "\r\n")
-		if strings.HasPrefix(strings.TrimLeft(problem.Excerpt, " "), "\t") {
-			cause = "the line is indented with a tab; use spaces"
-		}
+		cause = cmp.Or(pastingSlip(lines[max(index-1, 0):index+1]), cause)
 	}
 	problem.Err = errors.New("invalid YAML: " + cause)
 	return problem
+}
+
+// pastingSlip names a cause that is hard to see in the lines up to an error.
+func pastingSlip(lines []string) string {
+	last := strings.TrimLeft(lines[len(lines)-1], " ")
+	switch {
+	case strings.HasPrefix(last, "\t"):
+		return "the line is indented with a tab; use spaces"
+	case strings.HasPrefix(last, "```"):
+		return "the line is a Markdown fence; remove it"
+	case strings.ContainsRune(strings.Join(lines, ""), '\u00a0'):
+		return "this line or the one before has a no-break space (U+00A0); use a plain space"
+	}
+	return ""
 }
 
 // aliasMeter counts what aliases stand for without expanding them.
