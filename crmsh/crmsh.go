@@ -24,9 +24,11 @@ import (
 const (
 	maxText     = 16 << 20
 	maxLines    = 1_000_000
+	maxWords    = 100_000 // of one statement or shell line
+	maxWarnings = 1_000
 	maxElements = 500_000 // of the CIB that the text stands for
 	// maxSteps bounds the elements that a transcript's edits look at.
-	maxSteps = 100_000_000
+	maxSteps = 20_000_000
 )
 
 // Parse returns the configuration that text describes, as Pacemaker 3.0 would

@@ -2,14 +2,16 @@ package crmsh
 
 import "slices"
 
+// objectCost is what looking at a whole object counts against maxSteps.
+const objectCost = 8
+
 // liveConstraints returns the constraints and tags that have not been deleted.
 func (c *config) liveConstraints() []*element {
 	c.constraints = slices.DeleteFunc(c.constraints, func(e *element) bool {
 		_, live := c.rank[e]
 		return !live
 	})
-	const cost = 8 // of looking at one, in steps
-	c.steps += cost * len(c.constraints)
+	c.steps += objectCost * len(c.constraints)
 	return slices.Clone(c.constraints)
 }
 
@@ -164,7 +166,7 @@ func (c *config) forget(id, heir string) {
 
 // erase removes everything but the nodes.
 func (c *config) erase() {
-	c.steps += len(c.rank)
+	c.steps += objectCost * len(c.rank)
 	for e := range c.rank {
 		if e.name != "node" {
 			delete(c.rank, e)

@@ -21,6 +21,8 @@ type entry struct {
 	body span
 	// output is what was printed before the next prompt.
 	output span
+	// continues caches the keyword while further lines are being considered.
+	continues string
 	// guesses counts the times that the entry was parsed to see if it goes on.
 	guesses int
 }
@@ -165,7 +167,10 @@ func (e *entry) keyword() string {
 // isContinuedBy reports whether a line is the rest of the entry's statement,
 // although no backslash says so. Mailers drop backslashes and wrap long lines.
 func (e *entry) isContinuedBy(text string) bool {
-	keyword := e.keyword()
+	if e.continues == "" {
+		e.continues = e.keyword()
+	}
+	keyword := e.continues
 	first, rest := cutField(text)
 	second, _ := cutField(rest)
 	startsOwn := isForCRM(text) || isOneOf(first, "crm sudo")
@@ -180,7 +185,7 @@ func (e *entry) isContinuedBy(text string) bool {
 		return !startsOwn
 	case isClauseOf(keyword, strings.ToLower(first)):
 		return true
-	case isOneOf(keyword, "primitive rsc_template") && e.words[len(e.words)-1].lower() == "op":
+	case isOneOf(keyword, "primitive rsc_template") && strings.EqualFold(e.words[len(e.words)-1].text, "op"):
 		return true
 	case keyword == "bundle" && first == "primitive":
 		_, rest = cutField(rest)
@@ -238,10 +243,13 @@ func (e *entry) isIncomplete() bool {
 	return p.problem != nil && p.problem.incomplete
 }
 
-// unclosedQuote returns the problem of an entry that ends within quotes.
-func (e *entry) unclosedQuote() error {
-	if e.quote == 0 {
-		return nil
+// fault returns what kept the entry from being split into words, if anything.
+func (e *entry) fault() error {
+	switch {
+	case len(e.words) > maxWords:
+		return problemAt(e.words[0].at, "this has more than %d words", maxWords)
+	case e.quote != 0:
+		return problemAt(e.start, "the %c quote is not closed; %s", e.quote, wrapAdvice)
 	}
-	return problemAt(e.start, "the %c quote is not closed; %s", e.quote, wrapAdvice)
+	return nil
 }

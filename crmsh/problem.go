@@ -42,11 +42,17 @@ func quoted(text string) string {
 
 // file is the text being read, and what has been noted about it.
 type file struct {
-	lines  []pasted.Line
-	source *pasted.Source
+	lines    []pasted.Line
+	source   *pasted.Source
+	warnings int
 }
 
 func (f *file) warn(at position, format string, args ...any) {
+	if f.warnings++; f.warnings > maxWarnings {
+		return
+	} else if f.warnings == maxWarnings {
+		format, args = "there are no warnings about this line and later ones, since there were so many", nil
+	}
 	f.source.Warn(model.Warning{
 		Kind:    model.Ignored,
 		Message: "line " + strconv.Itoa(at.line) + ": " + fmt.Sprintf(format, args...),

@@ -93,7 +93,7 @@ func (s *session) readListing(entries []*entry) error {
 		if len(e.words) > 0 && (e.shell || !isStatement(e.words)) {
 			return unknownStatement(e.words[0])
 		}
-		err := e.unclosedQuote()
+		err := e.fault()
 		if err == nil {
 			objects[i], err = s.parseStatement(e.words, e.markup)
 		}
@@ -139,8 +139,8 @@ func (s *session) play(entries []*entry) error {
 		switch {
 		case e.shell:
 			err = s.shellLine(e)
-		case e.quote != 0:
-			err = e.unclosedQuote()
+		case e.fault() != nil:
+			err = e.fault()
 		default:
 			if e.first.Prompt == pasted.CRMPrompt {
 				s.level = level(e.first.Level)

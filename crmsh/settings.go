@@ -126,8 +126,8 @@ func (p *parser) nvpair(keywords string) *element {
 // evidently a keyword that is mistyped or out of place.
 func (p *parser) valuelessName(w word, keywords string) {
 	meant := ""
-	if len(w.text) > len("op") {
-		meant = hint(w.lower(), keywords)
+	if len(w.text) > len("op") { // any short word is close to "op"
+		meant = hint(w.lower(), strings.Replace(keywords+" ", " op ", " ", 1))
 	}
 	switch {
 	case meant != "":

@@ -14,7 +14,7 @@ func (s *session) shellLine(e *entry) error {
 	if !slices.ContainsFunc(e.words, isCRM) {
 		return s.foreignLine(e)
 	}
-	if err := e.unclosedQuote(); err != nil && (e.first.Prompt != pasted.NoPrompt || !s.prompted) {
+	if err := e.fault(); err != nil && (e.first.Prompt != pasted.NoPrompt || !s.prompted) {
 		return err
 	}
 	for words := e.words; len(words) > 0; {
@@ -36,11 +36,11 @@ func (s *session) foreignLine(e *entry) error {
 		return nil
 	}
 	if len(e.words) == 0 {
-		return e.unclosedQuote()
+		return e.fault()
 	}
 	first := e.words[0]
 	if s.level != topLevel {
-		if err := e.unclosedQuote(); err != nil {
+		if err := e.fault(); err != nil {
 			return err
 		}
 		return s.command(e.words, e)

@@ -39,7 +39,7 @@ func (p *parser) topology(at position) *element {
 // without a target for every node.
 func (c *config) completeTopology(topology *element) error {
 	var nodes, common, levels []*element
-	c.steps += len(c.rank)
+	c.steps += objectCost * len(c.rank)
 	for _, level := range topology.children {
 		if level.has("index") || level.has("target") || level.has("target-pattern") || level.has("target-attribute") {
 			levels = append(levels, level)

@@ -34,7 +34,7 @@ type lexer struct {
 
 // feed reads one line, and reports whether a backslash joins the next to it.
 func (l *lexer) feed(text string, line int) (joined bool) {
-	for i := 0; i < len(text); i++ {
+	for i := 0; i < len(text) && len(l.words) <= maxWords; i++ {
 		c, rest, at := text[i], text[i+1:], position{line, i}
 		switch {
 		case c == '\\' && rest == "":

@@ -44,8 +44,9 @@ func Clean(text string) string {
 }
 
 // Lines splits text at any kind of line ending, so that line N is at index
-// N-1. It sets quoting and prompts aside, and turns typographic spaces, quotes
-// and dashes back into ASCII, except within a quoted value.
+// N-1. It sets quoting and prompts aside, drops a terminal's colors, and turns
+// typographic spaces, quotes and dashes back into ASCII, except within a quoted
+// value.
 func Lines(text string) []Line {
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)

@@ -9,6 +9,7 @@ import (
 func TestClean(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
 		"line endings":        {"a\r\nb\rc\r\r\n\nd \\ \r\n", "a\nb\nc\n\nd \\\n"},
+		"colors":              {"\x1b[1;32mnode\x1b[0m\x1b[K a \x1b[", "node a \x1b["},
 		"invisible":           {"\ufeffno\u200bde", "node"},
 		"odd spaces":          {"a\u00a0b=\"c\u00a0d\"", `a b="c d"`},
 		"odd space in value":  {"a b=\"c\u00a0d\"", "a b=\"c\u00a0d\""},

@@ -48,6 +48,10 @@ func (t *typist) retype(line string) string {
 		r, size := utf8.DecodeRuneInString(rest)
 		text := rest[:size]
 		rest = rest[size:]
+		if after, ok := cutColor(r, rest); ok {
+			rest = after
+			continue
+		}
 		escaped := previous == '\\' && t.quote != '\''
 		switch quote := asciiQuote(r); {
 		case quote != 0:
@@ -68,6 +72,19 @@ func (t *typist) retype(line string) string {
 		}
 	}
 	return out.String()
+}
+
+// cutColor skips the rest of a terminal's sequence that sets a color or clears
+// the line, if first starts one.
+func cutColor(first rune, rest string) (string, bool) {
+	if first != '\x1b' || !strings.HasPrefix(rest, "[") {
+		return rest, false
+	}
+	rest = strings.TrimLeft(rest[1:], "0123456789;")
+	if rest == "" || rest[0] != 'm' && rest[0] != 'K' {
+		return rest, false
+	}
+	return rest[1:], true
 }
 
 func (t *typist) retypeQuote(typed, ascii rune, escaped bool) string {
