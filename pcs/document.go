@@ -1,0 +1,73 @@
+package pcs
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/model"
+)
+
+// document is the text being read, and the place to report on it.
+type document struct {
+	*pasted.Source
+	lines []pasted.Line
+	// prompted says that the text is a transcript, not a script.
+	prompted bool
+}
+
+// word is a word after the shell's quoting and expansion, and where it began.
+type word struct {
+	text string
+	// line counts from 1. So does column, in bytes of the line's Text.
+	line, column int
+}
+
+// with returns other text at the same place, such as a part of the word.
+func (w word) with(text string) word {
+	w.text = text
+	return w
+}
+
+// bailout carries the first error out of the parser, as a panic that Parse
+// recovers.
+type bailout struct{ err *model.ReadError }
+
+// failf ends the reading with an error at the given word.
+func (d *document) failf(at word, format string, args ...any) {
+	err := &model.ReadError{Position: model.Position{File: d.File}, Err: fmt.Errorf(format, args...)}
+	if 0 < at.line && at.line <= len(d.lines) {
+		line := d.lines[at.line-1]
+		before := line.Text[:min(max(at.column-1, 0), len(line.Text))]
+		err.Line = at.line
+		err.Column = 1 + utf8.RuneCountInString(line.Prefix+before)
+		err.Excerpt = line.Prefix + line.Text
+	}
+	panic(bailout{err})
+}
+
+func (d *document) warnf(kind model.WarningKind, line int, format string, args ...any) {
+	d.Warn(model.Warning{Kind: kind, Message: fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...)})
+}
+
+// continued reports whether the line at index i ends in a backslash that joins
+// the next one to it.
+func (d *document) continued(i int) bool {
+	text := d.lines[i].Text
+	return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 && !isComment(text)
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "#") && !isBuiltinAttribute(line)
+}
+
+func isBuiltinAttribute(text string) bool {
+	for _, name := range []string{"#uname ", "#id ", "#kind ", "#is_dc ", "#cluster-name ", "#site-name ", "#role "} {
+		if strings.HasPrefix(text, name) {
+			return true
+		}
+	}
+	return false
+}

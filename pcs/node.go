@@ -1,0 +1,180 @@
+package pcs
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/model"
+)
+
+type node struct {
+	model.Node
+	attributes, utilization settings
+}
+
+func clusterVerbs() []verb {
+	return append([]verb{
+		{"setup", (*config).setup},
+		{"node", under(membershipVerbs)},
+		{"remote-node", (*config).refuse},
+		{displays + " cib cib-push cib-upgrade start stop kill enable disable auth authkey sync destroy verify report", (*config).ignore},
+		{"corosync reload uidgid link edit pcsd-status certkey token token-nodes quorum rename localnode", (*config).ignore},
+	}, nodeVerbs()...)
+}
+
+func membershipVerbs() []verb {
+	return []verb{
+		{"add", (*config).addNodes},
+		{"add-remote", (*config).addRemote},
+		{"add-guest", (*config).addGuest},
+		{"remove-remote delete-remote", (*config).deleteResources},
+		{"remove delete remove-guest delete-guest", func(cfg *config, c *command) {
+			c.warnf(model.Ignored, c.line, "the node is kept: leave it out of the commands that add it instead")
+			cfg.ignore(c)
+		}},
+		{"clear add-outside", (*config).ignore},
+	}
+}
+
+func nodeVerbs() []verb {
+	mode := func(name, value string) func(*config, *command) {
+		return func(cfg *config, c *command) { cfg.setMode(c, name, value) }
+	}
+	return []verb{
+		{"attribute", func(cfg *config, c *command) { cfg.editNode(c, func(n *node) *settings { return &n.attributes }) }},
+		{"utilization", func(cfg *config, c *command) { cfg.editNode(c, func(n *node) *settings { return &n.utilization }) }},
+		{"standby", mode("standby", "on")},
+		{"unstandby", mode("standby", "")},
+		{"maintenance", mode("maintenance", "on")},
+		{"unmaintenance", mode("maintenance", "")},
+		{"help", (*config).ignore},
+	}
+}
+
+func (c *command) declaresNodes() bool { return c.peek(0) == "cluster" && c.peek(1) == "setup" }
+
+// declareListedNodes reads a comment of the form "# nodes: a b c".
+func (cfg *config) declareListedNodes() {
+	for i, line := range cfg.lines {
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(line.Text), "#")
+		if label, names, _ := strings.Cut(comment, ":"); isComment && strings.EqualFold(strings.TrimSpace(label), "nodes") {
+			for _, name := range strings.Fields(strings.ReplaceAll(names, ",", " ")) {
+				cfg.declare(word{text: name, line: i + 1})
+			}
+			return
+		}
+	}
+}
+
+func (cfg *config) setup(c *command) {
+	cfg.setUp = true
+	if !c.has("--name") {
+		c.next("the cluster's name")
+	}
+	cfg.addNodes(c)
+}
+
+func (cfg *config) addNodes(c *command) {
+	for ok := true; ok; ok = c.atName("transport", "totem", "quorum") {
+		w := c.next("a node")
+		name, _, _ := strings.Cut(w.text, ",") // pcs 0.9 takes a second address here
+		cfg.declare(w.with(name))
+		c.pairs()
+	}
+	c.words = nil // the rest is for corosync
+}
+
+func (cfg *config) declare(name word) {
+	if name.text == "" || strings.ContainsFunc(name.text, func(r rune) bool { return r <= ' ' || r == '=' }) {
+		cfg.failf(name, "%q cannot be the name of a node", name.text)
+	}
+	if cfg.node(name.text) == nil {
+		cfg.addNode(name, model.Node{Name: name.text, ID: strconv.Itoa(len(cfg.nodes) + 1)})
+	}
+}
+
+func (cfg *config) addNode(name word, n model.Node) *node {
+	if len(cfg.nodes) == maxList {
+		cfg.failf(name, "more than %d nodes", maxList)
+	}
+	cfg.Define(name.text, name.line)
+	cfg.nodes = append(cfg.nodes, &node{Node: n})
+	return cfg.nodes[len(cfg.nodes)-1]
+}
+
+func (cfg *config) node(name string) *node {
+	if i := slices.IndexFunc(cfg.nodes, func(n *node) bool { return n.Name == name }); i >= 0 {
+		return cfg.nodes[i]
+	}
+	return nil
+}
+
+// nodeNamed returns the node that w names. A remote or guest node gets its entry
+// when it is first needed.
+func (cfg *config) nodeNamed(w word) *node {
+	if n := cfg.node(w.text); n != nil {
+		return n
+	}
+	for _, r := range cfg.resources {
+		guest := r.meta.index("remote-node")
+		if r.agent == remoteAgent() && r.id == w.text || guest >= 0 && r.meta[guest].value.text == w.text {
+			return cfg.addNode(w, model.Node{Name: w.text, ID: w.text, Remote: true})
+		}
+	}
+	if len(cfg.nodes) == 0 {
+		cfg.failf(w, "%w", errNoNodes)
+	}
+	var names []string
+	for _, n := range cfg.nodes {
+		names = append(names, n.Name)
+	}
+	cfg.failf(w, "there is no node %q%s", w.text, suggest.Hint(w.text, names))
+	return nil
+}
+
+func (cfg *config) editNode(c *command, set func(*node) *settings) {
+	if len(c.words) < 2 && !c.atPair() {
+		cfg.ignore(c)
+		return
+	}
+	c.edit(set(cfg.nodeNamed(c.next("a node"))))
+}
+
+func (cfg *config) setMode(c *command, name, value string) {
+	var nodes []*node
+	switch {
+	case c.has("--all"):
+		nodes = cfg.nodes
+	case !c.more():
+		c.missing("a node or --all, since there is no telling which node it ran on")
+	}
+	for c.more() {
+		nodes = append(slices.Clip(nodes), cfg.nodeNamed(c.next("")))
+	}
+	for _, n := range nodes {
+		c.set(&n.attributes, name, value)
+	}
+}
+
+func remoteAgent() model.Agent { return model.OCF("pacemaker", "remote") }
+
+func (cfg *config) addRemote(c *command) {
+	name := c.next("a node")
+	address := name
+	if c.atName("op", "meta") {
+		address = c.next("")
+	}
+	r := cfg.newResource(c, primitive, name)
+	r.agent = remoteAgent()
+	r.params.put(pair{"server", address})
+	cfg.define(c, r)
+}
+
+func (cfg *config) addGuest(c *command) {
+	name := c.next("a node")
+	r := cfg.resourceNamed(c.next("a resource"))
+	r.meta.put(pair{"remote-node", name})
+	c.edit(&r.meta)
+}

@@ -1,0 +1,108 @@
+package pcs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/pasted"
+)
+
+// A mailer or a web page may break a long command in two. A shell would run the
+// first half and fail on the second; to ignore the second as some other program,
+// or as output, would give a wrong cluster in silence.
+
+const wrapHint = "; if a long command was wrapped, end each of its lines but the last with a backslash"
+
+// strayLine returns the number of the line that could be the rest of the
+// command, or zero.
+func (c *command) strayLine() int {
+	i := c.end.line - 1
+	if i < 0 || i >= len(c.lines) {
+		return 0
+	}
+	last := c.lines[i].Text
+	after := strings.TrimSpace(last[min(max(c.end.column-1, 0), len(last)):])
+	if after != "" && after != `\` {
+		return 0
+	}
+	// Double spacing leaves a backslash that joins only an empty line.
+	for i++; (after != "" || last == "") && i < len(c.lines) && c.lines[i].Text == ""; {
+		i++
+	}
+	if i == len(c.lines) {
+		return 0
+	}
+	line := c.lines[i]
+	if line.Text == "" || line.Prompt != pasted.NoPrompt || isComment(line.Text) || callsPCS(line.Text) || mentionsPCS(line.Text) {
+		return 0
+	}
+	return i + 1
+}
+
+// refuseWrapped fails if the line after the command reads like more arguments.
+func (cfg *config) refuseWrapped(c *command) {
+	n := c.strayLine()
+	if n == 0 {
+		return
+	}
+	text := cfg.lines[n-1].Text
+	if words := strings.Fields(text); len(words) > 0 && cfg.areArguments(words) {
+		at := word{line: n, column: strings.Index(text, words[0]) + 1}
+		cfg.failf(at, "this looks like the rest of a wrapped command: end line %d with a backslash, or else put an empty line between them", c.end.line)
+	}
+}
+
+func (cfg *config) areArguments(words []string) bool {
+	first := words[0]
+	name, value, isPair := strings.Cut(first, "=")
+	switch {
+	case isPair && isAssignment(first) && !cfg.prompted:
+		if strings.Contains(value, "`") || strings.HasPrefix(value, "$(") || value == "$?" || cfg.usesVariable(name) {
+			return false
+		}
+		if name != strings.ToUpper(name) {
+			return true
+		}
+	case isPair && isID(name), isLongFlag(first), isBuiltinAttribute(first + " "):
+		return true
+	case slices.Contains([]string{"op", "meta", "clone", "promotable", "setoptions"}, first):
+		return len(words) < 3 || strings.Contains(strings.Join(words, " "), "=")
+	}
+	for i, w := range words {
+		switch {
+		case isComparison(w), i > 0 && isLongFlag(w):
+			return true // what follows is a value, and could be anything
+		case !cfg.isArgument(strings.Trim(w, `"'`)) && (i+1 == len(words) || !isComparison(words[i+1])):
+			return false
+		}
+	}
+	return true
+}
+
+func (cfg *config) isArgument(w string) bool {
+	name, _, isPair := strings.Cut(w, "=")
+	_, isResource := cfg.resources[w]
+	_, isRole := roleNamed(w)
+	return isPair && isID(name) || isResource || cfg.node(w) != nil || isRole || isScore(w) || strings.HasPrefix(w, "ocf:") || slices.Contains([]string{
+		`\`, "op", "meta", "clone", "promotable", "master", "group", "bundle", "network", "port-map", "storage-map",
+		"monitor", "start", "stop", "promote", "demote", "notify", "reload", "migrate_to", "migrate_from",
+		"with", "then", "set", "setoptions", "prefers", "avoids", "rule", "and", "or", "defined", "not_defined", "date-spec",
+	}, w)
+}
+
+func isLongFlag(w string) bool { return len(w) > 2 && w[:2] == "--" && isLetter(w[2]) }
+
+// usesVariable reports whether the text has $name or ${name} anywhere.
+func (cfg *config) usesVariable(name string) bool {
+	if cfg.variablesUsed == nil {
+		cfg.variablesUsed = map[string]bool{}
+		for _, line := range cfg.lines {
+			for _, use := range strings.Split(line.Text, "$")[1:] {
+				use = strings.TrimPrefix(use, "{")
+				rest := strings.TrimLeftFunc(use, func(r rune) bool { return r != '-' && r != '.' && isIDRune(r) })
+				cfg.variablesUsed[use[:len(use)-len(rest)]] = true
+			}
+		}
+	}
+	return cfg.variablesUsed[name]
+}
