@@ -1,0 +1,102 @@
+// Package load opens a cluster in whichever form it comes: CIB XML, the JSON form
+// of [model.Cluster], crm shell syntax, or pcs commands. The format is told from
+// the content, never from the file's name. Any of them may be compressed with
+// bzip2 or gzip, as pe-input files are.
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/internal/input"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pcs"
+)
+
+// Format is a way of writing a cluster down.
+type Format string
+
+// The formats.
+const (
+	XML  Format = "xml"
+	JSON Format = "json"
+	CRM  Format = "crm"
+	PCS  Format = "pcs"
+)
+
+// ErrUnknownFormat is the cause of the error for text in none of the formats.
+var ErrUnknownFormat = errors.New("not a cluster: found no CIB XML, JSON, crm shell statements or pcs commands")
+
+// Option changes how a cluster is read.
+type Option func(*options)
+
+type options struct {
+	format Format
+	cib    []cib.Option
+}
+
+// As reads the given format, whatever the content looks like. The empty format
+// leaves it to the content.
+func As(format Format) Option { return func(o *options) { o.format = format } }
+
+// Lenient turns XML's departures from the schema into warnings, as
+// [cib.Lenient] does. It has no effect on the other formats.
+func Lenient() Option { return func(o *options) { o.cib = append(o.cib, cib.Lenient()) } }
+
+// File reads the cluster in the file at path. It also returns the format that it
+// read, or failed to read; that is empty if it did not get so far. Any error is a
+// [*model.ReadError].
+func File(path string, opts ...Option) (*model.Cluster, Format, error) {
+	text, err := input.ReadFile(path)
+	if err != nil {
+		return nil, "", err
+	}
+	return parse(path, text, opts)
+}
+
+// Reader is [File] for a stream, which messages call name.
+func Reader(r io.Reader, name string, opts ...Option) (*model.Cluster, Format, error) {
+	text, err := input.Read(r)
+	if err != nil {
+		return nil, "", inFile(name, err)
+	}
+	return parse(name, text, opts)
+}
+
+func parse(name, text string, opts []Option) (cluster *model.Cluster, format Format, err error) {
+	var o options
+	for _, opt := range opts {
+		opt(&o)
+	}
+	if format = o.format; format == "" {
+		format = detect(text)
+	}
+	switch format {
+	case XML:
+		cluster, err = cib.Parse(name, text, o.cib...)
+	case JSON:
+		cluster, err = parseJSON(name, text)
+	case CRM:
+		cluster, err = crmsh.Parse(name, text)
+	case PCS:
+		cluster, err = pcs.Parse(name, text)
+	case "":
+		err = inFile(name, ErrUnknownFormat)
+	default:
+		err = inFile(name, fmt.Errorf("there is no format %q", format))
+	}
+	return cluster, format, err
+}
+
+// inFile returns err as an error in the named file.
+func inFile(name string, err error) *model.ReadError {
+	located, ok := errors.AsType[*model.ReadError](err)
+	if !ok {
+		located = &model.ReadError{Err: err}
+	}
+	located.File = name
+	return located
+}

@@ -1,0 +1,145 @@
+package load_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/model"
+)
+
+func ExampleReader() {
+	cluster, format, err := load.Reader(strings.NewReader("node alpha\nprimitive web apache\n"), "posted")
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(format, cluster.Nodes[0].Name, cluster.Resources[0].ResourceID())
+	// Output: crm alpha web
+}
+
+const (
+	xmlText = `<cib validate-with="pacemaker-4.0" admin_epoch="0" epoch="1" num_updates="0"><configuration><crm_config/>
+<nodes><node id="1" uname="n1"/></nodes>
+<resources><primitive id="web" class="systemd" type="nginx"/></resources><constraints/></configuration></cib>`
+	jsonText = `{"format_version": 1,
+"nodes": [{"name": "n1"}],
+"resources": [{"primitive": {"id": "web", "agent": {"class": "systemd", "type": "nginx"}}}]}`
+	crmText = "# pcs resource create old Dummy\nnode n1\nprimitive web systemd:nginx\n"
+	pcsText = "# crm configure primitive old Dummy\npcs cluster setup c n1\npcs resource create web systemd:nginx\n"
+)
+
+func TestFile(t *testing.T) {
+	for want, text := range map[load.Format]string{load.XML: xmlText, load.JSON: jsonText, load.CRM: crmText, load.PCS: pcsText} {
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		if _, err := w.Write([]byte("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"))); err != nil || w.Close() != nil {
+			t.Fatal(err)
+		}
+		path := filepath.Join(t.TempDir(), "cluster.txt")
+		if err := os.WriteFile(path, packed.Bytes(), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		cluster, format, err := load.File(path)
+		if err != nil || format != want {
+			t.Fatalf("%s: got %s, %v", want, format, err)
+		}
+		for id, line := range map[string]int{"n1": 2, "web": 3, "absent": 0} {
+			if got := cluster.Source.Locate(id); got != (model.Position{File: path, Line: line}) {
+				t.Errorf("%s: %s is at %s, want line %d", want, id, got, line)
+			}
+		}
+	}
+}
+
+func TestFormatFromContent(t *testing.T) {
+	for text, want := range map[string]load.Format{
+		"\n  " + xmlText:                           load.XML,
+		"[me@n1 ~]$ pcs cluster cib\n" + xmlText:   load.XML,
+		"$ cat c.json\n" + jsonText:                load.JSON,
+		"{ pcs resource create a Dummy; }":         load.PCS,
+		"P=pcs\n$P resource create a Dummy":        load.PCS,
+		"order matters\n# pcs property set a=b":    load.PCS,
+		"> $ sudo /sbin/pcs status":                load.PCS,
+		"crm(live)configure# show":                 load.CRM,
+		"# crm configure show\nnode n1":            load.CRM,
+		"pcs status\ncrm configure property a=b":   load.CRM,
+		"node n1\nprimitve a Dummy":                load.CRM,
+		"Dear all,\nmy cluster will not fail over": "",
+	} {
+		if _, got, _ := load.Reader(strings.NewReader(text), "t"); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOptions(t *testing.T) {
+	if _, format, err := load.Reader(strings.NewReader(pcsText), "t", load.As(load.XML)); format != load.XML || !errors.Is(err, cib.ErrMalformed) {
+		t.Errorf("As: got %s, %v", format, err)
+	}
+	invalid := strings.Replace(xmlText, "<constraints/>", `<constraints><rsc_order id="o" first="web" then="gone"/></constraints>`, 1)
+	if _, _, err := load.Reader(strings.NewReader(invalid), "t"); !errors.Is(err, cib.ErrInvalid) {
+		t.Errorf("strict: got %v", err)
+	}
+	if _, _, err := load.Reader(strings.NewReader(invalid), "t", load.Lenient()); err != nil {
+		t.Errorf("Lenient: got %v", err)
+	}
+}
+
+func TestErrors(t *testing.T) {
+	if _, _, err := load.File(filepath.Join(t.TempDir(), "absent")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("no file: got %v", err)
+	}
+	if _, _, err := load.Reader(strings.NewReader("hello"), "t"); !errors.Is(err, load.ErrUnknownFormat) {
+		t.Errorf("prose: got %v", err)
+	}
+	if _, _, err := load.Reader(strings.NewReader("null\n"), "t", load.As(load.JSON)); err == nil {
+		t.Error("null was read as a cluster")
+	}
+	_, _, err := load.Reader(strings.NewReader("\n"+strings.Replace(jsonText, "name", "uname", 1)), "t")
+	located, ok := errors.AsType[*model.ReadError](err)
+	if !ok || !strings.HasPrefix(err.Error(), `t:3:12: unknown field "uname"`) || located.Excerpt != `"nodes": [{"uname": "n1"}],` {
+		t.Errorf("JSON: got %#v", err)
+	}
+}
+
+func TestCorpusThroughJSON(t *testing.T) {
+	corpus := os.Getenv("PACESIM_CORPUS")
+	if corpus == "" {
+		t.Skip("PACESIM_CORPUS is not set")
+	}
+	files, err := filepath.Glob(filepath.Join(corpus, "xml", "*.xml"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no cases in %s: %v", corpus, err)
+	}
+	for _, file := range files {
+		want, _, err := load.File(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := json.Marshal(want)
+		if err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		got, _, err := load.Reader(bytes.NewReader(data), file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want.Source, got.Source = nil, nil
+		if !reflect.DeepEqual(want, got) { // far quicker than a diff
+			t.Errorf("%s (-XML +JSON):\n%s", file, cmp.Diff(want, got))
+		}
+	}
+	t.Logf("%d cases", len(files))
+}
