@@ -427,6 +427,9 @@ func FuzzParse(f *testing.F) {
 		if (cluster == nil) != errors.As(err, new(*model.ReadError)) {
 			t.Fatalf("got cluster %v and error %v", cluster, err)
 		}
+		if cluster != nil {
+			mustWrite(t, cluster)
+		}
 	})
 }
 
