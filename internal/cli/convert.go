@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/model"
+)
+
+func convertCommand() *cobra.Command {
+	var (
+		in     opener
+		to     load.Format
+		output string
+	)
+	cmd := &cobra.Command{
+		Use:   "convert FILE --to FORMAT",
+		Short: "Write a cluster in another format",
+		Long: `Convert reads a cluster as CIB XML, JSON, crm shell syntax or pcs commands, and
+writes it as XML for Pacemaker 3.0, crm shell syntax or JSON. FILE may be
+compressed, and "-" is standard input. Whatever the new format cannot hold is
+reported on standard error.`,
+		Example: `  pacesim convert setup.sh --to xml -o cluster.xml
+  pacesim convert pe-input-42.bz2 --to crm`,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 1:
+				return errors.New(`convert takes one file, or "-" for standard input`)
+			case to == "":
+				return errors.New("say which format to write: --to xml, --to crm or --to json")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cluster, from, err := in.open(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, cluster.Source.Warnings(), true)
+			return saveFile(cmd, output, func(w io.Writer) error {
+				lost, err := convert(w, cluster, from, to)
+				printWarnings(cmd, lost, true)
+				return err
+			})
+		},
+	}
+	in.register(cmd)
+	formatFlag(cmd, &to, "to", "write the cluster as `FORMAT`", load.XML, load.CRM, load.JSON)
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "write to `FILE`")
+	return cmd
+}
+
+// convert writes the cluster, and returns a warning for each thing left out.
+func convert(w io.Writer, cluster *model.Cluster, from, to load.Format) ([]model.Warning, error) {
+	switch to {
+	case load.XML:
+		return nil, cib.Write(w, cluster)
+	case load.CRM:
+		return crmsh.Write(w, cluster)
+	}
+	var lost []model.Warning
+	if from == load.XML {
+		var err error
+		if lost, err = beyondModel(cluster); err != nil {
+			return nil, err
+		}
+	}
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	return lost, out.Encode(cluster)
+}
+
+// beyondModel names what a cluster's XML has that the model, and so its JSON
+// form, has no place for.
+func beyondModel(cluster *model.Cluster) ([]model.Warning, error) {
+	configuration := *cluster
+	configuration.Status = nil
+	var xml strings.Builder
+	if err := cib.Write(&xml, &configuration); err != nil {
+		return nil, err
+	}
+	var lost []model.Warning
+	// Values are escaped, so these can only be markup.
+	for _, part := range []struct{ markup, name string }{{"<acl_", "ACLs"}, {"<alert ", "alerts"}, {"<!--", "comments"}} {
+		if strings.Contains(xml.String(), part.markup) {
+			lost = append(lost, model.Warning{Kind: model.Ignored, Message: "the " + part.name + " are left out; they have no effect on scheduling"})
+		}
+	}
+	return lost, nil
+}

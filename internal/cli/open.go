@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/model"
+)
+
+// opener opens the cluster that a command is given, in any format.
+type opener struct{ from load.Format }
+
+// register adds --from to cmd.
+func (o *opener) register(cmd *cobra.Command) {
+	formatFlag(cmd, &o.from, "from", "read the cluster as `FORMAT`, whatever it looks like", load.XML, load.JSON, load.CRM, load.PCS)
+}
+
+// open reads the file, or standard input for "-", and says which format it had.
+// The caller prints the warnings of the cluster's Source.
+func (o *opener) open(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
+	var (
+		cluster *model.Cluster
+		format  load.Format
+	)
+	opts = append(slices.Clip(opts), load.As(o.from))
+	// A read can wait for ever on a pipe or a terminal; Ctrl-C must not.
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if file == "-" {
+			cluster, format, err = load.Reader(cmd.InOrStdin(), "standard input", opts...)
+		} else {
+			cluster, format, err = load.File(file, opts...)
+		}
+		done <- err
+	}()
+	select {
+	case <-cmd.Context().Done():
+		return nil, "", context.Canceled
+	case err := <-done:
+		return cluster, format, err
+	}
+}
+
+// formatFlag adds a flag that takes one of the given formats.
+func formatFlag(cmd *cobra.Command, format *load.Format, name, usage string, choices ...load.Format) {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	list := strings.Join(names, ", ")
+	cmd.Flags().Func(name, usage+" ("+list+")", func(text string) error {
+		if *format = load.Format(strings.ToLower(text)); !slices.Contains(choices, *format) {
+			return fmt.Errorf("the formats are %s", list)
+		}
+		return nil
+	})
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+}
