@@ -224,7 +224,7 @@ func (u *to3) primitive(e *element) {
 		set.Remove(u.parameter)
 	}
 	for set := range e.Named("meta_attributes") {
-		set.Remove(u.metaAttribute)
+		u.metaAttributes(set)
 	}
 	_, own := unconditional(e, "meta_attributes")
 	u.liftRequires(e, own["requires"])
@@ -248,45 +248,58 @@ func (u *to3) parameter(pair *element) bool {
 	return false
 }
 
-// metaAttribute is like parameter.
-func (u *to3) metaAttribute(pair *element) bool {
-	switch name := pair.Get("name"); {
-	case isolationNames.lists(name):
-		u.note(pair, "%s is obsolete, and becomes target-role=Stopped", name)
-		pair.Set("name", "target-role").Set("value", "Stopped")
-	case name == "resource-failure-stickiness" || name == "resource_failure_stickiness":
-		// Alone, this one does not set the conversion off.
-		u.warn(model.Deprecated, pair, "%s is obsolete: -INFINITY becomes migration-threshold=1, and other values are dropped", name)
-		if pair.Get("value") != "-INFINITY" {
-			return true
+// metaAttributes converts a set of a resource's meta-attributes. In a set without
+// a rule, Pacemaker loses a converted pair unless it comes first.
+func (u *to3) metaAttributes(set *element) {
+	conditional, first := set.Child("rule") != nil, true
+	set.Remove(func(pair *element) bool {
+		name := pair.Get("name")
+		switch survives := conditional || first; {
+		case isolationNames.lists(name):
+			if !survives {
+				return u.drop(pair)
+			}
+			u.note(pair, "%s is obsolete, and becomes target-role=Stopped", name)
+			pair.Set("name", "target-role").Set("value", "Stopped")
+		case name == "resource-failure-stickiness" || name == "resource_failure_stickiness":
+			// Alone, this one does not set the conversion off.
+			if !survives || pair.Get("value") != "-INFINITY" {
+				u.warn(model.Deprecated, pair, "%s is obsolete and dropped", name)
+				return true
+			}
+			u.warn(model.Deprecated, pair, "%s=-INFINITY is now migration-threshold=1", name)
+			pair.Set("name", "migration-threshold").Set("value", "1")
 		}
-		pair.Set("name", "migration-threshold").Set("value", "1")
-	}
-	return false
+		first = first && pair.Name != "nvpair"
+		return false
+	})
 }
 
 // liftRequires takes "requires" off a resource's operations and, from a start or
-// promote, makes it a meta-attribute unless the resource has its own. The sets
-// are added weakest first, since the last wins.
+// promote, makes it a meta-attribute unless the resource has its own. They are
+// taken weakest first, and one without a rule replaces all before it.
 func (u *to3) liftRequires(resource *element, hasOwn bool) {
+	var lifted []*element
 	lift := func(op, from *element, text string) {
 		u.note(op, "requires is no longer a setting of operations, but a meta-attribute of the resource")
-		if name := op.Get("name"); !hasOwn && (name == "start" || name == "promote") {
-			pair := newPair(u.ids.fresh("_2TO3_"+op.ID()+"-meta-requires"), "requires", text)
-			resource.Add(u.metaSetLike(from, resource).Add(pair))
+		if name := op.Get("name"); hasOwn || name != "start" && name != "promote" {
+			return
 		}
+		if from.Child("rule") == nil {
+			lifted = nil
+		}
+		pair := newPair(u.ids.fresh("_2TO3_"+op.ID()+"-meta-requires"), "requires", text)
+		lifted = append(lifted, u.metaSetLike(from, resource).Add(pair))
 	}
+	isRequires := func(pair *element) bool { return pair.Get("name") == "requires" }
 	operations := resource.Child("operations").Named("op")
 	for _, kind := range []string{"instance_attributes", "meta_attributes"} {
 		for op := range operations {
 			for set := range op.Named(kind) {
-				set.Remove(func(pair *element) bool {
-					found := pair.Get("name") == "requires"
-					if found {
-						lift(op, set, pair.Get("value"))
-					}
-					return found
-				})
+				if i := slices.IndexFunc(set.Children, isRequires); i >= 0 {
+					lift(op, set, set.Children[i].Get("value"))
+					set.Remove(isRequires)
+				}
 			}
 		}
 	}
@@ -295,6 +308,7 @@ func (u *to3) liftRequires(resource *element, hasOwn bool) {
 			lift(op, nil, text)
 		}
 	}
+	resource.Add(lifted...)
 }
 
 // metaSetLike returns an empty set for owner, with the score and rule of another.

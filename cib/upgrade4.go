@@ -109,39 +109,45 @@ func (u *to4) pair(pair, set, owner *element) bool {
 		u.note(model.Ignored, pair, "%s is dropped: it has no value", name)
 		return true
 	}
-	changed, dropped := retirePair(pair, set, owner)
-	switch {
-	case dropped:
-		u.note(model.Ignored, pair, "%s is obsolete and dropped", name)
-	case changed:
-		u.note(model.Deprecated, pair, "this %s is now written %s=%q", name, pair.Get("name"), pair.Get("value"))
+	if !isRetired(pair, set, owner) {
+		return false
 	}
-	return dropped
+	if !modernize(pair) {
+		u.note(model.Ignored, pair, "%s is obsolete and dropped", name)
+		return true
+	}
+	u.note(model.Deprecated, pair, "this %s is now written %s=%q", name, pair.Get("name"), pair.Get("value"))
+	return false
 }
 
-// retirePair deals with the names and values that schema 4.0 refuses.
-func retirePair(pair, set, owner *element) (changed, dropped bool) {
-	name := pair.Get("name")
-	switch set.Name {
-	case "meta_attributes":
-		if owner.Name == "op" || owner.Name == "op_defaults" {
-			return false, name == "can_fail" || name == "role_after_failure"
-		}
-		return false, name == "restart-type"
-	case "cluster_property_set":
-		switch {
-		case name == "stonith-action" && pair.Get("value") == "poweroff":
-			pair.Set("value", "off")
-		case name == "crmd-integration-timeout", name == "crmd-finalization-timeout":
-			pair.Set("name", "join"+name[len("crmd"):])
-		case name == "crmd-transition-delay":
-			pair.Set("name", "transition-delay")
-		default:
-			return false, name == "remove-after-stop"
-		}
-		return true, false
+// isRetired reports whether schema 4.0 refuses a pair in a set of owner.
+func isRetired(pair, set, owner *element) bool {
+	const options syntax = "remove-after-stop, crmd-integration-timeout, crmd-finalization-timeout, crmd-transition-delay"
+	switch name := pair.Get("name"); {
+	case set.Name == "cluster_property_set":
+		return options.lists(name) || name == "stonith-action" && pair.Get("value") == "poweroff"
+	case set.Name != "meta_attributes":
+		return false
+	case owner.Name == "op" || owner.Name == "op_defaults":
+		return name == "can_fail" || name == "role_after_failure"
+	default:
+		return name == "restart-type"
 	}
-	return false, false
+}
+
+// modernize rewrites a retired pair, or reports that it has no successor.
+func modernize(pair *element) bool {
+	switch name := pair.Get("name"); name {
+	case "stonith-action":
+		pair.Set("value", "off")
+	case "crmd-integration-timeout", "crmd-finalization-timeout":
+		pair.Set("name", "join"+name[len("crmd"):])
+	case "crmd-transition-delay":
+		pair.Set("name", "transition-delay")
+	default:
+		return false
+	}
+	return true
 }
 
 // dropResources removes the resources of kinds that are no longer supported,

@@ -132,6 +132,7 @@ func (v *validator) checkChildren(e *element, shape *shape, owner *element) {
 			}
 		case shape.many.lists(child.Name):
 			v.check(child, owner)
+			v.checkPairs(child, e)
 		case !shape.one.lists(child.Name):
 			v.unknown(child, "<%s> cannot hold <%s>%s", e.Name, child.Name, childHint(child, shape))
 		case seen.Child(child.Name) != nil:
@@ -143,9 +144,19 @@ func (v *validator) checkChildren(e *element, shape *shape, owner *element) {
 	}
 }
 
+func (v *validator) checkPairs(set, owner *element) {
+	for pair := range set.Named("nvpair") {
+		if isRetired(pair, set, owner) {
+			v.unknown(pair, "%s=%q is obsolete%s", pair.Get("name"), pair.Get("value"), unlessOlder)
+		}
+	}
+}
+
+const unlessOlder = `, unless validate-with is "pacemaker-3.10" or older`
+
 func childHint(child *element, parent *shape) string {
 	if child.Name == "master" || child.Name == "lifetime" || child.Name == "rkt" {
-		return `, unless validate-with is "pacemaker-3.10" or older`
+		return unlessOlder
 	}
 	return suggest.Hint(child.Name, append(parent.one.words(), parent.many.words()...))
 }

@@ -50,10 +50,7 @@ func newDocument(c *model.Cluster) (*element, error) {
 	root := encode(c, nil)
 	root.Walk(func(owner *element) {
 		for _, set := range owner.Children {
-			set.Remove(func(pair *element) bool {
-				_, dropped := retirePair(pair, set, owner)
-				return dropped
-			})
+			set.Remove(func(pair *element) bool { return isRetired(pair, set, owner) && !modernize(pair) })
 		}
 	})
 	return root, checkCharacters(root)

@@ -68,7 +68,7 @@ func readAll(r io.Reader, limit int64) ([]byte, error) {
 		return nil, tooLarge()
 	}
 	r = io.LimitReader(r, limit+1)
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	buffer := bytes.NewBuffer(allocate(int(size) + bytes.MinRead))
 	if _, err := buffer.ReadFrom(r); err != nil {
 		return nil, err
 	}

@@ -17,14 +17,11 @@ func skipSpace(text string, i int) int {
 	return i
 }
 
-// plainBytes counts the leading bytes, of eight, that stand for themselves in a
+// plainBytes counts the low bytes of w that stand for themselves in a
 // value: ASCII other than controls and " & <. It tests all eight at once. A
 // borrow can mark a byte wrongly, but only after one that is rightly marked.
-func plainBytes(b string) int {
+func plainBytes(w uint64) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	_ = b[7]
-	w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 	// The quote and the ampersand differ only in the bit of value 4.
 	return bits.TrailingZeros64((w|(w-' '*ones)|((w|4*ones)^'&'*ones-ones)|(w^'<'*ones-ones))&highs) / 8
 }

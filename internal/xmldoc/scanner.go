@@ -45,7 +45,7 @@ func (e *SyntaxError) Error() string { return e.Cause }
 type Scanner struct {
 	// Offset is where the token begins.
 	Offset int
-	// Name and Attrs belong to a Start. The next one reuses the slice.
+	// Name and Attrs belong to a Start. A later one reuses the slice.
 	Name  string
 	Attrs []Attr
 	// Content belongs to a Text or a Comment.
@@ -57,6 +57,12 @@ type Scanner struct {
 	closing bool // the latest token was the Start of an empty element
 	rooted  bool // the root element has begun
 	err     *SyntaxError
+
+	// recent has the latest tag at each depth, which the next one likely repeats.
+	recent [8]struct {
+		name  string
+		attrs []Attr
+	}
 
 	// Memory for the trees that Element builds.
 	elements slab.Of[Element]

@@ -1,72 +1,86 @@
 package xmldoc
 
 import (
+	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// startTag scans a start tag. Reading a large document is mostly this loop.
 func (s *Scanner) startTag() Kind {
 	text := s.text
-	i := nameEnd(text, s.Offset+1)
-	name := text[s.Offset+1 : i]
-	switch {
-	case name == "":
+	from := s.Offset + len("<")
+	last := &s.recent[len(s.open)%len(s.recent)]
+	i := from + len(last.name)
+	if last.name == "" || i >= len(text) || text[i] != ' ' || text[from:i] != last.name {
+		i = nameEnd(text, from)
+	}
+	switch s.Name = text[from:i]; {
+	case s.Name == "":
 		return s.unexpected(i, "the name of an element")
 	case len(s.open) == MaxDepth:
 		return s.fail(s.Offset, "elements are nested more than %d deep", MaxDepth)
 	case len(s.open) == 0 && s.rooted:
-		return s.fail(s.Offset, "a second document begins with <%s>", name)
+		return s.fail(s.Offset, "a second document begins with <%s>", s.Name)
 	}
-	s.Name, s.Attrs, s.rooted = name, s.Attrs[:0], true
-
-	var seen uint64 // a bit for each name, so that few need comparing
-	for {
-		from := skipSpace(text, i)
-		switch {
-		case from < len(text) && text[from] == '>':
-			s.open = append(s.open, openTag{name, s.Offset})
-			s.pos = from + len(">")
-			return Start
-		case from+1 < len(text) && text[from] == '/' && text[from+1] == '>':
-			s.closing = true
-			s.pos = from + len("/>")
-			return Start
+	s.rooted = true
+	s.Attrs, i = repeatedAttrs(text, i, last.attrs)
+	for s.err == nil {
+		switch from = skipSpace(text, i); {
+		case strings.HasPrefix(text[from:], ">"):
+			s.open, s.pos = append(s.open, openTag{s.Name, s.Offset}), from+len(">")
+		case strings.HasPrefix(text[from:], "/>"):
+			s.closing, s.pos = true, from+len("/>")
 		case from == i:
-			return s.unexpected(from, `a space or ">" in <`+name+">")
+			return s.unexpected(from, `a space or ">" in <`+s.Name+">")
+		default:
+			i = s.attribute(from)
+			continue
 		}
-
-		if i = nameEnd(text, from); i == from {
-			return s.unexpected(from, `an attribute or ">" in <`+name+">")
-		}
-		attr := text[from:i]
-		bit := uint64(1) << ((uint(len(attr))*7 + uint(attr[0]) + uint(attr[len(attr)-1])*5) % 64)
-		if (seen&bit != 0 || len(s.Attrs) == MaxAttrs) && !s.admits(attr, from) {
-			return Done
-		}
-		seen |= bit
-
-		var value string
-		if end := plainValueEnd(text, i); end > 0 {
-			value, i = text[i+len(`="`):end], end+1
-		} else if value, i = s.value(attr, i); s.err != nil {
-			return Done
-		}
-		s.Attrs = append(s.Attrs, Attr{attr, value})
+		last.name, last.attrs = s.Name, s.Attrs
+		return Start
 	}
+	return Done
 }
 
-// admits reports whether the current tag can take one more attribute.
-func (s *Scanner) admits(name string, offset int) bool {
-	if len(s.Attrs) == MaxAttrs {
-		s.fail(offset, "<%s> has more than %d attributes", s.Name, MaxAttrs)
-	}
-	for _, attr := range s.Attrs {
-		if attr.Name == name {
-			s.fail(offset, "<%s> has the attribute %s twice", s.Name, name)
+// repeatedAttrs scans attributes for as long as they are plain and have the names
+// of an earlier tag, whose slice it reuses. Such names are known to be valid and
+// distinct. Reading a large document is mostly this loop.
+func repeatedAttrs(text string, i int, attrs []Attr) ([]Attr, int) {
+	for n := range attrs {
+		attr := &attrs[n]
+		equals := i + len(" ") + len(attr.Name)
+		if equals >= len(text) || text[i] != ' ' || text[i+1:equals] != attr.Name {
+			return attrs[:n], i
 		}
+		end := plainValueEnd(text, equals)
+		if end == 0 {
+			return attrs[:n], i
+		}
+		attr.Value, i = text[equals+len(`="`):end], end+1
 	}
-	return s.err == nil
+	return attrs, i
+}
+
+// attribute scans any one attribute, and returns the offset after it.
+func (s *Scanner) attribute(from int) int {
+	i := nameEnd(s.text, from)
+	attr := Attr{Name: s.text[from:i]}
+	switch {
+	case attr.Name == "":
+		s.unexpected(from, `an attribute or ">" in <`+s.Name+">")
+	case len(s.Attrs) == MaxAttrs:
+		s.fail(from, "<%s> has more than %d attributes", s.Name, MaxAttrs)
+	case slices.ContainsFunc(s.Attrs, func(a Attr) bool { return a.Name == attr.Name }):
+		s.fail(from, "<%s> has the attribute %s twice", s.Name, attr.Name)
+	}
+	if end := plainValueEnd(s.text, i); end > 0 {
+		attr.Value, i = s.text[i+len(`="`):end], end+1
+	} else {
+		attr.Value, i = s.value(attr.Name, i)
+	}
+	s.Attrs = append(s.Attrs, attr)
+	return i
 }
 
 // plainValueEnd returns the offset of the closing quote if what begins at i is
@@ -76,7 +90,7 @@ func plainValueEnd(text string, i int) int {
 		return 0
 	}
 	for i += 2; i+8 <= len(text); i += 8 {
-		if n := plainBytes(text[i : i+8]); n < 8 {
+		if n := plainBytes(binary.LittleEndian.Uint64([]byte(text[i : i+8]))); n < 8 {
 			if text[i+n] != '"' {
 				return 0
 			}
@@ -109,6 +123,12 @@ func (s *Scanner) value(name string, i int) (string, int) {
 
 func (s *Scanner) endTag() Kind {
 	from := s.Offset + len("</")
+	if n := len(s.open) - 1; n >= 0 { // the usual case, without a look at each character
+		if rest, ok := strings.CutPrefix(s.text[from:], s.open[n].name); ok && strings.HasPrefix(rest, ">") {
+			s.open, s.pos = s.open[:n], len(s.text)-len(rest)+1
+			return End
+		}
+	}
 	i := nameEnd(s.text, from)
 	name := s.text[from:i]
 	if i = skipSpace(s.text, i); i == len(s.text) || s.text[i] != '>' {
