@@ -102,3 +102,12 @@ func checkWarning(t testing.TB, cluster *model.Cluster, part string) {
 	}
 	t.Errorf("no warning has %q: %v", part, cluster.Source.Warnings())
 }
+
+func checkContains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("missing %s in\n%s", part, text)
+		}
+	}
+}
