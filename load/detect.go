@@ -15,7 +15,9 @@ const sampleSize = 256 << 10
 func detect(text string) Format {
 	text = strings.TrimSpace(text)
 	switch {
-	case text == "", text[0] == '<':
+	case text == "":
+		return ""
+	case text[0] == '<':
 		return XML
 	case text[0] == '{', strings.HasPrefix(text, "[{"), strings.HasPrefix(text, "[\n"):
 		// In a shell script a brace would be followed by a command.

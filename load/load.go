@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
@@ -28,7 +29,7 @@ const (
 )
 
 // ErrUnknownFormat is the cause of the error for text in none of the formats.
-var ErrUnknownFormat = errors.New("not a cluster: found no CIB XML, JSON, crm shell statements or pcs commands")
+var ErrUnknownFormat = errors.New("not a cluster")
 
 // Option changes how a cluster is read.
 type Option func(*options)
@@ -84,7 +85,11 @@ func parse(name, text string, opts []Option) (cluster *model.Cluster, format For
 	case PCS:
 		cluster, err = pcs.Parse(name, text)
 	case "":
-		err = inFile(name, ErrUnknownFormat)
+		cause := "it has no CIB XML, JSON, crm shell statements or pcs commands"
+		if strings.TrimSpace(text) == "" {
+			cause = "it is empty"
+		}
+		err = inFile(name, fmt.Errorf("%w: %s", ErrUnknownFormat, cause))
 	default:
 		err = inFile(name, fmt.Errorf("there is no format %q", format))
 	}

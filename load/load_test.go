@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -101,8 +102,10 @@ func TestErrors(t *testing.T) {
 	if _, _, err := load.File(filepath.Join(t.TempDir(), "absent")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("no file: got %v", err)
 	}
-	if _, _, err := load.Reader(strings.NewReader("hello"), "t"); !errors.Is(err, load.ErrUnknownFormat) {
-		t.Errorf("prose: got %v", err)
+	for text, cause := range map[string]string{"hello": "no CIB XML", "\n": "empty"} {
+		if _, _, err := load.Reader(strings.NewReader(text), "t"); !errors.Is(err, load.ErrUnknownFormat) || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 	if _, _, err := load.Reader(strings.NewReader("null\n"), "t", load.As(load.JSON)); err == nil {
 		t.Error("null was read as a cluster")
@@ -112,6 +115,26 @@ func TestErrors(t *testing.T) {
 	if !ok || !strings.HasPrefix(err.Error(), `t:3:12: unknown field "uname"`) || located.Excerpt != `"nodes": [{"uname": "n1"}],` {
 		t.Errorf("JSON: got %#v", err)
 	}
+}
+
+// FuzzReader wants a located error, or a cluster that a writer copes with.
+func FuzzReader(f *testing.F) {
+	everyField, err := os.ReadFile("../model/testdata/version1.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, text := range []string{xmlText, jsonText, crmText, pcsText, strings.Join(strings.Fields(string(everyField)), "")} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		cluster, _, err := load.Reader(strings.NewReader(text), "t")
+		if err == nil {
+			cluster.Source.Locate("web")
+			_ = cib.Write(io.Discard, cluster) // it may refuse, but not panic
+		} else if _, ok := errors.AsType[*model.ReadError](err); !ok {
+			t.Errorf("%v is a %T", err, err)
+		}
+	})
 }
 
 func TestCorpusThroughJSON(t *testing.T) {

@@ -180,6 +180,7 @@ n1:~ # pcs resource create a Dummy \
 Cluster name: "c
 $ pcs resource defaults
 x=1`,
+	"markdown":      "```sh\n# nodes: n1\npcs resource create a Dummy x='1 2' y=3\n```\n",
 	"root prompts":  "# nodes: n1\npcs isn't hard.\n# X='1 2'\n# pcs resource create a Dummy \\\n  x=\"$X\" y=3\nIt's done.\n",
 	"mail and page": "> # nodes: n1\r\n> pcs\u00a0resource\tcreate a Dummy \\ \r\n>   x=“1 2” \\ y=3 –force\r\n",
 }
@@ -231,7 +232,9 @@ var errorTests = []struct{ text, want string }{
 	{"pcs resource create d Dummy op\nmonitor interval=5s", "wrapped"},
 	{"pcs resource create d Dummy op monitor\nOCF_CHECK_LEVEL=10", "wrapped"},
 	{"pcs resource create d Dummy\n  --group g", "wrapped"},
-	{"pcs resource create d Dummy \\\n\n  op monitor interval=5s", "wrapped"},
+	{"pcs resource create d Dummy \\\n\n  op monitor interval=5s", "does not reach past an empty line"},
+	{"pcs resource create d Dummy \\\n# x=1\n  y=2", "does not reach past an empty line or a comment"},
+	{"\nNow wait (a while).", `if this line is prose, start it with "#"`},
 	{"pcs resource group add g a\nb c", "wrapped"},
 	{"pcs constraint colocation add a with b\n-INFINITY", "wrapped"},
 	{"pcs constraint order a\nthen b", "wrapped"},

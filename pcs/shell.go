@@ -44,7 +44,11 @@ func (sh *shell) load(start, end int) {
 	var source strings.Builder
 	inRule := false
 	for i := start; i < end; i++ {
-		for rest := sh.lines[i].Text; rest != ""; {
+		rest := sh.lines[i].Text
+		if strings.HasPrefix(rest, "```") { // Markdown's fence, which a shell would take for backquotes
+			rest = ""
+		}
+		for rest != "" {
 			n := strings.IndexAny(rest, " \t") + 1
 			if n == 0 {
 				n = len(rest)
@@ -122,6 +126,8 @@ func (sh *shell) failToParse(err error) {
 	}
 	if n := len(sh.commands); n > 0 && sh.commands[n-1].strayLine() == at.line {
 		cause += wrapHint
+	} else if at.line <= len(sh.lines) && !callsPCS(sh.lines[at.line-1].Text) {
+		cause += `; if this line is prose, start it with "#"`
 	}
 	sh.failf(at, "%s", cause)
 }

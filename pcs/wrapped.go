@@ -25,8 +25,9 @@ func (c *command) strayLine() int {
 	if after != "" && after != `\` {
 		return 0
 	}
-	// Double spacing leaves a backslash that joins only an empty line.
-	for i++; (after != "" || last == "") && i < len(c.lines) && c.lines[i].Text == ""; {
+	// A backslash does not reach past an empty line or a comment.
+	dangling := after != "" || last == "" || isComment(last)
+	for i++; dangling && i < len(c.lines) && (c.lines[i].Text == "" || isComment(c.lines[i].Text)); {
 		i++
 	}
 	if i == len(c.lines) {
@@ -48,6 +49,9 @@ func (cfg *config) refuseWrapped(c *command) {
 	text := cfg.lines[n-1].Text
 	if words := strings.Fields(text); len(words) > 0 && cfg.areArguments(words) {
 		at := word{line: n, column: strings.Index(text, words[0]) + 1}
+		if n > c.end.line+1 || c.end.line > 1 && cfg.continued(c.end.line-2) && c.end.column <= 1 {
+			cfg.failf(at, "this looks like the rest of a wrapped command, but a backslash does not reach past an empty line or a comment")
+		}
 		cfg.failf(at, "this looks like the rest of a wrapped command: end line %d with a backslash, or else put an empty line between them", c.end.line)
 	}
 }

@@ -46,6 +46,13 @@ func TestConvertReportsWhatIsLost(t *testing.T) {
 	}
 }
 
+func TestConvertWritesNoInvalidXML(t *testing.T) {
+	const dangling = `{"format_version": 1, "constraints": [{"order": {"first": "absent", "then": "gone"}}]}`
+	if stdout, stderr, status := runConvert(dangling, "-", "--to", "xml"); status != cannotRun || stdout != "" || !strings.Contains(stderr, "absent") {
+		t.Errorf("got status %d, output %q, errors %q", status, stdout, stderr)
+	}
+}
+
 func TestConvertToFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out.json")
 	if stdout, stderr, status := runConvert("node n1\n", "-", "--to=json", "-o", path); status != 0 || stdout != "" {
