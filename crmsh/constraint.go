@@ -57,6 +57,9 @@ func (p *parser) location() *element {
 		location.add(p.rule(allDateFields))
 	}
 	p.locationOptions(location)
+	if location.has("role") && location.child("resource_set") != nil {
+		p.fail(word{at: location.at}, "a location with a set cannot have role=; put the role after each resource, as in { db:Promoted }")
+	}
 	return location
 }
 
@@ -96,6 +99,9 @@ func (p *parser) colocation() *element {
 	}
 	colocation.set("score", p.score(score))
 	p.resources(colocation, "node-attribute", word.lower)
+	if colocation.has("node-attribute") && len(colocation.children) > 0 {
+		p.fail(word{at: colocation.at}, "node-attribute works only between exactly two resources, without brackets")
+	}
 	return colocation
 }
 

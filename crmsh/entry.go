@@ -64,7 +64,7 @@ func (f *file) skipComments(lines span) int {
 func isComment(text string) bool {
 	first, rest := cutField(text)
 	if !strings.HasPrefix(first, "#") {
-		return false
+		return rest == "" && strings.HasPrefix(first, "```") // a fence around code in Markdown
 	}
 	if !strings.HasPrefix(first, "#health") && !isOneOf(first, "#uname #id #kind #is_dc #role #cluster-name #site-name #ra-version") {
 		return true

@@ -77,10 +77,10 @@ func (p *parser) dateExpression(at position, fields string) *element {
 	switch p.choice(p.take("a test of the date"), "a test of the date", "lt gt in in_range spec date_spec") {
 	case "lt":
 		e.set("operation", "lt")
-		e.set("end", p.take("a date").text)
+		e.set("end", strings.TrimPrefix(p.take("a date").text, "end="))
 	case "gt":
 		e.set("operation", "gt")
-		e.set("start", p.take("a date").text)
+		e.set("start", strings.TrimPrefix(p.take("a date").text, "start="))
 	case "in", "in_range":
 		e.set("operation", "in_range")
 		for name, value, ok := p.pair("start end " + fields); ok; name, value, ok = p.pair("start end " + fields) {
