@@ -165,7 +165,7 @@ func TestInvalid(t *testing.T) {
 
 func TestAcceptedWithWarning(t *testing.T) {
 	for want, text := range map[string]string{
-		`no attribute descripton (did you mean "description"?)`: sections{nodes: `<node id="1" uname="a" descripton=""/>`}.String(),
+		`no attribute descriptionn (did you mean "description"?)`: sections{nodes: `<node id="1" uname="a" descriptionn=""/>`}.String(),
 
 		"cannot hold <novelty>": sections{schema: "pacemaker-4.1", resources: "<novelty/>"}.String(),
 		`"pacemaker-next"`:      sections{schema: "pacemaker-next"}.String(),

@@ -74,7 +74,9 @@ func (r *reader) upgrade() {
 	if from.major < 3 {
 		r.upgradeTo3()
 	}
-	r.upgradeTo4()
+	if r.err == nil {
+		r.upgradeTo4()
+	}
 	r.root.Set("validate-with", currentSchema)
 }
 
@@ -91,6 +93,7 @@ func upgradeACLs(acls *element) {
 				renameAttr(child, "ref", "reference")
 				if renameAttr(child, "tag", "object-type"); child.Has("reference") {
 					child.Unset("object-type")
+					child.Unset("attribute")
 				}
 			}
 		}
@@ -167,15 +170,4 @@ func (ids idSet) fresh(wish string) string {
 	}
 	ids[id] = 1
 	return id
-}
-
-// copyOf returns a copy of e in which every ID is new.
-func (ids idSet) copyOf(e *element) *element {
-	clone := e.Clone()
-	clone.Walk(func(e *element) {
-		if e.Has("id") && definesID(e) {
-			e.Set("id", ids.fresh(e.ID()))
-		}
-	})
-	return clone
 }

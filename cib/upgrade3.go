@@ -118,19 +118,41 @@ func (u *to3) unshare() {
 		return name == "requires" || name == "pcmk_arg_map" || opMetaNames.lists(name) || oldFenceParams.lists(name) ||
 			isolationNames.lists(name) || oldOption(name) != ""
 	}
-	u.config.Walk(func(e *element) {
-		if !e.Has("id-ref") || e.Name != "nvpair" && !isSet(e) {
-			return
+	// Sets go first, as their copies may refer to pairs. Copies of one kind are not
+	// searched for more of that kind, or a set that refers to itself would never end.
+	for _, ofKind := range []func(*element) bool{isSet, func(e *element) bool { return e.Name == "nvpair" }} {
+		var refs []*element
+		u.config.Walk(func(e *element) {
+			if e.Has("id-ref") && ofKind(e) {
+				refs = append(refs, e)
+			}
+		})
+		for _, e := range refs {
+			target := original.follow(e, nil)
+			if target == nil || !u.spend(target) || !convertible(target) && !slices.ContainsFunc(target.Children, convertible) {
+				continue
+			}
+			name, renamed := e.Lookup("name")
+			if *e = *u.copyOf(target); renamed {
+				e.Set("name", name)
+			}
 		}
-		target := original.follow(e, nil)
-		if target == nil || !u.spend(target) || !convertible(target) && !slices.ContainsFunc(target.Children, convertible) {
-			return
-		}
-		name, renamed := e.Lookup("name")
-		if *e = *u.ids.copyOf(target); renamed {
-			e.Set("name", name)
+	}
+}
+
+// copyOf returns a copy of e in which every ID is new. Once there have been too
+// many copies, it is empty and the reading fails.
+func (u *to3) copyOf(e *element) *element {
+	if u.err != nil {
+		return xmldoc.New(e.Name)
+	}
+	clone := e.Clone()
+	clone.Walk(func(e *element) {
+		if u.spend(e) && e.Has("id") && definesID(e) {
+			e.Set("id", u.ids.fresh(e.ID()))
 		}
 	})
+	return clone
 }
 
 // oldOption returns the usual spelling of a cluster option that was replaced by
@@ -315,7 +337,7 @@ func (u *to3) liftRequires(resource *element, hasOwn bool) {
 func (u *to3) metaSetLike(other, owner *element) *element {
 	set := xmldoc.New("meta_attributes", "id", u.ids.fresh("_2TO3_"+owner.ID()+"-meta"), "score", other.Get("score"))
 	if rule := other.Child("rule"); rule != nil {
-		set.Add(u.ids.copyOf(rule))
+		set.Add(u.copyOf(rule))
 	}
 	return set
 }

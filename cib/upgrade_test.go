@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -85,6 +86,12 @@ func TestUpgradeRetiredElements(t *testing.T) {
 	checkEqual(t, c.Source.Locate("pcmk__3_10_upgrade-two-2").Line, 7)
 	checkWarning(t, c, "timed: <rsc_location> is ignored")
 	checkRoundTrip(t, c)
+}
+
+func TestUpgradeSetWithinItself(t *testing.T) {
+	loop := `<cluster_property_set id="s"><nvpair id="p" name="is-managed-default" value="false"/><cluster_property_set id-ref="s"/></cluster_property_set>`
+	c := parse(t, sections{schema: "pacemaker-1.2", options: loop}.String(), cib.Lenient())
+	checkEqual(t, flatten(c.ResourceDefaults), "is-managed=false")
 }
 
 func TestUpgradeACLs(t *testing.T) {

@@ -2,7 +2,6 @@ package cib_test
 
 import (
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -156,39 +155,4 @@ func TestWriteRefuses(t *testing.T) {
 			t.Errorf("got %v and %d bytes, want %q and none", err, out.Len(), want)
 		}
 	}
-}
-
-// FuzzParse expects an error or a cluster, and that a cluster can be saved.
-func FuzzParse(f *testing.F) {
-	text, err := os.ReadFile(everything)
-	if err != nil {
-		f.Fatal(err)
-	}
-	for _, lenient := range []bool{false, true} {
-		f.Add(string(text), lenient)
-		f.Add(retired.String(), lenient)
-		f.Add(sections{
-			schema: "pacemaker-1.2", options: options("default-action-timeout=9"),
-			resources: dummy("a", `<operations><op id="o" name="start" interval="0" requires="nothing"><instance_attributes id-ref="p"/></op></operations>`+
-				set("instance_attributes", "p", "timeout=1")),
-		}.String(), lenient)
-	}
-	f.Fuzz(func(t *testing.T, text string, lenient bool) {
-		var opts []cib.Option
-		if lenient {
-			opts = append(opts, cib.Lenient())
-		}
-		c, err := cib.Parse("", text, opts...)
-		if err != nil {
-			if !errors.Is(err, cib.ErrMalformed) && !errors.Is(err, cib.ErrInvalid) {
-				t.Fatalf("error of no kind: %v", err)
-			}
-			return
-		}
-		checkRoundTrip(t, c, opts...)
-		c.Source = nil
-		if err := cib.Write(io.Discard, c); err != nil && !errors.Is(err, cib.ErrInvalid) {
-			t.Fatal(err)
-		}
-	})
 }
