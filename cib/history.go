@@ -4,10 +4,39 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/pacesim/pacesim/internal/hugepage"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/internal/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
+
+// pool is memory that has been set aside for slices.
+type pool[T any] []T
+
+// newPools divides room for count items among n pools.
+func newPools[T any](count, n int) []pool[T] {
+	block, pools := hugepage.Make[T](count), make([]pool[T], n)
+	for i := range pools {
+		pools[i] = block[i*count/n : (i+1)*count/n]
+	}
+	return pools
+}
+
+// clone returns a copy of items, or nil if there are none. It has no spare
+// capacity, so clusters that share it can each append.
+func (p *pool[T]) clone(items []T) []T {
+	n := len(items)
+	if n == 0 {
+		return nil
+	}
+	if len(*p) < n {
+		*p = make([]T, max(n, 32))
+	}
+	clone := (*p)[:n:n]
+	*p = (*p)[n:]
+	copy(clone, items)
+	return clone
+}
 
 // history scans the content of an lrm element. Only its first list counts.
 func (p *statusPart) history() []model.ResourceHistory {
@@ -26,11 +55,7 @@ func (p *statusPart) history() []model.ResourceHistory {
 			}
 		}
 	}
-	if len(p.records) == 0 {
-		return nil
-	}
-	// Without spare capacity, clusters that share this slice can each append.
-	return append(make([]model.ResourceHistory, 0, len(p.records)), p.records...)
+	return p.recordPool.clone(p.records)
 }
 
 func (p *statusPart) record() (record model.ResourceHistory) {
@@ -59,10 +84,7 @@ func (p *statusPart) record() (record model.ResourceHistory) {
 		}
 		s.Skip()
 	}
-	if len(p.entries) > 0 {
-		record.Entries = p.entrySlab.Slice(len(p.entries))
-		copy(record.Entries, p.entries)
-	}
+	record.Entries = p.entryPool.clone(p.entries)
 	return record
 }
 

@@ -7,13 +7,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pacesim/pacesim/internal/slab"
 	"github.com/pacesim/pacesim/internal/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 
 // minPart is the least text that is worth a goroutine.
 const minPart = 128 << 10
+
+// entryLength is a low estimate of the text that a history entry takes.
+const entryLength = 420
 
 // scan makes the document's tree. Operation history, which is nearly all of a
 // large document, goes straight into the model instead.
@@ -53,6 +55,11 @@ func (r *reader) scanStatus(s *xmldoc.Scanner) *xmldoc.Scanner {
 	parts := []*statusPart{{scanner: s}}
 	for _, start := range starts {
 		parts = append(parts, &statusPart{scanner: s.Fork(start)})
+	}
+	count := (len(r.text) - s.Offset) / entryLength
+	records, entries := newPools[model.ResourceHistory](count, len(parts)), newPools[model.HistoryEntry](count, len(parts))
+	for i, part := range parts {
+		part.recordPool, part.entryPool = records[i], entries[i]
 	}
 	stops := append(starts, math.MaxInt) //nolint:gocritic // starts is not used again
 	var group sync.WaitGroup
@@ -100,9 +107,10 @@ type statusPart struct {
 	histories map[*element][]model.ResourceHistory
 
 	// Records and entries are gathered here, and copied once their number is known.
-	records   []model.ResourceHistory
-	entries   []model.HistoryEntry
-	entrySlab slab.Of[model.HistoryEntry]
+	records    []model.ResourceHistory
+	entries    []model.HistoryEntry
+	recordPool pool[model.ResourceHistory]
+	entryPool  pool[model.HistoryEntry]
 }
 
 // scan takes children, beginning with the latest token, until one begins at or

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/pacesim/pacesim/internal/hugepage"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -68,7 +69,7 @@ func readAll(r io.Reader, limit int64) ([]byte, error) {
 		return nil, tooLarge()
 	}
 	r = io.LimitReader(r, limit+1)
-	buffer := bytes.NewBuffer(allocate(int(size) + bytes.MinRead))
+	buffer := bytes.NewBuffer(hugepage.Make[byte](int(size) + bytes.MinRead)[:0])
 	if _, err := buffer.ReadFrom(r); err != nil {
 		return nil, err
 	}
