@@ -3,8 +3,6 @@ package pcs
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -52,9 +50,7 @@ func takesValue(flag string) bool {
 func newCommand(doc *document, words []word, end word) *command {
 	c := &command{document: doc, line: words[0].line, end: end, flags: map[string]flag{}}
 	for _, w := range words {
-		if !utf8.ValidString(w.text) || strings.ContainsFunc(w.text, func(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }) {
-			c.failf(w, "%.60q has a character that a cluster cannot store", w.text)
-		}
+		c.checkCharacters(w)
 		if _, swallowed, _ := strings.Cut(w.text, "\n"); callsPCS(swallowed) {
 			c.failf(w, "a quote opened here runs over the next pcs command")
 		}

@@ -51,6 +51,14 @@ func (d *document) warnf(kind model.WarningKind, line int, format string, args .
 	d.Warn(model.Warning{Kind: kind, Message: fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...)})
 }
 
+// checkCharacters fails if XML, and so a cluster, could not hold the word.
+func (d *document) checkCharacters(w word) {
+	forbidden := func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' || r == 0xfffe || r == 0xffff }
+	if !utf8.ValidString(w.text) || strings.ContainsFunc(w.text, forbidden) {
+		d.failf(w, "%.60q has a character that a cluster cannot store", w.text)
+	}
+}
+
 // continued reports whether the line at index i ends in a backslash that joins
 // the next one to it.
 func (d *document) continued(i int) bool {

@@ -87,6 +87,7 @@ func (cfg *config) addNodes(c *command) {
 }
 
 func (cfg *config) declare(name word) {
+	cfg.checkCharacters(name)
 	if name.text == "" || strings.ContainsFunc(name.text, func(r rune) bool { return r <= ' ' || r == '=' }) {
 		cfg.failf(name, "%q cannot be the name of a node", name.text)
 	}
