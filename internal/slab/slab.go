@@ -1,49 +1,43 @@
-// Package slab carves many short slices out of a few allocations.
+// Package slab hands out many small values from a few large allocations, for
+// things that all die together at the end of a simulation.
 package slab
 
-// Blocks double in length up to a bound, so that little is wasted on a small
-// input or at the end of a large one.
-const firstBlock, lastBlock = 16, 1024
+const (
+	firstChunk = 32
+	maxChunk   = 2048
+)
 
-// Slab builds one slice at a time. The zero value is ready to use.
-type Slab[T any] struct {
-	run   []T // the slice being built; its spare capacity is the rest of the block
-	block int
+// Of allocates values of type T. The zero value is ready to use.
+type Of[T any] struct {
+	free  []T
+	chunk int
 }
 
-// Add appends a zero value to the slice being built, and returns its address.
-// That is good until the next Add, or for ever if Take comes first.
-func (s *Slab[T]) Add() *T {
-	n := len(s.run)
-	if n == cap(s.run) {
-		s.grow(1)
+// Reserve makes room for n values in one allocation.
+func (s *Of[T]) Reserve(n int) {
+	if len(s.free) < n {
+		s.free = make([]T, n)
 	}
-	s.run = s.run[:n+1]
-	return &s.run[n]
 }
 
-// Take ends the slice being built and returns it, or nil if it is empty.
-// Appending to it does not disturb its neighbours.
-func (s *Slab[T]) Take() []T {
-	n := len(s.run)
-	if n == 0 {
-		return nil
+// Slice returns n zero values. Appending to it leaves its neighbours alone.
+func (s *Of[T]) Slice(n int) []T {
+	if len(s.free) < n {
+		s.chunk = min(max(2*s.chunk, firstChunk), maxChunk)
+		s.free = make([]T, max(s.chunk, n))
 	}
-	taken := s.run[:n:n]
-	s.run = s.run[n:]
-	return taken
+	values := s.free[:n:n]
+	s.free = s.free[n:]
+	return values
 }
 
-// Clone adds the items and takes the result.
-func (s *Slab[T]) Clone(items []T) []T {
-	if len(s.run)+len(items) > cap(s.run) {
-		s.grow(len(items))
+// New returns one zero value.
+func (s *Of[T]) New() *T { return &s.Slice(1)[0] }
+
+// Append is like the built-in, but takes any new room from the slab.
+func (s *Of[T]) Append(list []T, value T, room int) []T {
+	if len(list) == cap(list) {
+		list = append(s.Slice(max(room, 2*len(list)))[:0], list...)
 	}
-	s.run = append(s.run, items...)
-	return s.Take()
-}
-
-func (s *Slab[T]) grow(more int) {
-	s.block = min(max(2*s.block, firstBlock), lastBlock)
-	s.run = append(make([]T, 0, max(s.block, 2*len(s.run)+more)), s.run...)
+	return append(list, value)
 }

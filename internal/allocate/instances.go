@@ -1,0 +1,135 @@
+package allocate
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/pacesim/pacesim/sched"
+)
+
+// spread is the placing of the instances of one clone or bundle.
+type spread struct {
+	*Allocator
+	collective *sched.Resource
+	counts     []int32 // instances by NodeID
+	placed     int32
+}
+
+// placeInstances first keeps instances where they run, as far as is fair, and
+// then places the rest.
+func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sched.Resource, counts []int32) {
+	clear(counts)
+	s := spread{Allocator: a, collective: collective, counts: counts}
+	limit, available := collective.Limits.Max, int32(0)
+	for _, n := range a.w.Nodes {
+		if collective.Allowed.Has(n) && n.Available() {
+			available++
+		}
+	}
+	fairShare := int32(1)
+	if available > 0 {
+		fairShare = max(limit/available, 1)
+	}
+
+	for _, instance := range instances {
+		n := instance.CurrentNode()
+		if s.placed < limit && n != nil && !instance.Is(sched.Decided|sched.Failed) && n.Score >= 0 &&
+			instance.Allowed.Usable(n) && (!collective.Allowed.Has(n) || counts[n.ID] < fairShare) && s.keep(instance, n) {
+			s.placed++
+		}
+	}
+	for _, instance := range instances {
+		switch {
+		case instance.Is(sched.Decided):
+		case s.placed >= limit:
+			// It stays undecided, so it neither attracts nor repels dependents.
+			cause := sched.Cause{Kind: sched.CloneMax, Resource: collective, Value: strconv.Itoa(int(limit))}
+			instance.BanFrom(cause, a.w.Nodes...)
+			for leaf := range instance.Leaves() {
+				leaf.Trace.Note(sched.AboutPlacement, cause)
+			}
+		case s.attempt(instance, request{}) != nil:
+			s.placed++
+		}
+	}
+}
+
+// keep tries to leave an instance on its node. It succeeds if the node would get
+// an instance once all better nodes were full: each attempt that goes elsewhere
+// reserves that place for a sibling.
+func (s *spread) keep(instance *sched.Resource, current *sched.Node) (kept bool) {
+	counts := slices.Clone(s.counts)
+	tables := make([]sched.Table, 0, 4)
+	for r := range instance.Tree() {
+		tables = append(tables, r.Allowed.Share())
+	}
+	for range s.collective.Limits.Max - s.placed {
+		n := s.attempt(instance, request{prefer: current, tentative: true})
+		if kept = n == current; kept {
+			break
+		}
+		i := 0
+		for r := range instance.Tree() {
+			r.Allowed = tables[i].Share()
+			r.Allowed.NoteCopies(2)
+			i++
+		}
+		if n == nil {
+			// Pacemaker forgets the members of a group, which get no second chance.
+			instance.Flags &^= sched.Decided
+			break
+		}
+		s.release(instance)
+	}
+	copy(s.counts, counts)
+	if kept && s.collective.Allowed.Has(current) {
+		s.counts[current.ID]++
+	}
+	return kept
+}
+
+// attempt assigns an instance, with the nodes that cannot take it banned.
+func (s *spread) attempt(instance *sched.Resource, req request) *sched.Node {
+	if instance.Is(sched.Assigning) {
+		return nil
+	}
+	for _, n := range s.w.Nodes {
+		if !instance.Allowed.Has(n) {
+			continue
+		}
+		if cause, closed := s.closed(instance, n); closed {
+			instance.Allowed.Ban(n, cause)
+			for _, member := range instance.Children {
+				member.Allowed.Ban(n, cause)
+			}
+		}
+	}
+	n := s.assign(instance, req)
+	if n != nil && s.collective.Allowed.Has(n) {
+		s.counts[n.ID]++
+	}
+	return n
+}
+
+func (s *spread) closed(instance *sched.Resource, n *sched.Node) (cause sched.Cause, closed bool) {
+	cause = sched.Cause{Resource: s.collective, Node: n}
+	limit := s.collective.Limits.NodeMax
+	switch {
+	case instance.Is(sched.Removed):
+		cause.Kind, limit = sched.CloneMax, s.collective.Limits.Max
+	case !n.Available():
+		cause.Kind = sched.NodeUnavailable
+		return cause, true
+	case s.collective.Allowed.Score(n) < 0:
+		cause.Kind = sched.CollectiveBan
+		return cause, true
+	case s.counts[n.ID] >= limit:
+		cause.Kind = sched.CloneNodeMax
+	default:
+		return cause, false
+	}
+	if instance.Trace != nil {
+		cause.Value = strconv.Itoa(int(limit))
+	}
+	return cause, true
+}

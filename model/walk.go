@@ -1,0 +1,37 @@
+package model
+
+import "iter"
+
+// AllResources yields the cluster's resources at every depth, each before those
+// within it. Templates are not resources.
+func (c *Cluster) AllResources() iter.Seq[Resource] {
+	return func(yield func(Resource) bool) {
+		for _, r := range c.Resources {
+			if !walk(r, yield) {
+				return
+			}
+		}
+	}
+}
+
+func walk(resource Resource, yield func(Resource) bool) bool {
+	if resource == nil {
+		return true
+	}
+	if !yield(resource) {
+		return false
+	}
+	switch r := resource.(type) {
+	case *Group:
+		for i := range r.Members {
+			if !yield(&r.Members[i]) {
+				return false
+			}
+		}
+	case *Clone:
+		return walk(r.Of, yield)
+	case *Bundle:
+		return r.Primitive == nil || yield(r.Primitive)
+	}
+	return true
+}

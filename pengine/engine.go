@@ -1,0 +1,150 @@
+// Package pengine predicts what a Pacemaker cluster will do: it makes the
+// decisions of Pacemaker 3.0's scheduler, and runs them on paper.
+//
+//	result, err := pengine.Simulate(cluster, model.NodeFail{Node: "node1"})
+//	for _, change := range result.Changes {
+//		fmt.Println(change) // Move db (node1 -> node2)
+//	}
+//
+// To ask several questions of one cluster, or to choose what is recorded,
+// prepare it once with [New].
+//
+// The same input gives the same result on every run. The engine reads no clock,
+// does no I/O, and never changes the cluster it is given.
+package pengine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pacesim/pacesim/colocation"
+	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/journal"
+	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/internal/unpack"
+	"github.com/pacesim/pacesim/model"
+)
+
+// The errors that callers may want to tell apart, with [errors.Is].
+var (
+	// ErrTooLarge means that a cluster is beyond a limit on its size.
+	ErrTooLarge = config.ErrTooLarge
+	// ErrTooTangled means that its colocations form too many paths to follow.
+	ErrTooTangled = colocation.ErrTooTangled
+	// ErrAmbiguousNode means that a node to be changed has several states.
+	ErrAmbiguousNode = journal.ErrAmbiguousNode
+)
+
+// Engine is a cluster prepared for simulation. It is safe for concurrent use.
+type Engine struct {
+	options
+	config *config.Config
+	// before is the status as it was read, and is never changed again.
+	before   *state.World
+	snapshot *Snapshot
+}
+
+// Simulate applies events to a cluster, and works out what it does next.
+func Simulate(cluster *model.Cluster, events ...model.Event) (*Result, error) {
+	engine, err := New(cluster)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Simulate(context.Background(), events...)
+}
+
+// New prepares a cluster, which must not be changed while the engine is in use.
+// A mistake that Pacemaker survives is no error, but a warning in each Result.
+func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
+	if cluster == nil {
+		return nil, errors.New("the cluster is nil")
+	}
+	e := &Engine{options: options{until: Execute, observe: func(string) {}}}
+	for _, apply := range opts {
+		apply(&e.options)
+	}
+	if cluster.Status == nil {
+		cluster = allOnline(cluster)
+	}
+	e.setClocks(cluster.Status)
+
+	e.observe("prepare")
+	var err error
+	if e.config, err = config.Prepare(cluster, e.now); err != nil {
+		return nil, err
+	}
+	e.observe("status before")
+	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live})
+	e.snapshot = snapshotOf(e.before)
+	return e, nil
+}
+
+// allOnline returns the cluster with the status that a nil one stands for.
+func allOnline(cluster *model.Cluster) *model.Cluster {
+	started := *cluster
+	started.Status = &model.Status{Quorum: true}
+	for _, n := range cluster.Nodes {
+		if !n.Remote {
+			started.Status.Nodes = append(started.Status.Nodes, model.NodeState{
+				ID: cmp.Or(n.ID, n.Name), Name: n.Name,
+				Member: "true", Controller: "online", Join: model.JoinMember, Expected: model.JoinMember,
+			})
+		}
+	}
+	return &started
+}
+
+func (o *options) setClocks(status *model.Status) {
+	if !o.now.IsZero() && !o.stamp.IsZero() {
+		return
+	}
+	for _, n := range status.Nodes {
+		for i := range n.History {
+			for k := range n.History[i].Entries {
+				o.newest = max(o.newest, n.History[i].Entries[k].Time)
+			}
+		}
+	}
+	if o.now.IsZero() {
+		o.now = time.Unix(cmp.Or(status.Time, o.newest), 0).UTC()
+	}
+}
+
+// stampAt returns the time to write on new history, when the clock shows now.
+func (o *options) stampAt(now time.Time) int64 {
+	if !o.stamp.IsZero() {
+		return o.stamp.Unix()
+	}
+	return max(now.Unix(), o.newest) + 1
+}
+
+func readStatus(cfg *config.Config, status *model.Status, mode state.Mode) *state.World {
+	w := state.New(cfg, status, mode)
+	unpack.Status(w)
+	return w
+}
+
+// Status returns the state of the cluster before any event.
+func (e *Engine) Status() *Snapshot { return e.snapshot }
+
+// Simulate applies events to the cluster, and works out what it does next. Each
+// call starts from the cluster as it was prepared.
+func (e *Engine) Simulate(ctx context.Context, events ...model.Event) (*Result, error) {
+	s := &simulation{
+		Engine: e, ctx: ctx, events: events, config: e.config,
+		result: &Result{Before: e.snapshot, Outcome: NotRun},
+	}
+	for _, phase := range phases() {
+		if phase.stage > e.until {
+			break
+		}
+		e.observe(phase.name)
+		if err := cmp.Or(ctx.Err(), phase.run(s)); err != nil {
+			return nil, err
+		}
+	}
+	s.result.Warnings = s.warnings()
+	return s.result, nil
+}

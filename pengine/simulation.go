@@ -1,0 +1,202 @@
+package pengine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/pacesim/pacesim/internal/allocate"
+	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/execute"
+	"github.com/pacesim/pacesim/internal/inject"
+	"github.com/pacesim/pacesim/internal/journal"
+	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/internal/summary"
+	"github.com/pacesim/pacesim/internal/transition"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// simulation carries one call of Simulate from phase to phase, and fills in its
+// result.
+type simulation struct {
+	*Engine
+	ctx      context.Context
+	events   []model.Event
+	failures []model.OperationFailure
+	// config is the engine's, unless something has changed the configuration.
+	config    *config.Config
+	world     *state.World
+	allocator *allocate.Allocator
+	result    *Result
+}
+
+func (s *simulation) inject() error {
+	cluster, now := s.config.Cluster, s.now
+	if len(s.events) > 0 {
+		j := journal.Open(cluster, s.stampAt(now), s.addNodes)
+		for _, event := range s.events {
+			switch e := event.(type) {
+			case model.OperationFailure:
+				s.failures = append(s.failures, e)
+				continue
+			case model.SetTime:
+				now = e.Time
+				j.Stamp = s.stampAt(now)
+			}
+			updates, err := inject.Event(j, s.before, event)
+			if err != nil {
+				return err
+			}
+			s.result.Events = append(s.result.Events, AppliedEvent{event, updatesOf(updates)})
+		}
+		if err := s.follow(j, now); err != nil {
+			return err
+		}
+		cluster = j.Cluster
+	}
+	s.result.Time, s.result.Input, s.result.Cluster = now, cluster, cluster
+	return nil
+}
+
+// follow prepares the configuration again if it, or the time, has changed.
+func (s *simulation) follow(j *journal.Journal, now time.Time) (err error) {
+	if j.Reconfigured || !now.Equal(s.config.Now) {
+		s.config, err = config.Prepare(j.Cluster, now)
+	}
+	return err
+}
+
+func updatesOf(updates []journal.Update) (converted []AttributeUpdate) {
+	for _, update := range updates {
+		converted = append(converted, AttributeUpdate(update))
+	}
+	return converted
+}
+
+func (s *simulation) unpack() error {
+	w := readStatus(s.config, s.result.Input.Status, state.Mode{
+		Trace: s.trace, LogScores: s.scores, LogUtilization: s.utilization,
+		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Schedule,
+	})
+	if s.world = w; len(s.result.Events) > 0 {
+		s.result.Notes = w.Notes
+	}
+	if w.Fencing && !w.HasFenceDevice && len(w.Resources) > 0 {
+		w.Warn(model.Unsafe, "stonith-enabled", "fencing is enabled but no fence device is configured, so no resource is managed")
+	}
+	if s.trace {
+		s.result.Trace = &Trace{world: w, status: snapshotOf(w)}
+	}
+	return nil
+}
+
+func (s *simulation) allocate() (err error) {
+	s.allocator, err = allocate.Resources(s.world)
+	return err
+}
+
+func (s *simulation) order() error {
+	s.world.Graph.Settle(s.world.Resources, s.allocator)
+	return nil
+}
+
+func (s *simulation) summarize() error {
+	w, g := s.world, s.world.Graph
+	s.result.Fencings = []Fencing{}
+	for _, a := range summary.Fencings(w) {
+		s.result.Fencings = append(s.result.Fencings, Fencing{
+			Node: a.Node.Name, Action: FenceAction(w.ExtraOf(a).Fence), Launcher: nameOf(a.Node.Launcher()), Reason: g.ReasonText(a),
+		})
+	}
+	changes := summary.Changes(w)
+	s.result.Changes = make([]Change, len(changes))
+	for i, c := range changes {
+		s.result.Changes[i] = Change{
+			Verb: Verb(c.Verb), Resource: c.Resource.Name, From: nodeName(c.From), To: nodeName(c.To),
+			Role: c.Resource.Role.Name(), NextRole: c.Resource.NextRole.Name(), Blocked: !c.Main.Is(ordering.Runnable),
+		}
+		if c.Cause != nil {
+			s.result.Changes[i].Reason = g.ReasonText(c.Cause)
+		}
+	}
+	return nil
+}
+
+func (s *simulation) transition() error {
+	recheckBy := transition.Build(s.world, s.graphDetail)
+	s.result.Transition = transitionOf(s.world, recheckBy, s.graphDetail)
+
+	kinds := [...]LogKind{AllocationScore, PromotionScore, OriginalCapacity, Utilization, RemainingCapacity, Note}
+	s.result.Log = slices.Grow(s.result.Log, len(s.world.Log))
+	for _, e := range s.world.Log {
+		entry := LogEntry{Kind: kinds[e.Kind], Resource: nameOf(e.Resource), Node: nodeName(e.Node), Score: e.Score, Amounts: e.Amounts, Text: e.Text}
+		if e.Kind == state.AllocationScore {
+			entry.Placing = kindOf(e.Placing)
+		}
+		s.result.Log = append(s.result.Log, entry)
+	}
+	return nil
+}
+
+func (s *simulation) execute() error {
+	j := journal.Open(s.result.Input, s.stampAt(s.result.Time), s.addNodes)
+	run, err := execute.Transition(s.world, j, s.failures)
+	if err != nil {
+		return err
+	}
+	s.result.Cluster, s.result.Steps = j.Cluster, make([]Step, len(run.Steps))
+	for i, step := range run.Steps {
+		s.result.Steps[i] = Step{Action: publicID(step.Action), Name: step.Name, Failed: step.Failed, Code: step.Code, Updates: updatesOf(step.Updates)}
+	}
+	switch {
+	case run.Aborted:
+		s.result.Outcome = Aborted
+	case run.Stuck:
+		s.result.Outcome = Stuck
+	default:
+		s.result.Outcome = Completed
+	}
+	return s.follow(j, s.result.Time)
+}
+
+// readOutcome reads the status that execution wrote. It is not derived from the
+// plan, so that it has the same oddities as Pacemaker's.
+func (s *simulation) readOutcome() error {
+	s.result.After = snapshotOf(readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true}))
+	return nil
+}
+
+// warnings collects those of the reader and of every phase, without repeats.
+func (s *simulation) warnings() []model.Warning {
+	var read []model.Warning
+	if source := s.config.Cluster.Source; source != nil {
+		read = source.Warnings()
+	}
+	seen := map[model.Warning]bool{}
+	all := append([]model.Warning{}, slices.Concat(read, s.world.Warnings, s.world.Graph.Warnings())...)
+	return slices.DeleteFunc(all, func(w model.Warning) bool {
+		repeated := seen[w]
+		seen[w] = true
+		return repeated
+	})
+}
+
+func nameOf(r *sched.Resource) string {
+	if r == nil {
+		return ""
+	}
+	return r.Name
+}
+
+func nodeName(n *sched.Node) string {
+	if n == nil {
+		return ""
+	}
+	return n.Name
+}
+
+func kindOf(kind sched.Kind) ResourceKind {
+	return [...]ResourceKind{Primitive, Group, Clone, Bundle}[kind]
+}

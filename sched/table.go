@@ -1,0 +1,175 @@
+package sched
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+)
+
+// Absent is the score of a node that has no entry in a [Table]. It is below
+// -Infinity, but it is not a ban: a later step may still create the entry.
+const Absent model.Score = math.MinInt32
+
+// Discovery says whether a resource is probed on a node.
+type Discovery uint8
+
+// The discovery modes. A location can only raise an entry's mode.
+const (
+	Always Discovery = iota
+	Never
+	Exclusive
+)
+
+// Table holds one resource's score for each node. The zero value is empty.
+//
+// Copies made by [Table.Share] use the same memory until one of them changes.
+type Table struct {
+	scores []model.Score // by NodeID
+	modes  []Discovery   // by NodeID; short or nil where the rest is Always
+	steps  []Step
+	layout layout
+	owned  bool
+	traced bool
+}
+
+// Step is one change to a score.
+type Step struct {
+	Cause Cause
+	Node  *Node
+	// Amount is what was added. Before may be Absent.
+	Before, Amount, After model.Score
+}
+
+// Share returns an independent table with the same content and history.
+func (t *Table) Share() Table {
+	t.owned = false
+	shared := *t
+	shared.steps = slices.Clip(t.steps)
+	return shared
+}
+
+// StartTrace makes the table remember each change from now on.
+func (t *Table) StartTrace() { t.traced = true }
+
+// Traced reports whether the table remembers its changes.
+func (t *Table) Traced() bool { return t.traced }
+
+// Steps returns the remembered changes, oldest first.
+func (t *Table) Steps() []Step { return slices.Clip(t.steps) }
+
+// Score returns a node's score, or [Absent].
+func (t *Table) Score(n *Node) model.Score {
+	if int(n.ID) >= len(t.scores) {
+		return Absent
+	}
+	return t.scores[n.ID]
+}
+
+// Has reports whether a node has an entry.
+func (t *Table) Has(n *Node) bool { return t.Score(n) != Absent }
+
+// Empty reports whether no node has an entry.
+func (t *Table) Empty() bool {
+	return !slices.ContainsFunc(t.scores, func(s model.Score) bool { return s != Absent })
+}
+
+// Usable reports whether a node is available and its score is not negative.
+func (t *Table) Usable(n *Node) bool { return t.Score(n) >= 0 && n.Available() }
+
+// Discovery returns the mode of a node's entry, or the node's own without one.
+func (t *Table) Discovery(n *Node) Discovery {
+	switch {
+	case !t.Has(n):
+		return n.Discovery
+	case int(n.ID) < len(t.modes):
+		return t.modes[n.ID]
+	}
+	return Always
+}
+
+// SetDiscovery changes the mode of a node's entry.
+func (t *Table) SetDiscovery(n *Node, mode Discovery) {
+	if mode == Always && int(n.ID) >= len(t.modes) {
+		return
+	}
+	t.own()
+	for int(n.ID) >= len(t.modes) {
+		t.modes = append(t.modes, Always)
+	}
+	t.modes[n.ID] = mode
+}
+
+// Add adds to a node's score. A new entry starts at the node's own score.
+func (t *Table) Add(n *Node, amount model.Score, cause Cause) {
+	if !t.Has(n) {
+		t.Set(n, n.Score, Cause{Kind: NodeScore})
+	}
+	before := t.scores[n.ID]
+	t.write(n, before, amount, before.Add(amount), cause)
+}
+
+// Ban sets a node's score to -Infinity, if it has an entry.
+func (t *Table) Ban(n *Node, cause Cause) {
+	if before := t.Score(n); before != Absent {
+		t.write(n, before, -model.Infinity, -model.Infinity, cause)
+	}
+}
+
+// Set replaces a node's score, even a ban, creating the entry if need be.
+func (t *Table) Set(n *Node, score model.Score, cause Cause) {
+	before, amount := t.Score(n), score
+	if before == Absent {
+		t.own()
+		for int(n.ID) >= len(t.scores) {
+			t.scores = append(t.scores, Absent)
+		}
+		t.SetDiscovery(n, n.Discovery)
+		t.layout.insert(n.ID)
+	} else if score > -model.Infinity && score < model.Infinity {
+		amount = score - before
+	}
+	t.write(n, before, amount, score, cause)
+}
+
+// Remove takes a node's entry out.
+func (t *Table) Remove(n *Node) {
+	if t.Has(n) {
+		t.own()
+		t.scores[n.ID] = Absent
+	}
+}
+
+// Clear takes every entry out.
+func (t *Table) Clear() { *t = Table{traced: t.traced} }
+
+func (t *Table) write(n *Node, before, amount, after model.Score, cause Cause) {
+	if after != before {
+		t.own()
+		t.scores[n.ID] = after
+	}
+	if t.traced && (amount != 0 || before == Absent) {
+		t.steps = append(t.steps, Step{cause, n, before, amount, after})
+	}
+}
+
+func (t *Table) own() {
+	if !t.owned {
+		t.scores, t.modes, t.owned = slices.Clone(t.scores), slices.Clone(t.modes), true
+	}
+}
+
+// Bump adds to a node's score for the resource and all its descendants.
+func (r *Resource) Bump(n *Node, amount model.Score, cause Cause) {
+	r.Allowed.Add(n, amount, cause)
+	for _, child := range r.Children {
+		child.Bump(n, amount, cause)
+	}
+}
+
+// BanFrom bumps the resource by -Infinity on each of the nodes.
+func (r *Resource) BanFrom(cause Cause, nodes ...*Node) {
+	for _, n := range nodes {
+		r.Bump(n, -model.Infinity, cause)
+	}
+}
