@@ -18,8 +18,11 @@ func pseudoTask(step *pengine.Step, action *pengine.Action) string {
 		return action.Key
 	}
 	task := strings.TrimPrefix(action.Key, action.Resource)
-	if task == "_post_notify_stonith_0" {
+	switch task {
+	case "_post_notify_stonith_0":
 		task = "_post_notify_stop_0" // a renamed notice of fencing goes by the stop that it implies
+	case "_confirmed-post_notify_stonith_0":
+		task = "_notified_0"
 	}
 	return step.Name + task
 }
