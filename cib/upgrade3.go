@@ -30,10 +30,11 @@ type to3 struct {
 }
 
 // upgradeTo3 converts a copy, since Pacemaker converts either everything or,
-// if the document is valid as it is, nothing.
+// if the document is valid as it is, nothing. A lenient reader also converts a
+// mix of old names and newer syntax, as the crm shell does.
 func (r *reader) upgradeTo3() {
 	config := r.root.Child("configuration")
-	if config == nil || usesSchema3(config) {
+	if config == nil || !r.lenient && usesSchema3(config) {
 		return
 	}
 	warnings := len(r.warnings)

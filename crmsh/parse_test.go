@@ -244,8 +244,8 @@ func TestSameMeaning(t *testing.T) {
 	for name, texts := range map[string][2]string{
 		"ms": {abc + "ms m a", abc + "clone m a meta inf: promotable=true"},
 		"old properties": {
-			abc + "property stonith_enabled=false default-resource-stickiness=9",
-			abc + "property stonith-enabled=false\nrsc_defaults resource-stickiness=9",
+			abc + "property stonith_enabled=false default-resource-stickiness=9\nlocation l a role=Promoted 1: n",
+			abc + "property stonith-enabled=false\nrsc_defaults resource-stickiness=9\nlocation l a role=Promoted 1: n",
 		},
 		"requires":     {"node n\nprimitive a Dummy op start requires=nothing", "node n\nprimitive a Dummy op start meta requires=nothing"},
 		"merged":       {"node n a=1\nnode n a=2 b=3\nproperty x=1 y=2\nproperty x=3", "node n a=2 b=3\nproperty x=3 y=2"},
