@@ -141,6 +141,7 @@ func knownNodes(cluster *model.Cluster) (ids, names []string) {
 func (n Node) SetUp(member bool) {
 	s := n.State()
 	s.Member, s.Controller, s.Join, s.Expected = fmt.Sprint(member), "online", model.JoinMember, model.JoinMember
+	n.foldRepeats(-1)
 	n.Updated()
 }
 

@@ -12,45 +12,52 @@ import (
 	"github.com/pacesim/pacesim/model"
 )
 
-// ledger is what a journal knows of one node's history.
+// ledger is a node's history, copied and indexed for writing.
 type ledger struct {
-	owned bool
-	// index is built once there have been too many searches to go on scanning.
-	index    map[string]int
-	searches int
+	// positions has the first history of each resource.
+	positions map[string]int
+	// repeats lists the positions of any further ones.
+	repeats []int
 }
 
-const searchesBeforeIndex = 48
+func (n Node) ledger() *ledger {
+	l, s := &n.ledgers[n.index], n.State()
+	if l.positions != nil {
+		return l
+	}
+	s.History, l.positions = slices.Clone(s.History), make(map[string]int, len(s.History))
+	for i := range slices.Backward(s.History) {
+		l.positions[s.History[i].ID] = i
+	}
+	for i := 0; i < len(s.History) && len(l.positions) < len(s.History); i++ {
+		if l.positions[s.History[i].ID] != i {
+			l.repeats = append(l.repeats, i)
+		}
+	}
+	return l
+}
 
 // Find returns the position of a resource's history on the node, or -1.
 func (n Node) Find(resource string) int {
-	l, records := &n.ledgers[n.index], n.State().History
-	if l.searches++; l.searches == searchesBeforeIndex {
-		l.index = make(map[string]int, len(records))
-		for i := range slices.Backward(records) {
-			l.index[records[i].ID] = i
-		}
-	}
-	if l.index != nil {
-		if i, ok := l.index[resource]; ok {
-			return i
-		}
-		return -1
-	}
-	for i := range records {
-		if records[i].ID == resource {
-			return i
-		}
+	if i, ok := n.ledger().positions[resource]; ok {
+		return i
 	}
 	return -1
 }
 
-func (n Node) ownHistory() *model.NodeState {
-	s := n.State()
-	if l := &n.ledgers[n.index]; !l.owned {
-		s.History, l.owned = slices.Clone(s.History), true
+// foldRepeats copies each repeated history onto the first of its resource, as
+// Pacemaker does whenever it updates a node, and reports whether the resource at
+// a position has such a repeat. No real cluster writes one.
+func (n Node) foldRepeats(position int) (repeated bool) {
+	l, records := n.ledger(), n.State().History
+	for _, i := range l.repeats {
+		first := l.positions[records[i].ID]
+		for _, e := range records[i].Entries {
+			*n.entry(&records[first], e.ID) = e
+		}
+		repeated = repeated || first == position
 	}
-	return s
+	return repeated
 }
 
 // Begin gives a resource a history on the node, and returns its position.
@@ -61,12 +68,10 @@ func (n Node) Begin(resource string, agent model.Agent) (int, error) {
 	case class == "ocf" && agent.Provider == "":
 		return 0, fmt.Errorf("%s cannot have history: its agent has no provider", resource)
 	}
-	s := n.ownHistory()
+	l, s := n.ledger(), n.State()
+	l.positions[resource] = len(s.History)
 	s.History = append(s.History, model.ResourceHistory{ID: resource, Agent: agent})
-	if index := n.ledgers[n.index].index; index != nil {
-		index[resource] = len(s.History) - 1
-	}
-	return len(s.History) - 1, nil
+	return l.positions[resource], nil
 }
 
 // Result is how an operation ended.
@@ -85,10 +90,10 @@ type Result struct {
 
 // Record adds a result to the history at a position.
 func (n Node) Record(position int, result Result) {
-	s := n.ownHistory()
+	repeated, s := n.foldRepeats(position), n.State()
 	record := &s.History[position]
 	call := int32(1)
-	for i := range record.Entries {
+	for i := 0; i < len(record.Entries) && !repeated; i++ {
 		call = max(call, record.Entries[i].CallID+1)
 	}
 	if result.Operation == "reload" || result.Operation == "reload-agent" {
