@@ -179,13 +179,16 @@ func (b *bundleReader) readReplica(k int, clone *sched.Resource) {
 	clone.Allowed.SetDiscovery(n, sched.Exclusive)
 
 	params := []model.Attr{model.Pair("addr", cmp.Or(address, "#uname")), model.Pair("port", b.port)}
-	n.Connection = b.addPart(k, launchedConnection(name, replica.Container.Name, params))
+	connection := b.addPart(k, launchedConnection(name, replica.Container.Name, params))
 	for _, other := range b.Nodes {
 		if other.Is(sched.Remote) {
-			n.Connection.Allowed.Ban(other, sched.Cause{})
+			connection.Allowed.Ban(other, sched.Cause{})
 		}
 	}
-	replica.Node, replica.Connection, replica.Instance = n, n.Connection, instance
+	if n.Is(sched.Remote) { // and not a cluster node that happens to have the name
+		n.Connection = connection
+	}
+	replica.Node, replica.Connection, replica.Instance = n, connection, instance
 	replica.Container.Inner = instance
 	replica.Container.Utilization, instance.Utilization = instance.Utilization, nil
 }

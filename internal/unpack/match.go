@@ -96,7 +96,9 @@ func (u *reader) addOrphan(record *model.ResourceHistory) *sched.Resource {
 	r := u.AddOrphan(record)
 	if r.Is(sched.Connection) {
 		n := u.RemoteNode(r.Name)
-		n.Connection = r
+		if n.Is(sched.Remote) {
+			n.Connection = r
+		}
 		if n.Flags &^= sched.Unclean; u.StartupFencing {
 			n.Flags |= sched.Unclean
 		}
