@@ -2,7 +2,7 @@ package rollout
 
 import "github.com/pacesim/pacesim/model"
 
-// Result is a prediction. Encoded as JSON, it is what "pacesim rollout --json"
+// Result is a prediction. Its JSON has the keys that "pacesim rollout --json"
 // prints.
 type Result struct {
 	// Batches lists every batch that starts, over all plays, in order. A batch

@@ -249,6 +249,19 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestWriteJSONMatchesTheTags(t *testing.T) {
+	result := predict(t, 5, rollout.Options{Fail: faults("h2:a"), Limit: "!h4"}, `tasks: [a: , {name: '"<b>', b: , when: x}]`)
+	var text strings.Builder
+	var got, want map[string]json.RawMessage
+	marshalled, err := json.Marshal(result)
+	if err := errors.Join(err, result.WriteJSON(&text), json.Unmarshal([]byte(text.String()), &got), json.Unmarshal(marshalled, &want)); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 // BenchmarkRollout reads, predicts and prints 200 tasks on 10,000 hosts.
 func BenchmarkRollout(b *testing.B) {
 	text := "- hosts: all\n  serial: '{{ batch }}'\n  max_fail_percentage: 30\n  tasks:\n"
@@ -273,7 +286,7 @@ func BenchmarkRollout(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if err := errors.Join(result.WriteText(io.Discard), json.NewEncoder(io.Discard).Encode(result)); err != nil {
+				if err := errors.Join(result.WriteText(io.Discard), result.WriteJSON(io.Discard)); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -111,8 +110,5 @@ func (f *rolloutFlags) write(cmd *cobra.Command, result *rollout.Result, advice 
 			}
 		}
 	}
-	return json.NewEncoder(cmd.OutOrStdout()).Encode(struct {
-		*rollout.Result
-		Tolerate []rollout.Advice `json:"tolerate,omitzero"`
-	}{result, advice})
+	return result.WriteJSON(cmd.OutOrStdout(), advice...)
 }

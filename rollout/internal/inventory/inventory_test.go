@@ -151,7 +151,7 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-// fuzzFormat checks that a file gives a placed error, or all its hosts once each.
+// fuzzFormat checks that a file gives a placed error, or a group "all" with every host.
 func fuzzFormat(f *testing.F, file string) {
 	f.Fuzz(func(t *testing.T, text string) {
 		inv, err := parse(file, text)
@@ -161,8 +161,9 @@ func fuzzFormat(f *testing.F, file string) {
 			}
 			return
 		}
-		if got := NewSelector(inv).Select(Pattern{"*"}); len(got) != len(inv.Hosts) {
-			t.Errorf("* selects %d of %d hosts", len(got), len(inv.Hosts))
+		members := &hostSet{has: make([]bool, len(inv.Hosts))}
+		if inv.addMembers(members, all, make([]bool, len(inv.groups))); len(members.ids) != len(inv.Hosts) {
+			t.Errorf("all holds %d of %d hosts", len(members.ids), len(inv.Hosts))
 		}
 	})
 }

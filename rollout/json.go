@@ -1,0 +1,44 @@
+package rollout
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+)
+
+// WriteJSON writes the result as one line of JSON, with the advice under
+// "tolerate" unless that is nil. It is faster than [json.Marshal] and needs less
+// memory, because it encodes a list of tasks once for all the hosts in a row that
+// share it.
+func (r *Result) WriteJSON(w io.Writer, advice ...Advice) error {
+	rest, err := json.Marshal(struct {
+		*Result
+		Ran      struct{} `json:"ran,omitzero"` // hides the result's own
+		Tolerate []Advice `json:"tolerate,omitzero"`
+	}{Result: r, Tolerate: advice})
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	out.Write(rest[:len(rest)-len("}")])
+	out.WriteString(`,"ran":{`)
+	var tasks []string
+	encoded := []byte("[]")
+	for i, host := range slices.Sorted(maps.Keys(r.Ran)) {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		if !slices.Equal(r.Ran[host], tasks) {
+			tasks = r.Ran[host]
+			encoded, _ = json.Marshal(tasks) // Strings always encode.
+		}
+		name, _ := json.Marshal(host)
+		out.Write(name)
+		out.WriteByte(':')
+		out.Write(encoded)
+	}
+	out.WriteString("}}\n")
+	return out.Flush()
+}
