@@ -6,7 +6,16 @@ import "github.com/spf13/cobra"
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		simulateCommand(),
-		convertCommand(),
+		whyCommand(),
+		lintCommand(),
+		sweepCommand(),
+		diffCommand(),
+		historyCommand(),
+		testCommand(),
 		rolloutCommand(),
+		reportCommand(),
+		graphCommand(),
+		convertCommand(),
+		synthCommand(),
 	}
 }
