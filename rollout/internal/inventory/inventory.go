@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/input"
+	"github.com/pacesim/pacesim/internal/yamldoc"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
 )
 
 const (

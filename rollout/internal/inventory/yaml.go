@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/yamldoc"
 )
 
 const noParent = -1

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/yamldoc"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
 )
 
 // commonKeywords are those of plays, blocks, roles and tasks alike.

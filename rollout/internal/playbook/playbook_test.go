@@ -9,8 +9,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/pacesim/pacesim/internal/yamldoc"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
 )
 
 type files map[string]string

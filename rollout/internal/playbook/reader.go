@@ -9,7 +9,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/input"
 	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/yamldoc"
 )
 
 type reader struct {

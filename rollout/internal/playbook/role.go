@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/yamldoc"
 )
 
 // roleUse is one mention of a role.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/yamldoc"
 	"github.com/pacesim/pacesim/rollout/internal/words"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
 )
 
 const (

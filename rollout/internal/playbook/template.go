@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pacesim/pacesim/internal/yamldoc"
 	"github.com/pacesim/pacesim/rollout/internal/words"
-	"github.com/pacesim/pacesim/rollout/internal/yamldoc"
 )
 
 // maxIndirection ends a chain of variables that refer to each other.

@@ -1,6 +1,6 @@
-// Package yamldoc reads a YAML file as Ansible sees it: aliases and merge keys
-// are followed, keys keep their order, and the last of a repeated key wins.
-// Every value knows its file and line.
+// Package yamldoc reads a YAML file within stated limits. As in Ansible, aliases
+// and merge keys are followed, keys keep their order, and the last of a repeated
+// key wins. Every value knows its file and line.
 package yamldoc
 
 import (
@@ -38,7 +38,7 @@ func Parse(file, text string) (Value, error) {
 		return empty, nil
 	}
 	if len(documents) > 1 {
-		return empty, empty.at(documents[1]).Errorf(`a second YAML document starts here; Ansible reads only one, so remove the "---" above`)
+		return empty, empty.at(documents[1]).Errorf(`a second YAML document starts here; only one is read, so remove the "---" above`)
 	}
 	meter := aliasMeter{file: file, sizes: map[*yaml.Node]int{}}
 	if _, err := meter.measure(documents[0]); err != nil {
