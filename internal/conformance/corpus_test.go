@@ -1,0 +1,75 @@
+package conformance
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// clocks are the times at which Pacemaker's own suite runs these cases.
+var clocks = map[string]string{
+	"date-1": "2005-020",
+	"date-2": "2005-020T12:30",
+	"date-3": "2005-020T11:30",
+	"origin": "2014-05-07 00:28:00",
+}
+
+// stale cases are in Pacemaker's repository, but its suite does not run them.
+var stale = []string{"bundle-interleave-down", "bundle-order-partial"}
+
+// corpusCase is one case of Pacemaker's regression corpus.
+type corpusCase struct {
+	root, name string
+}
+
+func (c corpusCase) file(kind string) string { return filepath.Join(c.root, kind, c.name+"."+kind) }
+
+// args returns a command line that reads the case.
+func (c corpusCase) args(flags ...string) []string {
+	if clock, ok := clocks[c.name]; ok {
+		flags = append(flags, "-t", clock)
+	}
+	return append(flags, "-x", c.file("xml"))
+}
+
+// forCorpus runs test on each case in the folder that PACESIM_CORPUS names.
+func forCorpus(t *testing.T, test func(*testing.T, corpusCase)) {
+	root := os.Getenv("PACESIM_CORPUS")
+	if root == "" {
+		t.Skip("PACESIM_CORPUS does not name Pacemaker's cts/scheduler folder")
+	}
+	inputs, err := filepath.Glob(filepath.Join(root, "xml", "*.xml"))
+	if err != nil || len(inputs) == 0 {
+		t.Fatalf("no cases in %s/xml (error %v)", root, err)
+	}
+	for _, input := range inputs {
+		if name := strings.TrimSuffix(filepath.Base(input), ".xml"); !slices.Contains(stale, name) {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				test(t, corpusCase{root, name})
+			})
+		}
+	}
+}
+
+func TestCorpus(t *testing.T) {
+	forCorpus(t, func(t *testing.T, c corpusCase) {
+		// A stored summary has standard error mixed in.
+		noise := Lines(contents(t, c.file("stderr")))
+		withoutNoise := func(text string) []string {
+			return slices.DeleteFunc(Lines(text), func(line string) bool { return slices.Contains(noise, line) })
+		}
+		want, got := contents(t, c.file("summary")), run(t, Pacesim, c.args("-S")...)
+		expect(t, "plan", Plan, want, got)
+		expect(t, "summary", withoutNoise, want, got)
+
+		dir := t.TempDir()
+		dot, graph := filepath.Join(dir, "dot"), filepath.Join(dir, "graph")
+		scores := run(t, Pacesim, c.args("-sSQ", "-D", dot, "-G", graph)...)
+		expect(t, "scores", Sorted, contents(t, c.file("scores")), scores)
+		expect(t, "dot", Set, contents(t, c.file("dot")), contents(t, dot))
+		expect(t, "graph", Graph, contents(t, c.file("exp")), contents(t, graph))
+	})
+}

@@ -1,0 +1,42 @@
+package conformance
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"testing"
+	"time"
+)
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC // as for the reference, and for the corpus's results
+	m.Run()
+}
+
+// run returns what a program prints, which must succeed.
+func run(t *testing.T, program Program, args ...string) string {
+	t.Helper()
+	stdout, status, err := program(args...)
+	if err != nil || status != 0 {
+		t.Fatalf("%q: exit status %d, error %v", args, status, err)
+	}
+	return stdout
+}
+
+// contents returns the text of a file, or "" if there is none.
+func contents(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// expect fails the test unless two outputs have the same normal form.
+func expect(t *testing.T, level string, normal func(string) []string, want, got string) {
+	t.Helper()
+	if diff := Diff(normal(want), normal(got)); diff != "" {
+		t.Errorf("%s differs (-Pacemaker +pacesim):\n%s", level, diff)
+	}
+}
