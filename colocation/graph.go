@@ -6,7 +6,6 @@ package colocation
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 	"strings"
 
@@ -242,26 +241,22 @@ func inheritsFromBundle(heir, bundle *sched.Resource) bool {
 	return inner.Is(sched.Promotable) && heir.Is(sched.Decided)
 }
 
-// Companions yields the resources that a mandatory colocation keeps on the same
-// node as r. Of a clone's dependents it yields only clones.
-func (g *Graph) Companions(r *sched.Resource) iter.Seq[*sched.Resource] {
-	return func(yield func(*sched.Resource) bool) {
-		for _, c := range g.Primaries(r) {
-			if c.Score >= model.Infinity && c.movesScores(r, c.Primary) && !yield(c.Primary) {
-				return
-			}
-		}
-		onlyClones := r.Kind == sched.Clone
-		if onlyClones && r.Parent == nil && !g.lists[r.ID].cloneDependents {
-			return // saves a scan of thousands of dependents for each of them
-		}
-		for _, c := range g.Dependents(r) {
-			if onlyClones && c.Dependent.Kind != sched.Clone {
-				continue
-			}
-			if c.Score >= model.Infinity && c.movesScores(c.Dependent, r) && !yield(c.Dependent) {
-				return
-			}
+// AppendCompanions appends the resources that a mandatory colocation keeps on the
+// same node as r. Of a clone's dependents it appends only clones.
+func (g *Graph) AppendCompanions(list []*sched.Resource, r *sched.Resource) []*sched.Resource {
+	for _, c := range g.Primaries(r) {
+		if c.Score >= model.Infinity && c.movesScores(r, c.Primary) {
+			list = append(list, c.Primary)
 		}
 	}
+	onlyClones := r.Kind == sched.Clone
+	if onlyClones && r.Parent == nil && !g.lists[r.ID].cloneDependents {
+		return list // saves a scan of thousands of dependents for each of them
+	}
+	for _, c := range g.Dependents(r) {
+		if (!onlyClones || c.Dependent.Kind == sched.Clone) && c.Score >= model.Infinity && c.movesScores(c.Dependent, r) {
+			list = append(list, c.Dependent)
+		}
+	}
+	return list
 }

@@ -76,7 +76,7 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 		return nil, err
 	}
 	e.observe("status before")
-	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live})
+	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live}, nil)
 	e.snapshot = snapshotOf(e.before)
 	return e, nil
 }
@@ -120,8 +120,8 @@ func (o *options) stampAt(now time.Time) int64 {
 	return max(now.Unix(), o.newest) + 1
 }
 
-func readStatus(cfg *config.Config, status *model.Status, mode state.Mode) *state.World {
-	w := state.New(cfg, status, mode)
+func readStatus(cfg *config.Config, status *model.Status, mode state.Mode, earlier *state.World) *state.World {
+	w := state.New(cfg, status, mode, earlier)
 	unpack.Status(w)
 	return w
 }

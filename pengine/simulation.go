@@ -79,7 +79,7 @@ func (s *simulation) unpack() error {
 	w := readStatus(s.config, s.result.Input.Status, state.Mode{
 		Trace: s.trace, LogScores: s.scores, LogUtilization: s.utilization,
 		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Schedule,
-	})
+	}, s.before)
 	if s.world = w; len(s.result.Events) > 0 {
 		s.result.Notes = w.Notes
 	}
@@ -164,7 +164,7 @@ func (s *simulation) execute() error {
 // readOutcome reads the status that execution wrote. It is not derived from the
 // plan, so that it has the same oddities as Pacemaker's.
 func (s *simulation) readOutcome() error {
-	s.result.After = snapshotOf(readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true}))
+	s.result.After = snapshotOf(readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true}, s.world))
 	return nil
 }
 

@@ -107,9 +107,9 @@ func (t *Trace) Resource(id string) *ResourceTrace {
 }
 
 func (t *Trace) scores(r *sched.Resource) (scores []ScoreTrace) {
-	steps, logged := r.Allowed.Steps(), 0
+	steps, logged := r.Allowed.Steps(t.world.NodesByID), 0
 	if r.Trace.Logged != nil {
-		logged = len(r.Trace.Logged.Steps())
+		logged = len(r.Trace.Logged.Steps(t.world.NodesByID))
 	}
 	byNode := make([]ScoreTrace, len(t.world.Nodes))
 	add := func(n *sched.Node, c Contribution, inLog bool) {

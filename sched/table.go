@@ -27,36 +27,21 @@ const (
 type Table struct {
 	scores []model.Score // by NodeID
 	modes  []Discovery   // by NodeID; short or nil where the rest is Always
-	steps  []Step
+	runs   []run
 	layout layout
 	owned  bool
 	traced bool
-}
-
-// Step is one change to a score.
-type Step struct {
-	Cause Cause
-	Node  *Node
-	// Amount is what was added. Before may be Absent.
-	Before, Amount, After model.Score
+	// ownsRun is set while no other table has the last run.
+	ownsRun bool
 }
 
 // Share returns an independent table with the same content and history.
 func (t *Table) Share() Table {
-	t.owned = false
+	t.owned, t.ownsRun = false, false
 	shared := *t
-	shared.steps = slices.Clip(t.steps)
+	shared.runs = slices.Clip(t.runs)
 	return shared
 }
-
-// StartTrace makes the table remember each change from now on.
-func (t *Table) StartTrace() { t.traced = true }
-
-// Traced reports whether the table remembers its changes.
-func (t *Table) Traced() bool { return t.traced }
-
-// Steps returns the remembered changes, oldest first.
-func (t *Table) Steps() []Step { return slices.Clip(t.steps) }
 
 // Score returns a node's score, or [Absent].
 func (t *Table) Score(n *Node) model.Score {
@@ -149,7 +134,7 @@ func (t *Table) write(n *Node, before, amount, after model.Score, cause Cause) {
 		t.scores[n.ID] = after
 	}
 	if t.traced && (amount != 0 || before == Absent) {
-		t.steps = append(t.steps, Step{cause, n, before, amount, after})
+		t.remember(n, change{before, amount, after}, cause)
 	}
 }
 

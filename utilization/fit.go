@@ -1,7 +1,6 @@
 package utilization
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 
@@ -10,8 +9,8 @@ import (
 
 // Colocations tells which resources must share a node.
 type Colocations interface {
-	// Companions yields the resources that r is directly tied to.
-	Companions(r *sched.Resource) iter.Seq[*sched.Resource]
+	// AppendCompanions appends the resources that r is directly tied to.
+	AppendCompanions(list []*sched.Resource, r *sched.Resource) []*sched.Resource
 }
 
 // BanFull bans a primitive from those of the candidates that have no room for
@@ -61,6 +60,7 @@ type companions struct {
 	list  []*sched.Resource
 	has   []bool // by ResourceID
 	total []amount
+	found []*sched.Resource // a buffer
 }
 
 func (c *companions) add(r *sched.Resource) {
@@ -88,13 +88,12 @@ func (l *Ledger) sharedDemand(r *sched.Resource, colocations Colocations) []amou
 	c.add(r)
 	for i := 0; i < len(c.list); i++ {
 		if next := c.list[i]; cohesive(next) {
-			for _, member := range next.Children {
-				c.add(member)
-			}
+			c.found = append(c.found[:0], next.Children...)
 		} else {
-			for companion := range colocations.Companions(next) {
-				c.add(companion)
-			}
+			c.found = colocations.AppendCompanions(c.found[:0], next)
+		}
+		for _, companion := range c.found {
+			c.add(companion)
 		}
 	}
 	for _, companion := range c.list {

@@ -25,6 +25,16 @@ func Succeeded(e *model.HistoryEntry) bool {
 	return e.Status == model.ExecDone && e.Code == model.ExitOK
 }
 
+// ShowsStopped reports whether an entry is a probe that found nothing, or a stop
+// that did what was expected, and so calls for no response.
+func ShowsStopped(e *model.HistoryEntry) bool {
+	if e.ID == "" || e.Status != model.ExecDone || IsFailure(e) {
+		return false
+	}
+	return IsProbe(e) && e.Code == model.ExitNotRunning ||
+		e.Operation == model.Stop && e.Interval == 0 && e.Code == model.ExitOK && Expected(e) == model.ExitOK
+}
+
 // Key returns an entry's operation key.
 func Key(e *model.HistoryEntry) string { return cmp.Or(e.Key, e.ID) }
 

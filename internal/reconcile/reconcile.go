@@ -25,13 +25,13 @@ func History(w *state.World) {
 	var owners []*sched.Resource
 	var sorted []*model.HistoryEntry
 	for _, n := range w.Nodes {
-		s := w.NodeState(n.Name)
-		if s == nil || !n.Available() && !n.Is(sched.NodeMaintenance) {
+		at := w.StateIndex(n.Name)
+		if at < 0 || !n.Available() && !n.Is(sched.NodeMaintenance) {
 			continue
 		}
-		for i := range s.History {
-			record := &s.History[i]
-			if len(record.Entries) == 0 {
+		for i, outline := range w.Outlines[at] {
+			record := &w.Status.Nodes[at].History[i]
+			if outline.SameAgent && !w.Owner(outline).ActiveOn(n) || len(record.Entries) == 0 {
 				continue
 			}
 			owners = appendOwners(owners[:0], w, record.ID)

@@ -30,6 +30,8 @@ type World struct {
 	*config.Tree
 	Mode
 	Status *model.Status
+	// Outlines has one for each history of each node state, in the same order.
+	Outlines [][]Outline
 	// Policy is what the lack of quorum calls for: QuorumIgnore if there is no lack.
 	Policy config.QuorumPolicy
 
@@ -121,14 +123,15 @@ type Check struct {
 }
 
 // New returns a world with the configured nodes and resources, whose status has
-// not been read yet.
-func New(cfg *config.Config, status *model.Status, mode Mode) *World {
+// not been read yet. It reuses what it can from an earlier world, which may be nil.
+func New(cfg *config.Config, status *model.Status, mode Mode, earlier *World) *World {
 	tree := cfg.NewTree(mode.Trace)
 	w := &World{
 		Tree: tree, Mode: mode, Status: status, Policy: cfg.QuorumPolicy,
 		Graph: ordering.NewGraph(len(tree.All), mode.Trace),
 		facts: make([]Facts, len(tree.All), len(tree.All)*9/8), nodes: make([]NodeFacts, len(tree.Nodes)),
 	}
+	w.outline(earlier)
 	switch {
 	case status.Quorum:
 		w.Policy = config.QuorumIgnore
@@ -181,14 +184,16 @@ func Option(name, value string) sched.Cause {
 	return sched.Cause{Kind: sched.ClusterOption, Name: name, Value: value}
 }
 
-// NodeState returns the one state recorded under exactly a node's name, or nil.
-func (w *World) NodeState(name string) (only *model.NodeState) {
+// StateIndex returns the position of the one state recorded under exactly a
+// node's name, or -1.
+func (w *World) StateIndex(name string) int {
+	only := -1
 	for i := range w.Status.Nodes {
-		if state := &w.Status.Nodes[i]; state.Name == name {
-			if only != nil {
-				return nil
+		if w.Status.Nodes[i].Name == name {
+			if only >= 0 {
+				return -1
 			}
-			only = state
+			only = i
 		}
 	}
 	return only
@@ -200,9 +205,10 @@ func (w *World) Record(node, resource string) []model.HistoryEntry {
 	index, ok := w.records[node]
 	if !ok {
 		index = map[string]*model.ResourceHistory{}
-		if state := w.NodeState(node); state != nil {
-			for i := range state.History {
-				record := &state.History[i]
+		if at := w.StateIndex(node); at >= 0 {
+			records := w.Status.Nodes[at].History
+			for i := range records {
+				record := &records[i]
 				if _, twice := index[record.ID]; twice {
 					index[record.ID] = nil
 				} else {

@@ -7,12 +7,9 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// resourceFor returns the primitive that a node's history of some name belongs
-// to, or nil.
+// resourceFor returns the instance or orphan that a node's history of some name
+// belongs to, or nil.
 func (u *reader) resourceFor(name string, n *sched.Node) *sched.Resource {
-	if r := u.Plain(name); r != nil {
-		return r
-	}
 	r := u.Find(name)
 	if r == nil {
 		// A surplus instance of a unique clone is an orphan.

@@ -22,14 +22,19 @@ type record struct {
 	lastFailure *model.HistoryEntry
 }
 
-func (u *reader) readHistory(n *sched.Node, s *model.NodeState) {
+func (u *reader) readHistory(n *sched.Node, s *model.NodeState, outlines []state.Outline) {
 	launched := false
-	for i := range s.History {
+	// Expiry can act even on an idle history, but only through a fail count.
+	mayExpire := u.HasFailures(n)
+	for i, outline := range outlines {
 		h := &s.History[i]
 		if h.ID == "" || len(h.Entries) == 0 && !u.ShutdownLock {
 			continue
 		}
-		r := u.resourceFor(h.ID, n)
+		r := u.Owner(outline)
+		if r == nil {
+			r = u.resourceFor(h.ID, n)
+		}
 		if r == nil {
 			if len(h.Entries) == 0 {
 				continue
@@ -37,7 +42,7 @@ func (u *reader) readHistory(n *sched.Node, s *model.NodeState) {
 			r = u.addOrphan(h)
 		}
 		rec := record{reader: u, r: r, n: n}
-		rec.read(h)
+		rec.read(h, outline.Idle && !(mayExpire && u.FailureTimeout(r) != 0))
 		launched = launched || u.launchedOrphan(r)
 	}
 	if launched {
@@ -45,19 +50,16 @@ func (u *reader) readHistory(n *sched.Node, s *model.NodeState) {
 	}
 }
 
-func (rec *record) read(h *model.ResourceHistory) {
+func (rec *record) read(h *model.ResourceHistory, idle bool) {
 	r := rec.r
 	if rec.ShutdownLock && h.ShutdownLock != 0 {
 		rec.readLock(h.ShutdownLock)
 	}
 	elsewhere := r.Role
-	r.Role = sched.Unknown
-	rec.sorted = history.Sorted(rec.sorted, h)
-	for _, entry := range rec.sorted {
-		rec.apply(entry)
-	}
-	if rec.n.Is(sched.Online) && !rec.StatusOnly {
-		rec.noteRecurring()
+	if idle {
+		r.Role, r.NextRole = sched.Stopped, sched.Unknown // all that its one entry would do
+	} else {
+		rec.readEntries(h)
 	}
 	rec.conclude()
 
@@ -65,6 +67,17 @@ func (rec *record) read(h *model.ResourceHistory) {
 		r.SetNextRole(target, sched.Cause{Kind: sched.TargetRole, Resource: r})
 	}
 	r.Role = max(r.Role, elsewhere)
+}
+
+func (rec *record) readEntries(h *model.ResourceHistory) {
+	rec.r.Role = sched.Unknown
+	rec.sorted = history.Sorted(rec.sorted, h)
+	for _, entry := range rec.sorted {
+		rec.apply(entry)
+	}
+	if rec.n.Is(sched.Online) && !rec.StatusOnly {
+		rec.noteRecurring()
+	}
 }
 
 func (rec *record) readLock(since int64) {

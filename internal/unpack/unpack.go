@@ -89,7 +89,7 @@ func (u *reader) readHistories(nodes []*sched.Node, ready func(*sched.Node) bool
 			judgeRemote(n)
 			u.readRemoteAttributes(n, s)
 		}
-		u.readHistory(n, s)
+		u.readHistory(n, s, u.Outlines[i])
 	}
 	return progress
 }

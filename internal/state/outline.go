@@ -1,0 +1,64 @@
+package state
+
+import (
+	"github.com/pacesim/pacesim/internal/history"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// Outline is what can be said of one resource's history on one node without
+// regard to any other. Nearly all of a large status says only that a resource is
+// not on a node, and an outline saves reading that again after each change.
+type Outline struct {
+	// plain is the ID of the configured primitive that the history belongs to,
+	// or -1 if it is in a clone or is not configured.
+	plain sched.ResourceID
+	// Idle is set if the history is one entry that shows the resource stopped.
+	Idle bool
+	// SameAgent is set if there is such a primitive, and it has the history's agent.
+	SameAgent bool
+}
+
+// Owner returns the configured primitive, outside any clone, that the outlined
+// history belongs to, or nil.
+func (w *World) Owner(o Outline) *sched.Resource {
+	if o.plain < 0 {
+		return nil
+	}
+	return w.All[o.plain]
+}
+
+// outline fills in w.Outlines. History is copied before it is written to, so what
+// is still at the same address as in the earlier world has not changed.
+func (w *World) outline(earlier *World) {
+	w.Outlines = make([][]Outline, len(w.Status.Nodes))
+	for i := range w.Status.Nodes {
+		records := w.Status.Nodes[i].History
+		var old []model.ResourceHistory
+		if earlier != nil && earlier.Config == w.Config && i < len(earlier.Outlines) {
+			old = earlier.Status.Nodes[i].History
+		}
+		if sameSlice(records, old) {
+			w.Outlines[i] = earlier.Outlines[i]
+			continue
+		}
+		w.Outlines[i] = make([]Outline, len(records))
+		for k := range records {
+			if k < len(old) && sameSlice(records[k].Entries, old[k].Entries) {
+				w.Outlines[i][k] = earlier.Outlines[i][k]
+			} else {
+				w.Outlines[i][k] = w.outlineOf(&records[k])
+			}
+		}
+	}
+}
+
+func sameSlice[T any](a, b []T) bool { return len(a) == len(b) && len(a) > 0 && &a[0] == &b[0] }
+
+func (w *World) outlineOf(record *model.ResourceHistory) Outline {
+	o := Outline{plain: -1, Idle: len(record.Entries) == 1 && history.ShowsStopped(&record.Entries[0])}
+	if r := w.Plain(record.ID); r != nil {
+		o.plain, o.SameAgent = r.ID, record.Agent == w.Def(r).Agent
+	}
+	return o
+}

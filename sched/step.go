@@ -1,0 +1,54 @@
+package sched
+
+import "github.com/pacesim/pacesim/model"
+
+// Step is one change to a score.
+type Step struct {
+	Cause Cause
+	Node  *Node
+	// Amount is what was added. Before may be Absent.
+	Before, Amount, After model.Score
+}
+
+// run is the same step taken for consecutive nodes. Most causes treat most nodes
+// alike, so runs keep tracing cheap in a large cluster.
+type run struct {
+	cause *Cause
+	change
+	first, end NodeID
+}
+
+type change struct{ before, amount, after model.Score }
+
+// StartTrace makes the table remember each change from now on.
+func (t *Table) StartTrace() { t.traced = true }
+
+// Traced reports whether the table remembers its changes.
+func (t *Table) Traced() bool { return t.traced }
+
+// Steps returns the remembered changes, oldest first. The nodes are indexed by ID.
+func (t *Table) Steps(nodes []*Node) (steps []Step) {
+	for _, r := range t.runs {
+		for _, n := range nodes[r.first:r.end] {
+			steps = append(steps, Step{*r.cause, n, r.before, r.amount, r.after})
+		}
+	}
+	return steps
+}
+
+func (t *Table) remember(n *Node, c change, cause Cause) {
+	next := run{change: c, first: n.ID, end: n.ID + 1}
+	if last := len(t.runs) - 1; last < 0 {
+		t.runs = make([]run, 0, 4)
+	} else if r := &t.runs[last]; *r.cause == cause {
+		if t.ownsRun && r.end == n.ID && r.change == c {
+			r.end++
+			return
+		}
+		next.cause = r.cause
+	}
+	if next.cause == nil {
+		next.cause = new(cause)
+	}
+	t.runs, t.ownsRun = append(t.runs, next), true
+}
