@@ -17,5 +17,6 @@ func commands() []*cobra.Command {
 		graphCommand(),
 		convertCommand(),
 		synthCommand(),
+		versionCommand(),
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -72,6 +71,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return status
 }
 
+// Command returns the tree of commands, from which the man pages are made.
+func Command() *cobra.Command { return rootCommand("pacesim") }
+
 func rootCommand(program string) *cobra.Command {
 	if strings.TrimSuffix(filepath.Base(program), ".exe") == "crm_simulate" {
 		root := simulateCommand()
@@ -95,21 +97,13 @@ of the pe-input files that a cluster saves.`,
 			if !showVersion {
 				return cmd.Help()
 			}
-			_, err := io.WriteString(cmd.OutOrStdout(), "pacesim "+version()+"\n")
-			return err
+			return printVersion(cmd)
 		},
 	}
 	// Cobra's own version flag would have every run look the version up.
 	root.Flags().BoolVar(&showVersion, "version", false, "show the version")
 	root.AddCommand(commands()...)
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 type argsKey struct{}
