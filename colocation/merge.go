@@ -32,7 +32,7 @@ const (
 // entry is a node of the working table that is not banned. A banned one can
 // never change again, so it is dropped, and usually few are left.
 type entry struct {
-	node  *sched.Node
+	node  sched.NodeID
 	score model.Score
 	// parked entries would have gone negative in NonNegative mode.
 	parked bool
@@ -51,6 +51,7 @@ type merge struct {
 	target *sched.Resource
 	side   side
 	mode   Mode
+	start  []entry // as the table has them
 	live   []entry
 	next   []entry // the candidate for live
 	best   []model.Score
@@ -101,12 +102,13 @@ func (m *merge) from(start *sched.Resource, table *sched.Table, target *sched.Re
 
 func (m *merge) begin(table *sched.Table, target *sched.Resource, s side, mode Mode) {
 	m.table, m.target, m.side, m.mode, m.copies = table, target, s, mode, 0
-	m.live = m.live[:0]
-	for _, n := range m.nodes {
-		if score := table.Score(n); score > -model.Infinity {
-			m.live = append(m.live, entry{node: n, score: score})
+	m.start = m.start[:0]
+	for id, score := range table.Scores() {
+		if score > -model.Infinity {
+			m.start = append(m.start, entry{node: sched.NodeID(id), score: score})
 		}
 	}
+	m.live = append(m.live[:0], m.start...)
 }
 
 // end writes the result. Until now the table has kept its old scores, which is
@@ -117,13 +119,13 @@ func (m *merge) end(cause sched.Cause) {
 	}
 	m.table.NoteCopies(m.copies)
 	live := m.live
-	for _, n := range m.nodes {
+	for _, old := range m.start {
 		score := -model.Infinity
-		if len(live) > 0 && live[0].node == n {
+		if len(live) > 0 && live[0].node == old.node {
 			score, live = live[0].score, live[1:]
 		}
-		if old := m.table.Score(n); old != score && old != sched.Absent {
-			m.table.Set(n, score, cause)
+		if score != old.score {
+			m.table.Set(m.nodes[old.node], score, cause)
 		}
 	}
 }
@@ -193,14 +195,15 @@ func (m *merge) propose(source *sched.Resource, c *Colocation, factor float32) (
 	if !direct {
 		m.findBest(table, source, c.places)
 	}
-	m.next = m.next[:0]
+	next := m.next[:0]
 	for _, e := range m.live {
-		available := e.node.Available()
+		n := m.nodes[e.node]
+		available := n.Available()
 		best := -model.Infinity
 		if !direct {
-			best = m.best[c.places.of(e.node, m.target)]
+			best = m.best[c.places.of(n, m.target)]
 		} else if available {
-			best = max(table.Score(e.node), best)
+			best = max(table.Score(n), best)
 		}
 		if best != 0 && !e.parked && (factor >= 0 || best > 0 || m.repels(c, best)) {
 			switch sum := e.score.Add(scale(best, factor)); {
@@ -211,10 +214,11 @@ func (m *merge) propose(source *sched.Resource, c *Colocation, factor float32) (
 			}
 		}
 		if e.score > -model.Infinity {
-			m.next = append(m.next, e)
+			next = append(next, e)
 			usable = usable || available && e.score >= 0 && !e.parked
 		}
 	}
+	m.next = next
 	return usable
 }
 

@@ -51,6 +51,10 @@ func (t *Table) Score(n *Node) model.Score {
 	return t.scores[n.ID]
 }
 
+// Scores returns the scores by NodeID, for reading. It may be short where the
+// rest is [Absent].
+func (t *Table) Scores() []model.Score { return t.scores }
+
 // Has reports whether a node has an entry.
 func (t *Table) Has(n *Node) bool { return t.Score(n) != Absent }
 

@@ -31,7 +31,7 @@ func History(w *state.World) {
 		}
 		for i, outline := range w.Outlines[at] {
 			record := &w.Status.Nodes[at].History[i]
-			if outline.SameAgent && !w.Owner(outline).ActiveOn(n) || len(record.Entries) == 0 {
+			if uneventful(w, outline, n) || len(record.Entries) == 0 {
 				continue
 			}
 			owners = appendOwners(owners[:0], w, record.ID)
@@ -43,6 +43,22 @@ func History(w *state.World) {
 			}
 		}
 	}
+}
+
+// uneventful reports whether a history is of a resource that is not on the node
+// and is configured as it was, so that there is nothing to compare.
+func uneventful(w *state.World, outline state.Outline, n *sched.Node) bool {
+	if !outline.SameAgent {
+		return false
+	}
+	r := w.Named(outline)
+	if !outline.Cloned {
+		return !r.ActiveOn(n)
+	}
+	// Any instance may own it. An orphan may too, unless the clone takes them all.
+	clone := r.Outermost()
+	return !r.Is(sched.Unique|sched.Bundled) && clone.AnonymousClone() &&
+		!slices.ContainsFunc(clone.Children, func(instance *sched.Resource) bool { return instance.Part(r.ConfigName).ActiveOn(n) })
 }
 
 // appendOwners appends every primitive that has history under a name.

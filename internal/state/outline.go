@@ -10,22 +10,23 @@ import (
 // regard to any other. Nearly all of a large status says only that a resource is
 // not on a node, and an outline saves reading that again after each change.
 type Outline struct {
-	// plain is the ID of the configured primitive that the history belongs to,
-	// or -1 if it is in a clone or is not configured.
-	plain sched.ResourceID
+	// named is the primitive whose configured ID the history has, or -1. In a
+	// clone it is that of the first instance.
+	named sched.ResourceID
+	// Cloned is set if that primitive is in a clone.
+	Cloned bool
 	// Idle is set if the history is one entry that shows the resource stopped.
 	Idle bool
 	// SameAgent is set if there is such a primitive, and it has the history's agent.
 	SameAgent bool
 }
 
-// Owner returns the configured primitive, outside any clone, that the outlined
-// history belongs to, or nil.
-func (w *World) Owner(o Outline) *sched.Resource {
-	if o.plain < 0 {
+// Named returns the primitive whose configured ID the outlined history has, or nil.
+func (w *World) Named(o Outline) *sched.Resource {
+	if o.named < 0 {
 		return nil
 	}
-	return w.All[o.plain]
+	return w.All[o.named]
 }
 
 // outline fills in w.Outlines. History is copied before it is written to, so what
@@ -56,9 +57,14 @@ func (w *World) outline(earlier *World) {
 func sameSlice[T any](a, b []T) bool { return len(a) == len(b) && len(a) > 0 && &a[0] == &b[0] }
 
 func (w *World) outlineOf(record *model.ResourceHistory) Outline {
-	o := Outline{plain: -1, Idle: len(record.Entries) == 1 && history.ShowsStopped(&record.Entries[0])}
-	if r := w.Plain(record.ID); r != nil {
-		o.plain, o.SameAgent = r.ID, record.Agent == w.Def(r).Agent
+	o := Outline{named: -1, Idle: len(record.Entries) == 1 && history.ShowsStopped(&record.Entries[0])}
+	r := w.Plain(record.ID)
+	if r == nil {
+		r = w.Cloned(record.ID)
+		o.Cloned = r != nil
+	}
+	if r != nil {
+		o.named, o.SameAgent = r.ID, record.Agent == w.Def(r).Agent
 	}
 	return o
 }

@@ -7,10 +7,19 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// resourceFor returns the instance or orphan that a node's history of some name
-// belongs to, or nil.
-func (u *reader) resourceFor(name string, n *sched.Node) *sched.Resource {
-	r := u.Find(name)
+// resourceFor returns the primitive that a history on a node belongs to, or nil.
+func (u *reader) resourceFor(h *model.ResourceHistory, outline state.Outline, n *sched.Node) *sched.Resource {
+	name, r := h.ID, u.Named(outline)
+	switch {
+	case r != nil && !outline.Cloned:
+		return r
+	case r != nil && !r.Is(sched.Unique|sched.Bundled) && r.Outermost().AnonymousClone():
+		r = u.chooseInstance(r.Outermost(), r.ConfigName, n) // whichever instance a search would find
+		r.HistoryName = r.ConfigName
+		return r
+	}
+
+	r = u.Find(name)
 	if r == nil {
 		// A surplus instance of a unique clone is an orphan.
 		if r = u.Cloned(value.BaseName(name)); r == nil || r.Is(sched.Unique) {

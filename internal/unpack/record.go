@@ -31,10 +31,7 @@ func (u *reader) readHistory(n *sched.Node, s *model.NodeState, outlines []state
 		if h.ID == "" || len(h.Entries) == 0 && !u.ShutdownLock {
 			continue
 		}
-		r := u.Owner(outline)
-		if r == nil {
-			r = u.resourceFor(h.ID, n)
-		}
+		r := u.resourceFor(h, outline, n)
 		if r == nil {
 			if len(h.Entries) == 0 {
 				continue
