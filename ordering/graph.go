@@ -23,7 +23,7 @@ type Graph struct {
 	lists       []actionList // by ResourceID
 	labelled    map[string]*Action
 	customTasks []model.Action
-	orderings   []ordering
+	orderings   slab.List[ordering]
 	synapses    []Synapse
 	warnings    []model.Warning
 	tracing     bool
@@ -56,11 +56,10 @@ func NewGraph(resources int, tracing bool) *Graph {
 	return &Graph{lists: make([]actionList, resources), tracing: tracing}
 }
 
-// Reserve makes room for about that many more actions, and for their orderings.
+// Reserve makes room for about that many more actions.
 func (g *Graph) Reserve(actions int) {
 	g.actions = slices.Grow(g.actions, actions)
 	g.actionSlab.Reserve(actions)
-	g.orderings = slices.Grow(g.orderings, 2*actions)
 }
 
 // Actions returns every action, oldest first. Its index is its ID.

@@ -18,8 +18,8 @@ func (p *propagation) orderProbes(resources []*sched.Resource) {
 			}
 		}
 	}
-	for i := range p.orderings {
-		p.probeBeforeWhatFollowsStop(&p.orderings[i])
+	for o := range p.orderings.All() {
+		p.probeBeforeWhatFollowsStop(o)
 	}
 }
 

@@ -36,7 +36,7 @@ func (g *Graph) Record(first, then Side, relation Relation) { g.Constrain(first,
 // Constrain is like Record, for an ordering that the constraint with the given
 // ID asks for.
 func (g *Graph) Constrain(first, then Side, relation Relation, id *string) {
-	g.orderings = append(g.orderings, ordering{first, then, relation, id})
+	g.orderings.Add(ordering{first, then, relation, id})
 	a, b := first.resource, then.resource
 	if b != nil && b.Is(sched.Migratable) && a != nil && a != b && !a.Contains(b) && !b.Contains(a) {
 		g.orderMigration(a, first.task(), b, then.task(), id)
@@ -46,7 +46,7 @@ func (g *Graph) Constrain(first, then Side, relation Relation, id *string) {
 // orderMigration makes a migration of b wait for whatever b's start or stop does.
 func (g *Graph) orderMigration(a *sched.Resource, first Task, b *sched.Resource, then Task, id *string) {
 	add := func(first, then Task, relation Relation) {
-		g.orderings = append(g.orderings, ordering{Each(a, first), Each(b, then), relation, id})
+		g.orderings.Add(ordering{Each(a, first), Each(b, then), relation, id})
 	}
 	relation := Ordered
 	switch {
@@ -82,10 +82,9 @@ func (g *Graph) matches(list []*Action, s Side) []*Action {
 
 // resolve turns the orderings into edges, in the order they were recorded.
 func (g *Graph) resolve() {
-	g.edgeSlab.Reserve(len(g.orderings))
+	g.edgeSlab.Reserve(g.orderings.Len() / 2)
 	var firsts, thens []*Action
-	for i := range g.orderings {
-		o := &g.orderings[i]
+	for o := range g.orderings.All() {
 		if firsts = g.matches(firsts[:0], o.first); len(firsts) == 0 {
 			standIn := g.standIn(o)
 			if standIn == nil {

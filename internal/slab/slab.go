@@ -2,29 +2,27 @@
 // things that all die together at the end of a simulation.
 package slab
 
-const (
-	firstChunk = 32
-	maxChunk   = 2048
-)
+// chunkAfter returns how many values to allocate next. Growing by a quarter wastes
+// little, which is what sets the pace of garbage collection in a small cluster.
+func chunkAfter(allocated int) int { return min(max(allocated/4, 16), 2048) }
 
 // Of allocates values of type T. The zero value is ready to use.
 type Of[T any] struct {
-	free  []T
-	chunk int
+	free      []T
+	allocated int
 }
 
 // Reserve makes room for n values in one allocation.
 func (s *Of[T]) Reserve(n int) {
 	if len(s.free) < n {
-		s.free = make([]T, n)
+		s.free, s.allocated = make([]T, n), s.allocated+n
 	}
 }
 
 // Slice returns n zero values. Appending to it leaves its neighbours alone.
 func (s *Of[T]) Slice(n int) []T {
 	if len(s.free) < n {
-		s.chunk = min(max(2*s.chunk, firstChunk), maxChunk)
-		s.free = make([]T, max(s.chunk, n))
+		s.Reserve(max(chunkAfter(s.allocated), n))
 	}
 	values := s.free[:n:n]
 	s.free = s.free[n:]

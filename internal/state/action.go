@@ -29,7 +29,7 @@ func (w *World) Extra(a *ordering.Action) *Extra {
 		w.extras = append(w.extras, make([]*Extra, missing)...)
 	}
 	if w.extras[a.ID] == nil {
-		w.extras[a.ID] = new(Extra)
+		w.extras[a.ID] = w.extraSlab.New()
 	}
 	return w.extras[a.ID]
 }

@@ -60,6 +60,7 @@ type World struct {
 	records map[string]map[string]*model.ResourceHistory
 
 	digestSlab slab.Of[digestState]
+	extraSlab  slab.Of[Extra]
 }
 
 // Facts is what the history and the constraints say of a resource, beyond what
@@ -139,7 +140,7 @@ func New(cfg *config.Config, status *model.Status, mode Mode, earlier *World) *W
 		w.Policy = config.QuorumStop // a cluster that is only starting must not fence itself
 	}
 	if !mode.StatusOnly {
-		w.Graph.Reserve(4 * len(tree.All))
+		w.Graph.Reserve(3 * len(tree.All))
 	}
 	return w
 }
