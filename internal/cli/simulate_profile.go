@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/stopwatch"
 	"github.com/pacesim/pacesim/internal/term"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
@@ -50,26 +51,23 @@ func (s *simulation) profileFile(lines *strings.Builder, file string, now time.T
 	if err != nil {
 		return err
 	}
-	var watch stopwatch
-	options := append(s.engineOptions(cluster, now), pengine.WithLastStage(pengine.Schedule), pengine.WithObserver(watch.begin))
+	var watch stopwatch.Watch
+	options := append(s.engineOptions(cluster, now), pengine.WithLastStage(pengine.Schedule), pengine.WithObserver(watch.Begin))
 	var result *pengine.Result
-	for range s.repeat {
-		watch.begin("prepare")
+	costs, err := watch.Measure(s.repeat, func() error {
 		engine, err := pengine.New(cluster, options...)
-		if err != nil {
-			return err
+		if err == nil {
+			result, err = engine.Simulate(s.cmd.Context())
 		}
-		if result, err = engine.Simulate(s.cmd.Context()); err != nil {
-			return err
-		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	seconds := watch.stop().Seconds()
-	if s.verbosity > 0 {
-		for _, phase := range watch.phases {
-			mean := watch.spent[phase] / time.Duration(s.repeat)
-			fmt.Fprintf(s.cmd.ErrOrStderr(), "%s: %-16s %10.3f ms\n", term.Safe(file), phase, 1000*mean.Seconds())
-		}
-	}
+	total := stopwatch.Total(costs)
+	total.Phase = "all"
+	s.printCosts(file, append(costs, total))
+	seconds := total.Time.Seconds() * float64(s.repeat)
 
 	if s.format == xmlFormat {
 		fmt.Fprintf(lines, "    <timing file=%s duration=\"%.6f\"/>\n", quoteXML(file), seconds)
@@ -89,34 +87,13 @@ func (s *simulation) profileFile(lines *strings.Builder, file string, now time.T
 	return nil
 }
 
-// stopwatch adds up the time spent in each phase of the engine.
-type stopwatch struct {
-	// phases are in the order in which they first began.
-	phases  []string
-	spent   map[string]time.Duration
-	current string
-	since   time.Time
-}
-
-func (w *stopwatch) begin(phase string) {
-	if w.spent == nil {
-		w.spent = map[string]time.Duration{}
-	} else {
-		w.spent[w.current] += time.Since(w.since)
+// printCosts writes Go's benchmark format, for benchstat. It goes to standard
+// error because the normal output is crm_simulate's.
+func (s *simulation) printCosts(file string, costs []stopwatch.Cost) {
+	for _, c := range costs {
+		name := strings.Join(strings.Fields(term.Safe("BenchmarkProfile/file="+filepath.Base(file)+"/phase="+c.Phase)), "_")
+		fmt.Fprintf(s.cmd.ErrOrStderr(), "%-60s %6d %12d ns/op %12d B/op %9d allocs/op\n", name, s.repeat, c.Time.Nanoseconds(), c.Bytes, c.Allocs)
 	}
-	if !slices.Contains(w.phases, phase) {
-		w.phases = append(w.phases, phase)
-	}
-	w.current, w.since = phase, time.Now()
-}
-
-// stop ends the current phase, and returns the time spent in all.
-func (w *stopwatch) stop() (total time.Duration) {
-	w.begin(w.current)
-	for _, spent := range w.spent {
-		total += spent
-	}
-	return total
 }
 
 // writeXML writes the XML document of a successful run that has no result to
