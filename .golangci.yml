@@ -24,6 +24,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    gocritic:
+      disabled-checks:
+        - mapKey # tables of test input have keys with spaces on purpose
     misspell:
       ignore-rules:
         - unmigrateable # Pacemaker's spelling, which its output keeps

@@ -158,7 +158,8 @@ func (p *primitive) request(task ordering.Task, n *sched.Node, cause sched.Cause
 func (p *primitive) stop(cause sched.Cause, unexpected bool) {
 	r := p.r
 	for _, n := range r.Active {
-		if n == p.expected || n == r.MigrationTarget && n == r.Assigned {
+		arriving := n == r.MigrationTarget
+		if n == p.expected || arriving && n == r.Assigned {
 			continue
 		}
 		stop := p.request(ordering.Stop, n, cause)

@@ -73,9 +73,10 @@ func Header(w *state.World, a *ordering.Action) []model.Attr {
 	header = append(header, model.Pair("id", strconv.Itoa(int(a.ID)+1)), model.Pair("operation", string(w.Graph.Name(a))))
 	if r := a.Resource; r != nil && r.HistoryName != "" {
 		key := a.Key
-		if a.Task == ordering.Notify {
+		switch a.Task {
+		case ordering.Notify:
 			key.Task = notify.Subject(a)
-		} else if a.Task == ordering.Notified {
+		case ordering.Notified:
 			key = ordering.Notified.Key()
 		}
 		header = append(header, model.Pair("operation_key", w.Graph.KeyText(r.HistoryName, key)), model.Pair("internal_operation_key", w.Graph.Text(a)))

@@ -39,7 +39,7 @@ func (u *reader) readHistory(n *sched.Node, s *model.NodeState, outlines []state
 			r = u.addOrphan(h)
 		}
 		rec := record{reader: u, r: r, n: n}
-		rec.read(h, outline.Idle && !(mayExpire && u.FailureTimeout(r) != 0))
+		rec.read(h, outline.Idle && (!mayExpire || u.FailureTimeout(r) == 0))
 		launched = launched || u.launchedOrphan(r)
 	}
 	if launched {
