@@ -4,8 +4,9 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"maps"
 	"slices"
+
+	"golang.org/x/exp/maps"
 )
 
 // WriteJSON writes the result as one line of JSON, with the advice under
@@ -26,7 +27,9 @@ func (r *Result) WriteJSON(w io.Writer, advice ...Advice) error {
 	out.WriteString(`,"ran":{`)
 	var tasks []string
 	encoded := []byte("[]")
-	for i, host := range slices.Sorted(maps.Keys(r.Ran)) {
+	hosts := maps.Keys(r.Ran)
+	slices.Sort(hosts)
+	for i, host := range hosts {
 		if i > 0 {
 			out.WriteByte(',')
 		}

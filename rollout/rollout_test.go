@@ -96,6 +96,8 @@ func TestFailureRules(t *testing.T) {
 		{"run_once strikes the others twice", []string{"tasks: [{block: [{a: , run_once: yes}], rescue: [r: ], always: [b: ]}, c: ]"}, "h1:a", "", "arbc b b b", "[] [] 2"},
 		{"but not past a block they left", []string{"tasks: [{block: [block: [{a: , run_once: yes}]], rescue: [r: ]}]"}, "h1:a", "", "ar r r r", "[] [] 0"},
 		{"pause strikes them once", []string{"tasks: [{block: [{name: p, pause: }], rescue: [r: ]}]"}, "h1:p", "", "pr r r r", "[] [] 0"},
+		{"an include tagged never brings nothing", []string{"tasks: [{include_tasks: included.yml, tags: never}, a: ]"}, "h1:i", "", "a a a a", "[] [] 0"},
+		{"a template may select no host", []string{"hosts: '{{ x | default([]) }}', tasks: [a: ]", later}, "h1:a", "", "z z z z", "[] [] 0"},
 		{"only who ran an include takes its tasks", []string{"tasks: [{name: n, include_tasks: included.yml, run_once: yes}, meta: noop, a: ]"}, "h1:n h2:meta", "", "nia a a a", "[] [] 0"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

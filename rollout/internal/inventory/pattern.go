@@ -68,11 +68,12 @@ func NewSelector(inv *Inventory) *Selector {
 	return &Selector{Hosts: slices.Clip(inv.Hosts), inv: inv}
 }
 
-// Select returns the ids of the matching hosts, in Ansible's order.
+// Select returns the ids of the matching hosts, in Ansible's order. An empty
+// pattern matches none.
 func (s *Selector) Select(pattern Pattern) []int {
 	isFilter := func(term string) bool { return term[0] == '&' || term[0] == '!' }
 	plain := slices.DeleteFunc(slices.Clone(pattern), isFilter)
-	if len(plain) == 0 {
+	if len(plain) == 0 && len(pattern) > 0 {
 		plain = Pattern{"all"}
 	}
 	selected := s.match(plain...).ids

@@ -41,6 +41,19 @@ func (r *reader) include(fields yamldoc.Fields, c call, outer scope) error {
 	return err
 }
 
+// nameIncluded makes known the tasks of an include that is left out, so that to
+// name one is no mistake.
+func (r *reader) nameIncluded(fields yamldoc.Fields, c call, outer scope) {
+	aside := newReader()
+	aside.documents, aside.entries = r.documents, r.entries
+	aside.play, aside.roles = &Play{Tasks: make([]Task, 1)}, map[string]bool{}
+	_ = aside.include(fields, c, outer) // Ansible never opens these files, so they may be broken.
+	r.entries = aside.entries
+	for _, name := range aside.book.TaskNames {
+		r.addName(name)
+	}
+}
+
 // taskFile reads the file of an import_tasks or an include_tasks.
 func (r *reader) taskFile(c call, s scope, how use) error {
 	name := cmp.Or(c.arg("file"), c.free)

@@ -172,7 +172,8 @@ func (r *reader) hosts(field yamldoc.Field, s scope) error {
 	switch pattern, ok := inventory.ParsePattern(texts...); {
 	case !ok:
 		r.note(field.Key, "hosts has a regular expression or a subscript, and is assumed to be all")
-	case len(pattern) == 0:
+	case len(pattern) == 0 && !isTemplate(field.Value.Text()):
+		// A template may come to nothing: that is how a play is made optional.
 		return field.Key.Errorf("hosts is empty")
 	default:
 		r.play.Hosts = pattern

@@ -155,6 +155,9 @@ func (r *reader) task(entry yamldoc.Value, fields yamldoc.Fields, outer scope) e
 		task.Kind = Solo
 	}
 	if s.leftOut() {
+		if task.Kind == Include {
+			r.nameIncluded(fields, c, outer)
+		}
 		return nil
 	}
 	r.noteTask(fields, c)
