@@ -58,6 +58,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 
 	root := rootCommand(args[0])
+	if completing(args[1:]) {
+		completeNames(root)
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args[1:])
 	root.SetIn(stdin)
