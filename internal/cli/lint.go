@@ -1,5 +1,180 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
 
-func lintCommand() *cobra.Command { return &cobra.Command{Use: "lint", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/lint"
+	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// foundProblems is lint's exit status for errors or warnings.
+const foundProblems = 1
+
+// linter is one run of the lint command.
+type linter struct {
+	in      opener
+	events  eventFlags // only the date
+	ignored []lint.Rule
+	json    bool
+}
+
+func lintCommand() *cobra.Command {
+	l := &linter{}
+	cmd := &cobra.Command{
+		Use:   "lint FILE...",
+		Short: "Find the mistakes in a cluster before they bite",
+		Long: `Lint looks for what Pacemaker accepts without a word: mistyped names, forgotten
+bans, nodes that cannot be fenced, constraints that cannot all hold. Each finding
+says where the mistake is, what comes of it, and how to mend it.
+
+A FILE is CIB XML, JSON, crm shell syntax or pcs commands, and "-" is standard
+input. The exit status is 1 if there are errors or warnings, 0 if there are only
+notes or nothing, and 2 if a file could not be checked.`,
+		Example: `  pacesim lint cluster.xml
+  pacesim lint staging.crm --ignore fencing-disabled
+  cibadmin --query | pacesim lint - --json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New(`lint takes one or more files, or "-" for standard input`)
+			}
+			return nil
+		},
+		RunE: l.run,
+	}
+	l.in.register(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&l.json, "json", false, "write the findings as JSON")
+	flags.StringVarP(&l.events.date, "set-datetime", "t", "", "judge bans and date rules as of `DATE` (ISO 8601)")
+	flags.Func("ignore", "leave out `RULE`; repeat the flag, or separate rules by commas", l.ignore)
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("ignore", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+		for _, rule := range lint.Rules() {
+			names = append(names, string(rule))
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	})
+	return cmd
+}
+
+func (l *linter) ignore(names string) error {
+	for name := range strings.SplitSeq(names, ",") {
+		rule, err := lint.ParseRule(strings.TrimSpace(name))
+		if err != nil {
+			return err
+		}
+		l.ignored = append(l.ignored, rule)
+	}
+	return nil
+}
+
+func (l *linter) run(cmd *cobra.Command, files []string) error {
+	now := time.Now()
+	if _, ok := value.Date(l.events.date, now); !ok && l.events.date != "" {
+		return fmt.Errorf("%q is not an ISO 8601 date", l.events.date)
+	}
+	findings, failed := []lint.Finding{}, 0
+	for _, file := range files {
+		found, err := l.check(cmd, file, now)
+		if errors.Is(err, context.Canceled) {
+			return err
+		} else if err != nil {
+			printError(cmd, err)
+			failed++
+		}
+		findings = append(findings, found...)
+	}
+
+	var err error
+	switch {
+	case failed == len(files):
+	case l.json:
+		out := json.NewEncoder(cmd.OutOrStdout())
+		out.SetIndent("", "  ")
+		err = out.Encode(struct {
+			Findings []lint.Finding `json:"findings"`
+		}{findings})
+	case len(findings) > 0 || failed == 0:
+		err = writeFindings(cmd.OutOrStdout(), findings)
+	}
+	switch {
+	case err != nil:
+		return err
+	case failed > 0:
+		return &exitError{status: cannotRun}
+	case slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Severity != lint.Note }):
+		return &exitError{status: foundProblems}
+	}
+	return nil
+}
+
+func (l *linter) check(cmd *cobra.Command, file string, now time.Time) ([]lint.Finding, error) {
+	// A name that refers to nothing is a finding here, not a reason to give up.
+	cluster, _, err := l.in.open(cmd, file, load.Lenient())
+	if err != nil {
+		return nil, err
+	}
+	clock, _ := l.events.clock(cluster, now)
+	findings, err := lint.Check(cmd.Context(), cluster, lint.WithTime(clock), lint.WithIgnored(l.ignored...))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return findings, nil
+}
+
+func writeFindings(w io.Writer, findings []lint.Finding) error {
+	style, out := term.StyleFor(w), bufio.NewWriter(w)
+	paints := map[lint.Severity]func(string) string{lint.Error: style.Bad, lint.Warning: style.Caution, lint.Note: style.Dim}
+	counts := map[lint.Severity]int{}
+	for _, f := range findings {
+		counts[f.Severity]++
+		heading := []string{term.Safe(f.Position.String()), paints[f.Severity](string(f.Severity)), style.Bold(f.Element)}
+		heading = slices.DeleteFunc(heading, func(part string) bool { return part == "" })
+		fmt.Fprintf(out, "%s %s\n", strings.Join(heading, ": "), style.Dim("["+string(f.Rule)+"]"))
+		fmt.Fprintf(out, "  %s.\n  Fix: %s.\n\n", term.Safe(f.Message), term.Safe(f.Fix))
+	}
+	var totals []string
+	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
+		if n := counts[severity]; n == 1 {
+			totals = append(totals, "1 "+string(severity))
+		} else if n > 1 {
+			totals = append(totals, fmt.Sprintf("%d %ss", n, severity))
+		}
+	}
+	if len(totals) == 0 {
+		totals = []string{style.Good("No problems found")}
+	}
+	fmt.Fprintln(out, strings.Join(totals, ", ")+".")
+	return out.Flush()
+}
+
+// printPlanFindings writes the mistakes that shaped a plan to standard error, for
+// someone who did not think of asking.
+func printPlanFindings(cmd *cobra.Command, result *pengine.Result) {
+	const most = 10
+	findings := lint.CheckPlan(result)
+	if len(findings) == 0 {
+		return
+	}
+	var text strings.Builder
+	for _, f := range findings[:min(len(findings), most)] {
+		// Even an error does not stop a simulation.
+		fmt.Fprintf(&text, "%s: warning: %s [%s]\n", cmd.Root().Name(), term.Safe(f.Message), f.Rule)
+	}
+	if len(findings) > most {
+		fmt.Fprintf(&text, "%s: warning: and %d more, which \"pacesim lint\" shows\n", cmd.Root().Name(), len(findings)-most)
+	}
+	fmt.Fprint(cmd.ErrOrStderr(), text.String())
+}

@@ -1,0 +1,150 @@
+// Package lint finds the mistakes in a cluster that Pacemaker accepts without a
+// word: mistyped names, forgotten bans, constraints that cannot all hold.
+//
+//	findings, err := lint.Check(ctx, cluster)
+//	for _, f := range findings {
+//		fmt.Println(f) // cluster.xml:14: error: dlm needs memroy=128, which ... [unknown-utilization]
+//	}
+//
+// Rule names are stable. The wording of messages is not, and later releases may
+// add rules. docs/lint.md describes each rule.
+package lint
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// Rule is the name of a check, such as "ordering-loop". [Rules] lists them.
+type Rule string
+
+// Severity says how much a [Finding] matters.
+type Severity string
+
+// The severities.
+const (
+	// Error means that something cannot work as it is configured.
+	Error Severity = "error"
+	// Warning means that the cluster does, or one day will do, something that is
+	// unlikely to be intended.
+	Warning Severity = "warning"
+	// Note is a state that is often intended, and easily forgotten.
+	Note Severity = "note"
+)
+
+// Finding is one problem of a cluster.
+type Finding struct {
+	Rule     Rule     `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Position is as much as the cluster's source knows of the place.
+	model.Position
+	// Element is the ID of the resource or constraint at fault, or the name of
+	// the node or cluster option. It is empty for the file as a whole.
+	Element string `json:"element,omitempty"`
+	// Message says what is wrong and what comes of it.
+	Message string `json:"message"`
+	// Fix says how to mend it.
+	Fix string `json:"fix"`
+}
+
+// String returns "file:line: severity: message [rule]".
+func (f Finding) String() string {
+	text := fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Rule)
+	if where := f.Position.String(); where != "" {
+		return where + ": " + text
+	}
+	return text
+}
+
+// Option adjusts [Check].
+type Option func(*options)
+
+type options struct {
+	now     time.Time
+	ignored []Rule
+}
+
+// WithTime sets the time by which bans expire and date rules pass. The default
+// is that of [pengine.WithTime]: no real clock is read.
+func WithTime(now time.Time) Option { return func(o *options) { o.now = now } }
+
+// WithIgnored leaves rules out. A name that is not in [Rules] is an error.
+func WithIgnored(rules ...Rule) Option {
+	return func(o *options) { o.ignored = append(o.ignored, rules...) }
+}
+
+// Check applies every rule to a cluster. The findings come gravest first, and
+// then by line. An error means that the cluster could not be simulated.
+func Check(ctx context.Context, cluster *model.Cluster, opts ...Option) ([]Finding, error) {
+	var o options
+	for _, apply := range opts {
+		apply(&o)
+	}
+	for _, name := range o.ignored {
+		if _, err := ParseRule(string(name)); err != nil {
+			return nil, err
+		}
+	}
+	engine, err := pengine.New(cluster, pengine.WithTime(o.now), pengine.WithTrace())
+	if err != nil {
+		return nil, err
+	}
+	result, err := engine.Simulate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := newChecker(result)
+	if c.layout, err = layoutOf(c); err != nil {
+		return nil, err
+	}
+	for _, r := range rules() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(o.ignored, r.name) {
+			c.apply(r)
+		}
+	}
+	return c.findings(), nil
+}
+
+// CheckPlan returns the errors and warnings that bear on a plan already made,
+// and that [pengine.Result.Warnings] does not have. It needs no trace and does
+// not simulate, so it applies only some rules, at a small part of the plan's cost.
+func CheckPlan(result *pengine.Result) []Finding {
+	c := newChecker(result)
+	for _, r := range rules() {
+		if r.scope == plan {
+			c.apply(r)
+		}
+	}
+	c.drafts = slices.DeleteFunc(c.drafts, func(d *draft) bool { return d.Severity == Note })
+	return c.findings()
+}
+
+// Rules returns the names of all rules.
+func Rules() []Rule {
+	var names []Rule
+	for _, r := range rules() {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// ParseRule returns the rule with a name, or an error that suggests one.
+func ParseRule(name string) (Rule, error) {
+	var names []string
+	for _, r := range rules() {
+		if string(r.name) == name {
+			return r.name, nil
+		}
+		names = append(names, string(r.name))
+	}
+	return "", fmt.Errorf("there is no rule %q%s", name, suggest.Hint(name, names))
+}

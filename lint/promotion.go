@@ -1,0 +1,140 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/sched"
+)
+
+func notPromotable(c *checker) {
+	l := c.layout
+	signs := map[*sched.Resource][]string{}
+	note := func(r *sched.Resource, isSign bool, sign string) {
+		if isSign && promotable(r) == nil {
+			signs[r.Top()] = append(signs[r.Top()], sign)
+		}
+	}
+	isRole := func(role model.Role) bool { return role == model.Promoted || role == model.Unpromoted }
+	isAction := func(action model.Action) bool { return action == model.Promote || action == model.Demote }
+	for _, r := range l.resources {
+		for _, name := range promotionLimits {
+			note(r, r.Kind == sched.Clone && value.Count(l.Def(r).Meta.Get(name)) > 0, name)
+		}
+		// pcs copies these from the agent even for a resource that is not cloned.
+		for _, op := range l.Def(r).Operations {
+			note(r, r.Top().Kind == sched.Clone && op.Role.Canonical() == model.Promoted, "the Promoted "+string(op.Name)+" of "+r.ConfigName)
+		}
+		for _, location := range l.locations[r] {
+			note(r, isRole(location.Role) && l.configuredLocations[location.ID].Pattern == "", location.ID)
+		}
+	}
+	for _, k := range l.colocations {
+		note(k.dependent, isRole(k.DependentRole), k.ID)
+		note(k.primary, isRole(k.PrimaryRole), k.ID)
+	}
+	for _, o := range l.orders {
+		note(o.first, isAction(o.FirstAction), o.ID)
+		note(o.then, isAction(o.ThenAction), o.ID)
+	}
+	for _, r := range l.Resources {
+		found, name := signs[r], r.ConfigName
+		if len(found) == 0 {
+			continue
+		}
+		d := c.report(name, "%s is not promotable, so it is never promoted, although %s %s it to be", name, list(found), agree(found, "expects", "expect"))
+		switch r.Kind {
+		case sched.Clone:
+			d.fix("set promotable=true on %s, or drop the roles", name)
+		case sched.Bundle:
+			d.fix("set promoted-max on the container of %s, or drop the roles", name)
+		default:
+			d.fix("name Started or start for %s in these constraints, or put it in a clone with promotable=true", name)
+		}
+	}
+}
+
+// noPromotionScore leaves a clone alone until it runs, because it is the agent
+// that sets the score.
+func noPromotionScore(c *checker) {
+	if c.result.Transition == nil {
+		return
+	}
+	var scored map[string]bool
+	for r := range c.configured {
+		if r.Kind != pengine.Clone || !r.Promotable || !r.Active || !r.Managed || r.Disabled || r.Children[0].Disabled {
+			continue
+		}
+		if scored == nil {
+			scored = c.positivelyScored()
+		}
+		members := r.Children[:1]
+		if members[0].Kind == pengine.Group {
+			members = members[0].Children
+		}
+		if slices.ContainsFunc(members, func(m pengine.ResourceStatus) bool { return scored[m.ConfigID] }) || !c.staysUnpromoted(r) {
+			continue
+		}
+		attribute := "master-" + members[0].ConfigID
+		var values []string
+		for _, n := range c.status.Nodes {
+			if text, ok := sched.Settings(n.Attributes).Lookup(attribute); ok {
+				values = append(values, text+" on "+n.Name+unavailable(&n))
+			}
+		}
+		state := "is not set on any node"
+		if len(values) > 0 {
+			state = "is " + list(values)
+		}
+		c.report(r.ConfigID, "%s runs but is promoted nowhere, because no usable node has a positive promotion score: %s %s", r.ConfigID, attribute, state).
+			fix("find out from the agent's log why it gives no score, which it sets with crm_attribute --promotion")
+	}
+}
+
+func unavailable(n *pengine.NodeStatus) string {
+	switch {
+	case !n.Online:
+		return " (offline)"
+	case n.Standby:
+		return " (standby)"
+	}
+	return ""
+}
+
+// positivelyScored returns the primitives that some usable node would promote.
+func (c *checker) positivelyScored() map[string]bool {
+	scored := map[string]bool{}
+	for i := range c.status.Nodes {
+		for _, attr := range c.status.Nodes[i].Attributes {
+			if name, ok := strings.CutPrefix(attr.Name, "master-"); ok && unavailable(&c.status.Nodes[i]) == "" {
+				if score, _ := value.Score(attr.Value); score > 0 {
+					scored[value.BaseName(name)] = true
+				}
+			}
+		}
+	}
+	return scored
+}
+
+// staysUnpromoted reports whether, after the plan, a clone has an instance that
+// was running already, and none that is promoted.
+func (c *checker) staysUnpromoted(clone *pengine.ResourceStatus) bool {
+	stays := false
+	for _, instance := range clone.Children {
+		if instance.Kind == pengine.Group {
+			instance = instance.Children[0]
+		}
+		role := instance.Role
+		if i := slices.IndexFunc(c.result.Changes, func(change pengine.Change) bool { return change.Resource == instance.ID }); i >= 0 {
+			role = c.result.Changes[i].NextRole
+		}
+		if role == model.Promoted {
+			return false
+		}
+		stays = stays || instance.Active && !instance.Failed && role != model.Stopped
+	}
+	return stays
+}
