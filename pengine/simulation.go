@@ -41,9 +41,19 @@ func (s *simulation) inject() error {
 			case model.OperationFailure:
 				s.failures = append(s.failures, e)
 				continue
+			case model.ResourceCannotStart:
+				failures, err := inject.StartFailures(s.before, e)
+				if err != nil {
+					return err
+				}
+				s.failures = append(s.failures, failures...)
+				continue
 			case model.SetTime:
 				now = e.Time
 				j.Stamp = s.stampAt(now)
+			case model.TimePasses:
+				now = inject.Later(now, j.Stamp, e.Duration)
+				j.Stamp, j.Cluster.Status.Time = s.stampAt(now), now.Unix()
 			}
 			updates, err := inject.Event(j, s.before, event)
 			if err != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,12 +16,14 @@ import (
 	"github.com/pacesim/pacesim/render"
 )
 
-// eventFlags are crm_simulate's flags for things that happen to a cluster.
+// eventFlags are the flags for things that happen to a cluster: crm_simulate's,
+// and then an administrator's.
 type eventFlags struct {
 	quorum, watchdog, date           string
 	up, down, fail                   []string
 	grant, revoke, standby, activate []string
 	results, failures                []string
+	admin                            []adminEvent
 }
 
 func (f *eventFlags) register(cmd *cobra.Command) {
@@ -37,6 +40,18 @@ func (f *eventFlags) register(cmd *cobra.Command) {
 	flags.StringVarP(&f.quorum, "quorum", "q", "", "set quorum to `BOOL`")
 	flags.StringVarP(&f.watchdog, "watchdog", "w", "", "set have-watchdog to `BOOL`")
 	flags.StringVarP(&f.date, "set-datetime", "t", "", "set the cluster's clock to `DATE` (ISO 8601)")
+	f.registerAdmin(flags)
+}
+
+// none reports whether no event was asked for.
+func (f *eventFlags) none() bool {
+	return f.quorum == "" && len(f.failures) == 0 && !f.modifies()
+}
+
+// modifies reports whether an event other than a change of quorum alters the CIB.
+func (f *eventFlags) modifies() bool {
+	return f.watchdog != "" || len(f.admin) > 0 ||
+		len(slices.Concat(f.up, f.down, f.fail, f.grant, f.revoke, f.standby, f.activate, f.results)) > 0
 }
 
 // options returns what the engine must know of the flags, and of the real time.
@@ -77,7 +92,8 @@ type eventList struct {
 }
 
 // parse returns the events in the order that crm_simulate applies them,
-// whatever their order on the command line. The status is that before them.
+// whatever their order on the command line, and then the administrator's. The
+// status is that before them.
 func (f *eventFlags) parse(status *pengine.Snapshot) (eventList, error) {
 	var list eventList
 	add := func(text string, event model.Event) {
@@ -131,6 +147,13 @@ func (f *eventFlags) parse(status *pengine.Snapshot) (eventList, error) {
 			continue
 		}
 		list.events = append(list.events, failure)
+	}
+	for _, resolve := range f.admin {
+		event, err := resolve(status)
+		if err != nil {
+			return list, err
+		}
+		list.events = append(list.events, event)
 	}
 	return list, nil
 }

@@ -108,9 +108,7 @@ func (f *simulateFlags) settle(cmd *cobra.Command, args []string) error {
 	}
 
 	// crm_simulate applies --quorum only beside another event.
-	e := &f.events
-	others := slices.Concat(e.up, e.down, e.fail, e.grant, e.revoke, e.standby, e.activate, e.results)
-	if e.quorum != "" && e.watchdog == "" && len(others) == 0 {
+	if e := &f.events; e.quorum != "" && !e.modifies() {
 		warnf(cmd, "as in crm_simulate, --quorum has no effect without another event, such as --watchdog false")
 		e.quorum = ""
 	}

@@ -3,11 +3,9 @@ package inject
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/journal"
-	"github.com/pacesim/pacesim/internal/rule"
 	"github.com/pacesim/pacesim/internal/state"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -32,7 +30,7 @@ func Event(j *journal.Journal, before *state.World, event model.Event) ([]journa
 			j.Updated()
 		}
 	case model.SetOption:
-		setOption(j, e)
+		j.Reconfigure(edit.Option(j.Cluster, e.Name, e.Value))
 	case model.SetTime:
 		j.Cluster.Status.Time = e.Time.Unix()
 	case model.TicketGrant:
@@ -43,8 +41,10 @@ func Event(j *journal.Journal, before *state.World, event model.Event) ([]journa
 		j.Ticket(e.Ticket).Standby = true
 	case model.TicketActivate:
 		j.Ticket(e.Ticket).Standby = false
+	case model.ResourceFail:
+		return injector{j, before}.fail(e)
 	default:
-		return nil, fmt.Errorf("%T is not an event; events are passed by value", event)
+		return nil, injector{j, before}.administer(event)
 	}
 	return nil, nil
 }
@@ -84,29 +84,4 @@ func operationResult(j *journal.Journal, before *state.World, e model.OperationR
 	updates := n.CountFailure(result, before.FailureIsFatal(e.Operation))
 	n.Record(position, result)
 	return updates, nil
-}
-
-// setOption changes every pair that sets an option, under either of its names,
-// or adds one.
-func setOption(j *journal.Journal, e model.SetOption) {
-	options, found := slices.Clone(j.Cluster.Options), false
-	for i := range options {
-		set := &options[i]
-		set.Attrs = slices.Clone(set.Attrs)
-		for k, attr := range set.Attrs {
-			if attr.Name == e.Name || attr.Name == config.NewOptionName(e.Name) {
-				set.Attrs[k].Value, set.Attrs[k].Ref = e.Value, false
-				found = found || set.Rule == nil
-			}
-		}
-	}
-	if !found {
-		i := slices.IndexFunc(options, func(set model.AttrSet) bool { return set.ID == rule.BootstrapSet && set.Rule == nil })
-		if i < 0 {
-			i, options = len(options), append(options, model.AttrSet{ID: rule.BootstrapSet})
-		}
-		options[i].Attrs = append(options[i].Attrs, model.Attr{ID: rule.BootstrapSet + "-" + e.Name, Name: e.Name, Value: e.Value})
-	}
-	j.Cluster.Options = options
-	j.Configured()
 }

@@ -17,12 +17,29 @@ func (n Node) CountFailure(result Result, fatal bool) []Update {
 	if result.Code == model.ExitOK || result.Code == model.ExitNotRunning && result.Interval == 0 {
 		return nil
 	}
-	suffix := result.Resource + "#" + string(result.Operation) + "_" + strconv.FormatInt(int64(result.Interval), 10)
-	count := model.Infinity.String()
+	suffix, count := result.counterName(), model.Infinity.String()
 	if !fatal {
 		count = strconv.FormatInt(n.counter("fail-count-"+suffix)+1, 10)
 	}
 	return []Update{n.setAttribute("fail-count-"+suffix, count), n.setAttribute("last-failure-"+suffix, strconv.FormatInt(n.Stamp, 10))}
+}
+
+// CountOneMore raises a fail count as a real cluster does, without the oddities
+// of Pacemaker's simulator.
+func (n Node) CountOneMore(result Result) []Update {
+	countName, timeName := "fail-count-"+result.counterName(), "last-failure-"+result.counterName()
+	var count model.Score
+	n.RemoveAttributes(func(a model.Attr) bool {
+		if a.Name == countName {
+			count, _ = value.Score(a.Value)
+		}
+		return a.Name == countName || a.Name == timeName
+	})
+	return []Update{n.setAttribute(countName, count.Add(1).String()), n.setAttribute(timeName, strconv.FormatInt(n.Stamp, 10))}
+}
+
+func (r Result) counterName() string {
+	return r.Resource + "#" + string(r.Operation) + "_" + strconv.FormatInt(int64(r.Interval), 10)
 }
 
 // counter reads an attribute as an integer. Pacemaker's simulator starts again

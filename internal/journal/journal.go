@@ -61,6 +61,12 @@ func (j *Journal) Configured() {
 	j.Cluster.Revision.Updates = 0
 }
 
+// Reconfigure takes the configuration of an edited copy of j.Cluster.
+func (j *Journal) Reconfigure(edited *model.Cluster) {
+	*j.Cluster = *edited
+	j.Configured()
+}
+
 // Node is the state of one node, open for writing.
 type Node struct {
 	*Journal

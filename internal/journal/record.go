@@ -89,13 +89,12 @@ func (n Node) Record(position int, result Result) {
 
 // entry finds or makes an entry of a record, for writing.
 func (n Node) entry(record *model.ResourceHistory, id string) *model.HistoryEntry {
-	entries := record.Entries
-	if len(entries) == 0 || !n.ownEntries[&entries[0]] {
-		entries = append(make([]model.HistoryEntry, 0, len(entries)+1), entries...)
-	}
-	i := 0
+	entries, i := record.Entries, 0
 	for i < len(entries) && entries[i].ID != id {
 		i++
+	}
+	if len(entries) == 0 || !n.ownEntries[&entries[0]] {
+		entries = append(make([]model.HistoryEntry, 0, max(len(entries), i+1)), entries...)
 	}
 	if i == len(entries) {
 		entries = append(entries, model.HistoryEntry{ID: id})
@@ -106,4 +105,3 @@ func (n Node) entry(record *model.ResourceHistory, id string) *model.HistoryEntr
 	record.Entries, n.ownEntries[&entries[0]] = entries, true
 	return &entries[i]
 }
-

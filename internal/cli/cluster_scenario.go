@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
+)
+
+// scenarioFlags open a cluster, and say what happens to it. Unlike crm_simulate,
+// they refuse whatever they cannot apply.
+type scenarioFlags struct {
+	clusterFlags
+	events eventFlags
+}
+
+// register adds the flags of [clusterFlags] and every event flag to cmd.
+func (f *scenarioFlags) register(cmd *cobra.Command) {
+	f.clusterFlags.register(cmd)
+	f.events.register(cmd)
+}
+
+// openedScenario is a cluster and the events that are about to befall it.
+type openedScenario struct {
+	*openedCluster
+	events []model.Event
+}
+
+// open reads the file, or standard input for "-", and gets it ready. The caller
+// prints warnings, which every Result repeats.
+func (f *scenarioFlags) open(cmd *cobra.Command, file string, opts ...load.Option) (*openedScenario, error) {
+	now := time.Now()
+	if _, ok := value.Date(f.events.date, now); !ok && f.events.date != "" {
+		return nil, fmt.Errorf("--set-datetime needs an ISO 8601 date, such as 2030-01-31 22:00:00, not %q", f.events.date)
+	}
+	cluster, format, err := f.read(cmd, file, opts...)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := f.ready(cmd, cluster, format, &f.events, now)
+	if err != nil {
+		return nil, err
+	}
+	events, options, err := f.events.checked(opened.Cluster, opened.options)
+	opened.options = options
+	return &openedScenario{opened, events}, err
+}
+
+// result opens the file and simulates one transition after the events.
+func (f *scenarioFlags) result(cmd *cobra.Command, file string, opts ...pengine.Option) (*pengine.Result, error) {
+	s, err := f.open(cmd, file)
+	if err != nil {
+		return nil, err
+	}
+	return s.simulate(cmd.Context(), opts...)
+}
+
+// simulate runs one transition after the events.
+func (s *openedScenario) simulate(ctx context.Context, opts ...pengine.Option) (*pengine.Result, error) {
+	engine, err := pengine.New(s.Cluster, slices.Concat(s.options, opts)...)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Simulate(ctx, s.events...)
+}
+
+// settle runs transitions after the events until nothing is left to do.
+func (s *openedScenario) settle(ctx context.Context, opts ...pengine.Option) (*whatif.Settlement, error) {
+	return whatif.Settle(ctx, s.Cluster, s.events, slices.Concat(s.options, opts)...)
+}
+
+// checked returns the events, or an error if one is malformed or names something
+// unknown. It adds to the engine's options what the events need.
+func (f *eventFlags) checked(cluster *model.Cluster, options []pengine.Option) ([]model.Event, []pengine.Option, error) {
+	if f.none() {
+		return nil, options, nil
+	}
+	engine, err := pengine.New(cluster, options...)
+	if err != nil {
+		return nil, nil, err
+	}
+	status := engine.Status()
+	// Only a cluster without state may get its nodes from --node-up.
+	adds := len(f.up) > 0 && !whatif.HasState(cluster)
+	if adds {
+		options = append(slices.Clip(options), pengine.WithNodeCreation())
+	}
+	if err := f.checkNames(status, adds); err != nil {
+		return nil, nil, err
+	}
+	list, err := f.parse(status)
+	return list.events, options, errors.Join(append(list.rejected, err)...)
+}
+
+// checkNames refuses the unknown names that crm_simulate would pass over.
+func (f *eventFlags) checkNames(status *pengine.Snapshot, addsNodes bool) error {
+	nodes := slices.Concat(f.up, f.down, f.fail)
+	for _, spec := range slices.Concat(f.results, f.failures) {
+		if result, fields := parseSpec(spec); fields == specFields && result.Resource != "" {
+			if err := checkResource(status, result.Resource); err != nil {
+				return err
+			}
+			nodes = append(nodes, result.Node)
+		}
+	}
+	for _, node := range nodes {
+		if _, err := settle.NodeNamed(status, node); err != nil && (!addsNodes || !slices.Contains(f.up, node)) {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkResource(status *pengine.Snapshot, id string) error {
+	var known []string
+	for r := range status.All() {
+		if r.ID == id || r.ConfigID == id || r.HistoryID == id {
+			return nil
+		}
+		known = append(known, r.ConfigID)
+	}
+	return fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, known))
+}

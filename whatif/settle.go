@@ -1,0 +1,108 @@
+package whatif
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// Settlement is the course of a cluster from some events to rest. Like a
+// [pengine.Result], it is read-only.
+type Settlement struct {
+	// Settled is false if the cluster was still busy after 100 transitions, or has
+	// one that it cannot carry out.
+	Settled bool `json:"settled"`
+	// Before is the cluster before any event, and After is where it ends up.
+	Before *pengine.Snapshot `json:"before"`
+	After  *pengine.Snapshot `json:"after"`
+	// Transitions are in order. Those that did nothing are left out, unless they
+	// followed events, so there is at least one.
+	Transitions []*pengine.Result `json:"transitions"`
+
+	// Effects is the net change from Before to After, worst first.
+	Effects []Effect `json:"effects"`
+	// Fenced lists the nodes that were fenced, in order. Unfencing does not count.
+	Fenced []string `json:"fenced"`
+	// Blocked is what the cluster still wants at the end, and cannot do.
+	Blocked []pengine.Change `json:"blocked"`
+	// Restless lists the primitives that a cluster that never settles keeps acting on.
+	Restless []string `json:"restless,omitempty"`
+	// Warnings are those of all transitions, each once.
+	Warnings []model.Warning `json:"warnings"`
+
+	// Last is the final simulation. If the cluster has settled it did nothing, and
+	// with [pengine.WithTrace] it explains the state of rest.
+	Last *pengine.Result `json:"-"`
+	// Cluster is the cluster at the end, ready for further events. Its clock shows
+	// Last.Time.
+	Cluster *model.Cluster `json:"-"`
+}
+
+// Settle applies events to a cluster, and runs transitions until nothing is left
+// to do. The options apply to each of them.
+//
+// Each transition is what [pengine.Simulate] gives for its input. Between two,
+// Settle records what a real cluster would and crm_simulate does not, such as
+// cleared fail counts and completed shutdowns. A fenced node stays down, and
+// quorum changes only by an event: see [Votes].
+//
+// The events take effect together, except that the cluster settles before each
+// [model.TimePasses]. Those that make operations fail hold to the end.
+func Settle(ctx context.Context, cluster *model.Cluster, events []model.Event, opts ...pengine.Option) (*Settlement, error) {
+	run, err := settle.Cluster(ctx, cluster, events, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return settlementOf(run), nil
+}
+
+func settlementOf(run *settle.Run) *Settlement {
+	s := &Settlement{
+		Settled: run.Settled, Before: run.Steps[0].Before, After: run.Last.After, Transitions: run.Steps,
+		Fenced: []string{}, Blocked: []pengine.Change{}, Warnings: []model.Warning{}, Last: run.Last, Cluster: run.Last.Cluster,
+	}
+	s.Effects = effectsOf(s.Before, s.After, run.Steps)
+	warned := map[model.Warning]bool{}
+	for _, result := range append(slices.Clip(run.Steps), run.Last) {
+		for a := range performed(result) {
+			if a.Fence != "" && a.Fence != pengine.FenceOn && !slices.Contains(s.Fenced, a.Node) {
+				s.Fenced = append(s.Fenced, a.Node)
+			}
+		}
+		for _, warning := range result.Warnings {
+			if !warned[warning] {
+				warned[warning], s.Warnings = true, append(s.Warnings, warning)
+			}
+		}
+	}
+	for _, change := range run.Last.Changes {
+		if change.Blocked {
+			s.Blocked = append(s.Blocked, change)
+		}
+	}
+	if !run.Settled {
+		s.Restless = restless(run)
+	}
+	return s
+}
+
+// restless lists the primitives with actions in the later half of a run.
+func restless(run *settle.Run) (ids []string) {
+	late := []*pengine.Result{run.Last}
+	if len(run.Steps) >= settle.Limit/2 {
+		late = run.Steps[len(run.Steps)-settle.Limit/2:]
+	}
+	for _, result := range late {
+		for _, a := range result.Transition.Actions {
+			if a.Resource != "" && a.Kind != pengine.PseudoAction {
+				ids = append(ids, value.BaseName(a.Resource))
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
