@@ -1,0 +1,200 @@
+// Package diagram reduces a cluster's colocations and orderings to what a
+// picture of them needs: a box for each top-level resource, and one labelled
+// arrow from a box to each box that it depends on.
+package diagram
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// Diagram is a constraint graph. Its boxes are in the order of the status.
+type Diagram struct {
+	Boxes  []Box   `json:"boxes"`
+	Arrows []Arrow `json:"arrows"`
+}
+
+// Box is a top-level resource.
+type Box struct {
+	ID string `json:"id"`
+	// Kind is words such as "promotable clone", or a primitive's agent type.
+	Kind string `json:"kind"`
+	// Members are the configured primitives within it.
+	Members []string `json:"members,omitempty"`
+	// Chained says that each member depends on the one before it.
+	Chained bool `json:"chained,omitempty"`
+}
+
+// Arrow leads from the box at one index to one that it depends on.
+type Arrow struct {
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+	Terms []Term `json:"terms"`
+}
+
+// Term is what one constraint adds to an arrow.
+type Term struct {
+	// Constraint is empty if the term is implied by a meta-attribute.
+	Constraint string `json:"constraint,omitempty"`
+	// FromMember and ToMember are empty where the whole box is meant.
+	FromMember string `json:"from_member,omitempty"`
+	ToMember   string `json:"to_member,omitempty"`
+	// Label reads along the arrow: "with promoted", "after".
+	Label string `json:"label"`
+	Force Force  `json:"force"`
+}
+
+// Force is how a constraint binds.
+type Force string
+
+// The forces.
+const (
+	// Needs means that the dependent cannot do without the other resource.
+	Needs Force = "needs"
+	// Excludes keeps the dependent away, whatever that costs.
+	Excludes Force = "excludes"
+	// Prefers is a wish, either way, that gives in.
+	Prefers Force = "prefers"
+)
+
+// Force returns the strongest force among the arrow's terms.
+func (a Arrow) Force() Force {
+	for _, force := range [...]Force{Excludes, Needs} {
+		if slices.ContainsFunc(a.Terms, func(t Term) bool { return t.Force == force }) {
+			return force
+		}
+	}
+	return Prefers
+}
+
+// Labels returns the labels of the arrow's terms, each once.
+func (a Arrow) Labels() []string {
+	var labels []string
+	for _, t := range a.Terms {
+		if !slices.Contains(labels, t.Label) {
+			labels = append(labels, t.Label)
+		}
+	}
+	return labels
+}
+
+// end is where a constraint attaches to the diagram.
+type end struct {
+	box    int
+	member string
+}
+
+type builder struct {
+	Diagram
+	ends   map[string]end // by resource ID
+	arrows map[[2]int]int // by the boxes that they join
+}
+
+// New draws the constraints between the resources of a status.
+func New(status *pengine.Snapshot, constraints *pengine.Constraints) *Diagram {
+	b := builder{Diagram{Boxes: []Box{}, Arrows: []Arrow{}}, map[string]end{}, map[[2]int]int{}}
+	for i := range status.Resources {
+		if r := &status.Resources[i]; !r.Removed {
+			b.addBox(r)
+		}
+	}
+	for _, c := range constraints.Colocations {
+		from, to := b.ends[c.Dependent], b.ends[c.Primary]
+		if strings.HasPrefix(c.ID, "#") {
+			if c.ID = ""; from.box == to.box {
+				b.chain(from)
+				continue
+			}
+		}
+		b.addTerm(c.Dependent, c.Primary, c.ID, colocationLabel(c, from.member, to.member), colocationForce(c.Score))
+	}
+	for _, o := range constraints.Orders {
+		force := Prefers
+		if o.Kind == model.Mandatory {
+			force = Needs
+		}
+		b.addTerm(o.Then, o.First, o.ID, orderLabel(o, b.ends[o.Then].member, b.ends[o.First].member), force)
+	}
+	return &b.Diagram
+}
+
+func (b *builder) addBox(top *pengine.ResourceStatus) {
+	box := Box{ID: top.ID, Kind: Kind(top)}
+	var visit func(r, parent *pengine.ResourceStatus)
+	visit = func(r, parent *pengine.ResourceStatus) {
+		at := end{box: len(b.Boxes)}
+		if parent != nil && parent.Kind == pengine.Group {
+			at.member = r.ConfigID
+		}
+		b.ends[r.ID] = at
+		// What a bundle holds directly is plumbing that Pacemaker made.
+		configured := parent != nil && parent.Kind != pengine.Bundle && !r.Removed
+		if r.Kind == pengine.Primitive && configured && !slices.Contains(box.Members, r.ConfigID) {
+			box.Members = append(box.Members, r.ConfigID)
+		}
+		for i := range r.Children {
+			visit(&r.Children[i], r)
+		}
+	}
+	visit(top, nil)
+	b.Boxes = append(b.Boxes, box)
+}
+
+func (b *builder) chain(at end) {
+	if at.member != "" {
+		b.Boxes[at.box].Chained = true
+	}
+}
+
+func (b *builder) addTerm(dependent, primary, constraint, label string, force Force) {
+	from, fromDrawn := b.ends[dependent]
+	to, toDrawn := b.ends[primary]
+	if !fromDrawn || !toDrawn {
+		return
+	}
+	i, ok := b.arrows[[2]int{from.box, to.box}]
+	if !ok {
+		i = len(b.Arrows)
+		b.arrows[[2]int{from.box, to.box}] = i
+		b.Arrows = append(b.Arrows, Arrow{From: from.box, To: to.box})
+	}
+	if term, a := (Term{constraint, from.member, to.member, label, force}), &b.Arrows[i]; !slices.Contains(a.Terms, term) {
+		a.Terms = append(a.Terms, term)
+	}
+}
+
+// Around returns the part of the diagram that some boxes depend on, and that
+// depends on them.
+func (d *Diagram) Around(boxes []int) *Diagram {
+	up, down := make([][]int, len(d.Boxes)), make([][]int, len(d.Boxes))
+	for _, a := range d.Arrows {
+		up[a.From], down[a.To] = append(up[a.From], a.To), append(down[a.To], a.From)
+	}
+	above, below := reach(boxes, up), reach(boxes, down)
+
+	part, index := new(Diagram), make([]int, len(d.Boxes))
+	for i, box := range d.Boxes {
+		if index[i] = -1; above[i] || below[i] {
+			index[i], part.Boxes = len(part.Boxes), append(part.Boxes, box)
+		}
+	}
+	for _, a := range d.Arrows {
+		if from, to := index[a.From], index[a.To]; from >= 0 && to >= 0 {
+			part.Arrows = append(part.Arrows, Arrow{from, to, a.Terms})
+		}
+	}
+	return part
+}
+
+func reach(from []int, next [][]int) []bool {
+	seen := make([]bool, len(next))
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
+		if i := queue[0]; !seen[i] {
+			seen[i], queue = true, append(queue, next[i]...)
+		}
+	}
+	return seen
+}
