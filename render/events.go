@@ -70,7 +70,7 @@ func describe(event model.Event, typed string) modification {
 		key := value.OperationKey(e.Resource, e.Operation, e.Interval)
 		return injection(cmp.Or(typed, key+"@"+e.Node+"="+strconv.Itoa(int(e.Code))))
 	}
-	return modification{sentence: "Changing the cluster"}
+	return describeAdmin(event)
 }
 
 func setting(name, to string) modification {

@@ -70,6 +70,7 @@ func TestEvents(t *testing.T) {
 		backN1 = "ip moved (n2 -> n1), www moved (n2 -> n1)"
 	)
 	failWWW := model.ResourceFail{Resource: "www"}
+	injected := model.OperationResult{Resource: "www", Operation: model.Monitor, Interval: 10_000, Node: "n1", Code: model.ExitNotRunning}
 	for name, test := range map[string]struct {
 		extra string
 		// Each list is settled in turn. The last one's effects are wanted.
@@ -88,16 +89,17 @@ func TestEvents(t *testing.T) {
 			{model.ResourceMaintenance{Resource: "web", On: true}, model.ResourceDisable{Resource: "www"}},
 			{model.ResourceMaintenance{Resource: "web"}},
 		}, "www lost (was on n1)"},
-		"failure":             {"", []events{{failWWW}}, "www restarted (started again on n1)"},
-		"failure of a group":  {"", []events{{model.ResourceFail{Resource: "web"}}}, "ip restarted (started again on n1), www restarted (started again on n1)"},
-		"failure of a clone":  {"", []events{{model.ResourceFail{Resource: "dbs"}}}, "db restarted (started again on n2)"},
-		"failure on a node":   {"", []events{{model.ResourceFail{Resource: "db", Node: "n3"}}}, "db restarted (started again on n3)"},
-		"failure unmonitored": {"", []events{{model.ResourceFail{Resource: "fence"}}}, "fence restarted (started again on n3)"},
-		"threshold":           {"", []events{{failWWW}, {failWWW}}, toN2},
-		"cleanup":             {"", []events{{failWWW}, {failWWW}, {model.ResourceCleanup{Resource: "web"}}}, backN1},
-		"cleanup elsewhere":   {"", []events{{failWWW}, {failWWW}, {model.ResourceCleanup{Node: "n3"}}}, ""},
-		"failures expire":     {"", []events{{failWWW}, {failWWW}, {model.TimePasses{Duration: time.Minute}}}, backN1},
-		"not yet":             {"", []events{{failWWW}, {failWWW}, {model.TimePasses{Duration: 50 * time.Second}}}, ""},
+		"failure":                 {"", []events{{failWWW}}, "www restarted (started again on n1)"},
+		"failure of a group":      {"", []events{{model.ResourceFail{Resource: "web"}}}, "ip restarted (started again on n1), www restarted (started again on n1)"},
+		"failure of a clone":      {"", []events{{model.ResourceFail{Resource: "dbs"}}}, "db restarted (started again on n2)"},
+		"failure on a node":       {"", []events{{model.ResourceFail{Resource: "db", Node: "n3"}}}, "db restarted (started again on n3)"},
+		"failure unmonitored":     {"", []events{{model.ResourceFail{Resource: "fence"}}}, "fence restarted (started again on n3)"},
+		"threshold":               {"", []events{{failWWW}, {failWWW}}, toN2},
+		"injected failures count": {"", []events{{injected}, {injected}}, toN2},
+		"cleanup":                 {"", []events{{failWWW}, {failWWW}, {model.ResourceCleanup{Resource: "web"}}}, backN1},
+		"cleanup elsewhere":       {"", []events{{failWWW}, {failWWW}, {model.ResourceCleanup{Node: "n3"}}}, ""},
+		"failures expire":         {"", []events{{failWWW}, {failWWW}, {model.TimePasses{Duration: time.Minute}}}, backN1},
+		"not yet":                 {"", []events{{failWWW}, {failWWW}, {model.TimePasses{Duration: 50 * time.Second}}}, ""},
 		"expired ones do not count": {"", []events{
 			{failWWW, model.TimePasses{Duration: time.Hour}}, {failWWW},
 		}, "www restarted (started again on n1)"},

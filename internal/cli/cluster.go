@@ -121,10 +121,7 @@ func (f *clusterFlags) ready(cmd *cobra.Command, cluster *model.Cluster, format 
 		return opened, nil
 	}
 
-	if cluster.Status == nil { // to the engine that would mean that all nodes are online
-		opened.Cluster = new(*cluster)
-		opened.Status = &model.Status{}
-	}
+	opened.Cluster = withStatus(cluster)
 	if !whatif.HasState(cluster) && len(events.up) == 0 && len(cluster.Nodes) > 0 {
 		f.note(cmd, "the CIB has no node state, so every node counts as offline; --start brings the cluster up")
 	}
@@ -136,6 +133,16 @@ func (f *clusterFlags) ready(cmd *cobra.Command, cluster *model.Cluster, format 
 		opened.Cluster, err = settle.WithScores(opened.Cluster, scores, opened.options...)
 	}
 	return opened, err
+}
+
+// withStatus gives a cluster an empty status in place of none, which to the engine
+// would mean that all nodes are online.
+func withStatus(cluster *model.Cluster) *model.Cluster {
+	if cluster.Status == nil {
+		cluster = new(*cluster)
+		cluster.Status = &model.Status{}
+	}
+	return cluster
 }
 
 func (f *clusterFlags) note(cmd *cobra.Command, notes ...string) {

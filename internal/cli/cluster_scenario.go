@@ -11,7 +11,6 @@ import (
 
 	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -40,13 +39,17 @@ type openedScenario struct {
 // open reads the file, or standard input for "-", and gets it ready. The caller
 // prints warnings, which every Result repeats.
 func (f *scenarioFlags) open(cmd *cobra.Command, file string, opts ...load.Option) (*openedScenario, error) {
-	now := time.Now()
-	if _, ok := value.Date(f.events.date, now); !ok && f.events.date != "" {
-		return nil, fmt.Errorf("--set-datetime needs an ISO 8601 date, such as 2030-01-31 22:00:00, not %q", f.events.date)
-	}
 	cluster, format, err := f.read(cmd, file, opts...)
 	if err != nil {
 		return nil, err
+	}
+	return f.scenario(cmd, cluster, format, time.Now())
+}
+
+// scenario is like open, for a cluster that has been read.
+func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, format load.Format, now time.Time) (*openedScenario, error) {
+	if f.events.badDate(now) {
+		return nil, fmt.Errorf("--set-datetime needs an ISO 8601 date, such as 2030-01-31 22:00:00, not %q", f.events.date)
 	}
 	opened, err := f.ready(cmd, cluster, format, &f.events, now)
 	if err != nil {
@@ -92,7 +95,7 @@ func (f *eventFlags) checked(cluster *model.Cluster, options []pengine.Option) (
 	}
 	status := engine.Status()
 	// Only a cluster without state may get its nodes from --node-up.
-	adds := len(f.up) > 0 && !whatif.HasState(cluster)
+	adds := !whatif.HasState(cluster) && slices.ContainsFunc(f.up, func(node string) bool { return status.Node(node) == nil })
 	if adds {
 		options = append(slices.Clip(options), pengine.WithNodeCreation())
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,11 +13,12 @@ import (
 	"github.com/pacesim/pacesim/crmsh"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 func convertCommand() *cobra.Command {
 	var (
-		in     opener
+		in     clusterFlags
 		to     load.Format
 		output string
 	)
@@ -26,9 +28,10 @@ func convertCommand() *cobra.Command {
 		Long: `Convert reads a cluster as CIB XML, JSON, crm shell syntax or pcs commands, and
 writes it as XML for Pacemaker 3.0, crm shell syntax or JSON. FILE may be
 compressed, and "-" is standard input. Whatever the new format cannot hold is
-reported on standard error.`,
+reported on standard error. No status is added, except by --start.`,
 		Example: `  pacesim convert setup.sh --to xml -o cluster.xml
-  pacesim convert pe-input-42.bz2 --to crm`,
+  pacesim convert pe-input-42.bz2 --to crm
+  pacesim convert web.crm --start --to xml -o running.xml`,
 		Args: func(_ *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
@@ -39,9 +42,19 @@ reported on standard error.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cluster, from, err := in.open(cmd, args[0])
+			cluster, from, err := in.read(cmd, args[0])
 			if err != nil {
 				return err
+			}
+			if in.start || len(in.scores) > 0 {
+				if !in.start && !whatif.HasState(cluster) {
+					return errors.New("promotion scores are part of the status: add --start")
+				}
+				opened, err := in.ready(cmd, cluster, from, &eventFlags{}, time.Now())
+				if err != nil {
+					return err
+				}
+				cluster = opened.Cluster
 			}
 			printWarnings(cmd, cluster.Source.Warnings(), true)
 			return saveFile(cmd, output, func(w io.Writer) error {

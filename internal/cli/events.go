@@ -81,6 +81,17 @@ func (f *eventFlags) clock(cluster *model.Cluster, now time.Time) (clock time.Ti
 	return now, ""
 }
 
+func (f *eventFlags) badDate(now time.Time) bool {
+	_, ok := value.Date(f.date, now)
+	return !ok && f.date != ""
+}
+
+func (f *eventFlags) warnOfDate(cmd *cobra.Command, now time.Time) {
+	if f.badDate(now) {
+		warnf(cmd, "%q is not an ISO 8601 date: using the present time", f.date)
+	}
+}
+
 // eventList is what the event flags ask for.
 type eventList struct {
 	events []model.Event

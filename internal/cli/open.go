@@ -23,24 +23,30 @@ func (o *opener) register(cmd *cobra.Command) {
 // open reads the file, or standard input for "-", and says which format it had.
 // The caller prints the warnings of the cluster's Source.
 func (o *opener) open(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
+	opts = append(slices.Clip(opts), load.As(o.from))
+	return interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
+		if file == "-" {
+			return load.Reader(cmd.InOrStdin(), "standard input", opts...)
+		}
+		return load.File(file, opts...)
+	})
+}
+
+// interruptible calls read, which can wait for ever on a pipe or a terminal.
+// Ctrl-C must not.
+func interruptible(ctx context.Context, read func() (*model.Cluster, load.Format, error)) (*model.Cluster, load.Format, error) {
 	var (
 		cluster *model.Cluster
 		format  load.Format
 	)
-	opts = append(slices.Clip(opts), load.As(o.from))
-	// A read can wait for ever on a pipe or a terminal; Ctrl-C must not.
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		if file == "-" {
-			cluster, format, err = load.Reader(cmd.InOrStdin(), "standard input", opts...)
-		} else {
-			cluster, format, err = load.File(file, opts...)
-		}
+		cluster, format, err = read()
 		done <- err
 	}()
 	select {
-	case <-cmd.Context().Done():
+	case <-ctx.Done():
 		return nil, "", context.Canceled
 	case err := <-done:
 		return cluster, format, err

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/term"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
@@ -22,6 +22,7 @@ const (
 	exitNoPermission      = 4
 	exitUsage             = 64
 	exitBadInput          = 65
+	exitInternal          = 70
 	exitCannotWrite       = 74
 	exitInvalidConfig     = 78
 	exitNotConnected      = 102
@@ -36,9 +37,12 @@ func simulateCommand() *cobra.Command {
 		Long: `Show a cluster's status, what it will do about it, and the status that results.
 The flags, output and exit statuses are those of Pacemaker's crm_simulate.
 
-The cluster is read from FILE, or from standard input. Without -R or -S, only
-its status is shown. Flags for nodes, tickets and operations can be repeated.`,
+The cluster is read from FILE or standard input, as a CIB, crm shell syntax, pcs
+commands or JSON. Without -R or -S, only a CIB's status is shown. A text
+configuration is started first. --settle goes on until nothing is left to do.
+Flags for events can be repeated.`,
 		Example: `  pacesim simulate cluster.xml -S --node-fail node1
+  pacesim simulate web.crm --settle --standby node1 --cannot-start db@node2
   pacesim simulate cluster.xml -S --op-inject db_monitor_10000@node1=7
   pacesim simulate pe-input-42.bz2 -sQ -D transition.dot
   cibadmin --query | pacesim simulate --json`,
@@ -61,23 +65,91 @@ func (s *simulation) run(args []string) error {
 	if s.help {
 		return s.cmd.Help()
 	}
-	if err := s.settle(s.cmd, args); err != nil {
+	if err := s.resolve(s.cmd, args); err != nil {
 		return err
 	}
 	now := time.Now()
-	if _, ok := value.Date(s.events.date, now); !ok && s.events.date != "" {
-		warnf(s.cmd, "%q is not an ISO 8601 date: using the present time", s.events.date)
-	}
 	switch {
 	case s.version:
 		return s.print(s.writeVersion)
 	case s.profileDir != "":
+		s.events.warnOfDate(s.cmd, now)
 		return s.profile(now)
 	}
 
-	result, err := s.simulateOnce(now)
-	if err == nil {
-		err = s.saveFiles(result)
+	var result *pengine.Result
+	cluster, format, err := s.read()
+	switch {
+	case err != nil:
+	case s.imitates(cluster, format):
+		result, err = s.imitate(cluster, now)
+	default:
+		var scenario *openedScenario
+		if scenario, err = s.prepare(cluster, format, now); err != nil {
+			break
+		}
+		if s.toRest {
+			return s.runToRest(scenario)
+		}
+		result, err = scenario.simulate(s.cmd.Context(), s.engineOptions()...)
+	}
+	return s.conclude(result, err)
+}
+
+// read returns the cluster, with --set applied.
+func (s *simulation) read() (*model.Cluster, load.Format, error) {
+	cluster, format, err := s.source.read(s.cmd, s.from)
+	switch {
+	case err != nil:
+		return nil, format, err
+	case s.inPlace && format != load.XML:
+		return nil, format, &exitError{exitUsage, fmt.Errorf("--in-place would overwrite this %s file with XML: use --simulate with --save-output", format)}
+	}
+	return s.configure(cluster), format, nil
+}
+
+// imitates reports whether the command asks only what crm_simulate can answer.
+// Then it also has that program's oddities.
+func (s *simulation) imitates(cluster *model.Cluster, format load.Format) bool {
+	return !s.toRest && len(s.events.admin) == 0 && len(s.scores) == 0 && !s.starts(cluster, format, &s.events)
+}
+
+func (s *simulation) imitate(cluster *model.Cluster, now time.Time) (*pengine.Result, error) {
+	if s.events.quorum != "" && !s.events.modifies() {
+		warnf(s.cmd, "as in crm_simulate, --quorum has no effect without another event, such as --watchdog false")
+		s.events.quorum = ""
+	}
+	s.events.warnOfDate(s.cmd, now)
+	engine, err := pengine.New(withStatus(cluster), append(s.events.options(cluster, now), s.engineOptions()...)...)
+	if err != nil {
+		return nil, &exitError{exitInvalidConfig, err}
+	}
+	list, err := s.events.parse(engine.Status())
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range list.rejected {
+		s.complaints = append(s.complaints, problem.Error())
+	}
+	_, s.show.Clock = s.events.clock(cluster, now)
+	s.show.Arguments = list.arguments
+	return engine.Simulate(s.cmd.Context(), list.events...)
+}
+
+// prepare gets a run ready that goes beyond crm_simulate. Whoever names an event
+// there wants to see what follows.
+func (s *simulation) prepare(cluster *model.Cluster, format load.Format, now time.Time) (*openedScenario, error) {
+	s.execute = s.execute || !s.toRest && !s.schedule && !s.events.none()
+	_, s.show.Clock = s.events.clock(cluster, now)
+	return s.scenario(s.cmd, cluster, format, now)
+}
+
+// conclude saves and reports one transition, or the failure to get it.
+func (s *simulation) conclude(result *pengine.Result, err error) error {
+	if err = engineError(err); err == nil {
+		printWarnings(s.cmd, result.Warnings, s.verbosity > 0)
+		printPlanFindings(s.cmd, result)
+		err = s.saveFiles(result, result.Cluster)
 	}
 	if err != nil {
 		result = nil
@@ -91,36 +163,20 @@ func (s *simulation) run(args []string) error {
 	return err
 }
 
-func (s *simulation) simulateOnce(now time.Time) (*pengine.Result, error) {
-	cluster, err := s.source.read(s.cmd)
-	if err != nil {
-		return nil, err
+// engineError gives an error the exit status that goes with it, if any does.
+func engineError(err error) error {
+	switch {
+	case errors.Is(err, pengine.ErrAmbiguousNode):
+		return &exitError{exitInternal, err}
+	case errors.Is(err, pengine.ErrTooLarge):
+		return &exitError{exitInvalidConfig, err}
 	}
-	engine, err := pengine.New(cluster, s.engineOptions(cluster, now)...)
-	if err != nil {
-		return nil, &exitError{exitInvalidConfig, err}
-	}
-	list, err := s.events.parse(engine.Status())
-	if err != nil {
-		return nil, err
-	}
-	for _, problem := range list.rejected {
-		s.complaints = append(s.complaints, problem.Error())
-	}
-	_, s.show.Clock = s.events.clock(cluster, now)
-	s.show.Arguments = list.arguments
-
-	result, err := engine.Simulate(s.cmd.Context(), list.events...)
-	if err != nil {
-		return nil, err
-	}
-	printWarnings(s.cmd, result.Warnings, s.verbosity > 0)
-	return result, nil
+	return err
 }
 
 // engineOptions asks the engine for no more than will be shown or saved.
-func (s *simulation) engineOptions(cluster *model.Cluster, now time.Time) []pengine.Option {
-	options := append(s.events.options(cluster, now), pengine.WithLastStage(s.lastStage()))
+func (s *simulation) engineOptions() []pengine.Option {
+	options := []pengine.Option{pengine.WithLastStage(s.lastStage())}
 	if s.show.Scores {
 		options = append(options, pengine.WithScores())
 	}
@@ -141,7 +197,7 @@ func (s *simulation) engineOptions(cluster *model.Cluster, now time.Time) []peng
 
 // saveFiles writes the final CIB last, so that a failure leaves the input of
 // --in-place as it was.
-func (s *simulation) saveFiles(result *pengine.Result) error {
+func (s *simulation) saveFiles(result *pengine.Result, final *model.Cluster) error {
 	dot := render.DOTOptions{IDs: s.verbosity > 0}
 	cannotWrite := func(error) int { return exitCannotWrite }
 	for _, file := range []struct {
@@ -152,7 +208,7 @@ func (s *simulation) saveFiles(result *pengine.Result) error {
 		{s.inputFile, cibWriter(result.Input), fileStatus},
 		{s.graphFile, func(w io.Writer) error { return render.GraphXML(w, result.Transition) }, cannotWrite},
 		{s.dotFile, func(w io.Writer) error { return render.DOT(w, result.Transition, dot) }, cannotWrite},
-		{s.outputFile, cibWriter(result.Cluster), fileStatus},
+		{s.outputFile, cibWriter(final), fileStatus},
 	} {
 		if file.path == "" {
 			continue

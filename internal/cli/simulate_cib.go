@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -13,20 +14,22 @@ import (
 const unreadable = "Could not read input XML"
 
 // readCIB is the one place where the simulate command reads a cluster: from the
-// named file or, if that is "-", from r.
-func readCIB(file string, r io.Reader) (cluster *model.Cluster, err error) {
+// named file or, if that is "-", from r. An empty format is told from the content.
+func readCIB(file string, r io.Reader, as load.Format) (cluster *model.Cluster, format load.Format, err error) {
 	if file == "-" && r != nil {
-		cluster, err = cib.Read(r)
+		cluster, format, err = load.Reader(r, "standard input", load.As(as))
 	} else {
-		cluster, err = cib.ReadFile(file)
+		cluster, format, err = load.File(file, load.As(as))
 	}
 	switch {
 	case err == nil:
-		return cluster, nil
+		return cluster, format, nil
 	case errors.Is(err, cib.ErrInvalid):
-		return nil, &exitError{exitInvalidConfig, err}
+		return nil, format, &exitError{exitInvalidConfig, err}
+	case format == "", format == load.XML:
+		err = fmt.Errorf("%s: %w", unreadable, err)
 	}
-	return nil, &exitError{exitBadInput, fmt.Errorf("%s: %w", unreadable, err)}
+	return nil, format, &exitError{exitBadInput, err}
 }
 
 // cibWriter returns what [saveFile] needs to save a cluster as a CIB.

@@ -25,13 +25,13 @@ const (
 	noFormat   reportFormat = "none"
 )
 
-// simulateFlags is the command line of crm_simulate.
+// simulateFlags is the command line of crm_simulate, and what pacesim adds to it.
 type simulateFlags struct {
 	source cibSource
-	events eventFlags
-	show   render.Options
+	scenarioFlags
+	show render.Options
 
-	schedule, execute, inPlace bool
+	schedule, execute, inPlace, toRest bool
 
 	inputFile, outputFile, graphFile, dotFile string
 	allActions                                bool
@@ -55,7 +55,8 @@ func (f *simulateFlags) register(cmd *cobra.Command) {
 	flags.BoolVarP(&f.schedule, "run", "R", false, "show what the cluster will do")
 	flags.BoolVarP(&f.execute, "simulate", "S", false, "like --run, and show each action and the resulting status")
 	flags.BoolVarP(&f.inPlace, "in-place", "X", false, "like --simulate, and save the result over the input file")
-	f.events.register(cmd)
+	flags.BoolVar(&f.toRest, "settle", false, "run transitions until nothing is left to do, and show the net change")
+	f.scenarioFlags.register(cmd)
 
 	flags.BoolVarP(&f.show.Attributes, "show-attrs", "A", false, "show node attributes")
 	flags.BoolVarP(&f.show.FailCounts, "show-failcounts", "c", false, "show fail counts and failed operations")
@@ -86,8 +87,8 @@ func (f *simulateFlags) register(cmd *cobra.Command) {
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Usage == "" })
 }
 
-// settle works out what the flags imply, and refuses those that conflict.
-func (f *simulateFlags) settle(cmd *cobra.Command, args []string) error {
+// resolve works out what the flags imply, and refuses those that conflict.
+func (f *simulateFlags) resolve(cmd *cobra.Command, args []string) error {
 	if f.json {
 		f.format = jsonFormat
 	}
@@ -107,12 +108,6 @@ func (f *simulateFlags) settle(cmd *cobra.Command, args []string) error {
 		warnf(cmd, "ignoring the extra argument %q", arg)
 	}
 
-	// crm_simulate applies --quorum only beside another event.
-	if e := &f.events; e.quorum != "" && !e.modifies() {
-		warnf(cmd, "as in crm_simulate, --quorum has no effect without another event, such as --watchdog false")
-		e.quorum = ""
-	}
-
 	if f.inPlace {
 		f.outputFile = f.source.file
 	}
@@ -121,6 +116,8 @@ func (f *simulateFlags) settle(cmd *cobra.Command, args []string) error {
 		return &exitError{exitUsage, errors.New("--in-place needs a file as its input")}
 	case f.inPlace && (strings.HasSuffix(f.outputFile, ".bz2") || strings.HasSuffix(f.outputFile, ".gz")):
 		return &exitError{exitUsage, errors.New("--in-place cannot write a compressed file: use --simulate with --save-output")}
+	case f.toRest && (f.format == xmlFormat || f.profileDir != ""):
+		return &exitError{exitUsage, errors.New("--settle prints text or JSON, and does not go with --output-as=xml or --profile")}
 	case f.repeat < 1:
 		return &exitError{exitUsage, errors.New("--repeat must be at least 1")}
 	case f.profileDir != "" && f.format == jsonFormat:

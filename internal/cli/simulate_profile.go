@@ -12,6 +12,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/stopwatch"
 	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
 )
@@ -47,12 +48,12 @@ func (s *simulation) profile(now time.Time) error {
 
 // profileFile adds a file's lines to the report. Reading it is not timed.
 func (s *simulation) profileFile(lines *strings.Builder, file string, now time.Time) error {
-	cluster, err := readCIB(file, nil)
+	cluster, _, err := readCIB(file, nil, load.XML)
 	if err != nil {
 		return err
 	}
 	var watch stopwatch.Watch
-	options := append(s.engineOptions(cluster, now), pengine.WithLastStage(pengine.Schedule), pengine.WithObserver(watch.Begin))
+	options := append(append(s.events.options(cluster, now), s.engineOptions()...), pengine.WithLastStage(pengine.Schedule), pengine.WithObserver(watch.Begin))
 	var result *pengine.Result
 	costs, err := watch.Measure(s.repeat, func() error {
 		engine, err := pengine.New(cluster, options...)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -46,41 +47,28 @@ func (c *cibSource) register(flags *pflag.FlagSet) {
 }
 
 // read returns the cluster, or an error with crm_simulate's exit status.
-func (c cibSource) read(cmd *cobra.Command) (*model.Cluster, error) {
-	// A read can wait for ever on a pipe or a terminal; Ctrl-C must not.
-	var cluster *model.Cluster
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		cluster, err = c.wait(cmd.Context(), cmd.InOrStdin())
-		done <- err
-	}()
-	select {
-	case <-cmd.Context().Done():
-		return nil, context.Canceled
-	case err := <-done:
-		return cluster, err
-	}
+func (c cibSource) read(cmd *cobra.Command, as load.Format) (*model.Cluster, load.Format, error) {
+	return interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) { return c.wait(cmd.Context(), cmd.InOrStdin(), as) })
 }
 
-func (c cibSource) wait(ctx context.Context, stdin io.Reader) (*model.Cluster, error) {
+func (c cibSource) wait(ctx context.Context, stdin io.Reader, as load.Format) (*model.Cluster, load.Format, error) {
 	// Pacemaker's tools take this file for the running cluster.
 	standIn := os.Getenv("CIB_file")
 	switch {
 	case c.live && standIn != "":
-		return readCIB(standIn, nil)
+		return readCIB(standIn, nil, as)
 	case c.live:
 		return queryCluster(ctx)
 	case c.file != "":
-		return readCIB(c.file, stdin)
+		return readCIB(c.file, stdin, as)
 	}
 	if piped, ok := pipedInput(stdin); ok {
-		return readCIB("-", piped)
+		return readCIB("-", piped, as)
 	}
 	if standIn != "" {
-		return readCIB(standIn, nil)
+		return readCIB(standIn, nil, as)
 	}
-	return nil, &exitError{exitBadInput, rejection(unreadable, ": name a file, pipe one in, or use --live-check")}
+	return nil, "", &exitError{exitBadInput, rejection(unreadable, ": name a file, pipe one in, or use --live-check")}
 }
 
 // pipedInput returns standard input unless it is a terminal or is empty.
@@ -98,10 +86,10 @@ func pipedInput(stdin io.Reader) (io.Reader, bool) {
 	return buffered, !errors.Is(err, io.EOF)
 }
 
-func queryCluster(ctx context.Context) (*model.Cluster, error) {
+func queryCluster(ctx context.Context) (*model.Cluster, load.Format, error) {
 	output, err := exec.CommandContext(ctx, "cibadmin", "--query").Output()
 	if err == nil {
-		return readCIB("-", bytes.NewReader(output))
+		return readCIB("-", bytes.NewReader(output), load.XML)
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		err = errors.New("--live-check needs cibadmin, which is not on the PATH: run it on a cluster node, or name a saved CIB")
@@ -109,5 +97,5 @@ func queryCluster(ctx context.Context) (*model.Cluster, error) {
 		said := strings.Join(strings.Fields(string(exit.Stderr)), " ")
 		err = fmt.Errorf("cibadmin --query failed: %s", cmp.Or(said, exit.Error()))
 	}
-	return nil, &exitError{exitNotConnected, err}
+	return nil, "", &exitError{exitNotConnected, err}
 }

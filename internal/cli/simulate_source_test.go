@@ -47,7 +47,7 @@ func TestCIBSources(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			cluster, err := test.source.wait(t.Context(), strings.NewReader(test.stdin))
+			cluster, _, err := test.source.wait(t.Context(), strings.NewReader(test.stdin), "")
 			got := fmt.Sprint(err)
 			if err == nil {
 				got = cluster.Nodes[0].Name

@@ -43,15 +43,14 @@ func TestSimulateFlagsImply(t *testing.T) {
 		line   string
 		source cibSource
 		stage  pengine.Stage
-		quorum string
 	}{
-		{"a.xml -Ac -q true", cibSource{file: "a.xml"}, pengine.ApplyEvents, ""},
-		{"-x a.xml -L -q true -f n1", cibSource{live: true}, pengine.ApplyEvents, "true"},
-		{"-Lp -D out.dot stray", cibSource{file: "-"}, pengine.Schedule, ""},
-		{"-sSQx a.xml", cibSource{file: "a.xml"}, pengine.Execute, ""},
-		{"-F db_start_0@n1=1", cibSource{}, pengine.Execute, ""},
-		{"--json", cibSource{}, pengine.Execute, ""},
-		{"--json -R", cibSource{}, pengine.Schedule, ""},
+		{"a.xml -Ac -q true", cibSource{file: "a.xml"}, pengine.ApplyEvents},
+		{"-x a.xml -L -q true -f n1", cibSource{live: true}, pengine.ApplyEvents},
+		{"-Lp -D out.dot stray", cibSource{file: "-"}, pengine.Schedule},
+		{"-sSQx a.xml", cibSource{file: "a.xml"}, pengine.Execute},
+		{"-F db_start_0@n1=1", cibSource{}, pengine.Execute},
+		{"--json", cibSource{}, pengine.Execute},
+		{"--json -R", cibSource{}, pengine.Schedule},
 	} {
 		var flags simulateFlags
 		cmd := &cobra.Command{}
@@ -60,8 +59,8 @@ func TestSimulateFlagsImply(t *testing.T) {
 		if err := cmd.ParseFlags(strings.Fields(test.line)); err != nil {
 			t.Fatal(err)
 		}
-		err := flags.settle(cmd, cmd.Flags().Args())
-		if err != nil || flags.source != test.source || flags.lastStage() != test.stage || flags.events.quorum != test.quorum {
+		err := flags.resolve(cmd, cmd.Flags().Args())
+		if err != nil || flags.source != test.source || flags.lastStage() != test.stage {
 			t.Errorf("%s: got %+v, %v", test.line, flags, err)
 		}
 	}

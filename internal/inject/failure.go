@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/digest"
 	"github.com/pacesim/pacesim/internal/journal"
 	"github.com/pacesim/pacesim/internal/state"
 	"github.com/pacesim/pacesim/internal/value"
@@ -77,6 +79,7 @@ func (in injector) fail(e model.ResourceFail) ([]journal.Update, error) {
 			result.Operation, result.Interval = model.Monitor, op.Every
 		}
 	}
+	result.Digest = Digest(in.before.Config, result.Resource, where, result.Operation, result.Interval)
 	n, err := in.Node(where.Name, where.UUID)
 	if err != nil {
 		return nil, err
@@ -90,6 +93,18 @@ func (in injector) fail(e model.ResourceFail) ([]journal.Update, error) {
 	updates := n.CountOneMore(result)
 	n.Record(position, result)
 	return updates, nil
+}
+
+// Digest returns the digest that a real cluster records with an operation.
+// Without it, a failure counts as one from before a change of parameters, and is
+// forgiven at once.
+func Digest(cfg *config.Config, resource string, n *sched.Node, operation model.Action, interval model.Millis) string {
+	tree := cfg.NewTree(false) // one of its own, since a tree caches what it evaluates
+	r := cmp.Or(tree.Find(resource), tree.Cloned(value.BaseName(resource)))
+	if r == nil {
+		return ""
+	}
+	return tree.Digest(r, config.Call{Name: operation, Every: interval}, n, digest.Scope{})
 }
 
 // StartFailures spells out the operations that are to fail.

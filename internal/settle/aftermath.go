@@ -32,8 +32,11 @@ func (s *settler) aftermath(result *pengine.Result) (*model.Cluster, error) {
 		}
 	}
 	for _, applied := range result.Events {
-		if lost, ok := applied.Event.(model.NodeFail); ok {
-			r.forgetLost(lost.Node)
+		switch e := applied.Event.(type) {
+		case model.NodeFail:
+			r.forgetLost(e.Node)
+		case model.OperationResult:
+			r.addDigest(e)
 		}
 	}
 	r.renewScores()
@@ -86,7 +89,9 @@ func (r *recorder) action(step pengine.Step, a *pengine.Action) {
 	case "do_shutdown":
 		r.on(a.Node, shutDown)
 	case "clear_failcount":
-		r.on(a.Node, func(n journal.Node) { n.ClearFailures(r.names(step, a)) })
+		if named := r.names(step, a); !r.injected(a.Node, named) {
+			r.on(a.Node, func(n journal.Node) { n.ClearFailures(named) })
+		}
 	case "delete", "lrm_delete":
 		r.on(a.Node, func(n journal.Node) {
 			n.Revise(func(record *model.ResourceHistory) {

@@ -1,0 +1,127 @@
+package render
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
+)
+
+// SettlementOptions selects what [Settlement] shows.
+type SettlementOptions struct {
+	Options
+	// Actions adds each action of each transition.
+	Actions bool
+}
+
+// shownOfEndless is how many transitions are shown of a cluster that never settles.
+const shownOfEndless = 5
+
+// Settlement writes, in the manner of [Text], the status, each transition, the
+// status at the end, and the net change. What stays blocked is listed once.
+func Settlement(w io.Writer, s *whatif.Settlement, opts SettlementOptions) error {
+	t := textReport{lists: lists{out: buffered(w)}, Options: opts.Options}
+	if !t.Quiet {
+		t.notes(s.Before.Notes)
+		t.banners(s.Before)
+		t.gap()
+		t.status("Current cluster status", newStatus(s.Before, true))
+	}
+	shown := s.Transitions
+	if !s.Settled {
+		shown = shown[:min(len(shown), shownOfEndless)]
+	}
+	for i, result := range shown {
+		if list := modifications(result.Events, t.Arguments); len(list) > 0 && !t.Quiet {
+			t.gap()
+			t.modifications(list)
+		}
+		t.Arguments = nil // they are those of the first events
+		if len(s.Transitions) > 1 && !t.Quiet {
+			t.gap()
+			t.line("--- Transition ", decimal(i+1), " of ", decimal(len(s.Transitions)), " ---")
+		}
+		t.transition(result, s.Blocked, opts.Actions)
+	}
+	if !t.Quiet {
+		if rest := len(s.Transitions) - len(shown); rest > 0 {
+			t.gap()
+			t.line("--- ", decimal(rest), " more are not shown ---")
+		}
+		t.gap()
+		t.status("Revised Cluster Status", newStatus(s.After, false))
+	}
+	t.gap()
+	t.netChange(s)
+	return t.out.Flush()
+}
+
+func (t *textReport) transition(result *pengine.Result, blocked []pengine.Change, actions bool) {
+	if t.Scores || t.Utilization {
+		t.gap()
+		t.log(result.Log)
+	}
+	if t.Quiet {
+		return
+	}
+	changes := slices.DeleteFunc(slices.Clone(result.Changes), func(c pengine.Change) bool { return c.Blocked && slices.Contains(blocked, c) })
+	t.gap()
+	t.summary(result.Fencings, changes)
+
+	// Without all the actions, show those that the summary does not account for.
+	steps, title := result.Steps, "Executing Cluster Transition"
+	if summarized := len(changes)+len(result.Fencings) > 0; !actions && summarized {
+		steps, title = slices.DeleteFunc(slices.Clone(steps), func(step pengine.Step) bool { return !step.Failed }), "Aborted by"
+	}
+	if len(steps) > 0 {
+		t.gap()
+		t.execution(title, steps, result.Transition)
+	}
+}
+
+func (t *textReport) netChange(s *whatif.Settlement) {
+	t.open("Net Change")
+	for _, node := range s.Fenced {
+		t.item(node, " fenced")
+	}
+	for _, effect := range s.Effects {
+		t.item(effect.String())
+	}
+	if len(s.Fenced)+len(s.Effects) == 0 {
+		t.item("None")
+	}
+	t.close()
+	if len(s.Blocked) > 0 {
+		t.gap()
+		t.open("Blocked")
+		for _, change := range s.Blocked {
+			change.Blocked = false // the heading says so
+			t.item(change.String())
+		}
+		t.close()
+	}
+	switch {
+	case s.Settled:
+	case s.Last.Outcome == pengine.Stuck:
+		t.gap()
+		t.line("The cluster never settles: its actions wait for each other, for ", strings.Join(s.Restless, ", "))
+	default:
+		t.gap()
+		t.line("The cluster never settles: it keeps acting on ", strings.Join(s.Restless, ", "))
+	}
+}
+
+// SettlementJSON writes a settlement as one object: its fields, after a
+// "format_version". docs/what-if.md describes them.
+func SettlementJSON(w io.Writer, s *whatif.Settlement) error {
+	document := struct {
+		Version int `json:"format_version"`
+		*whatif.Settlement
+	}{jsonVersion, s}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
