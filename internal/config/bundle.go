@@ -58,16 +58,19 @@ func (t *Tree) readBundle(b *model.Bundle) (*sched.Resource, error) {
 	reader := &bundleReader{Tree: t, Bundle: b, resource: r, port: cmp.Or(b.Network.ControlPort, "3121")}
 	reader.BundleDefinition = BundleDefinition{b.Container.Runtime, b.Container.Image, make([]string, replicas)}
 	d.Bundle = &reader.BundleDefinition
-	if addressed {
-		reader.numberAddresses()
-	}
 
 	var clone *sched.Resource
 	if b.Primitive != nil {
 		var err error
-		if clone, err = reader.readInnerClone(); clone == nil || len(clone.Children) < replicas {
+		if clone, err = reader.readInnerClone(); clone == nil {
 			return nil, err
 		}
+		// A clone that had to become anonymous may have lost instances.
+		replicas = min(replicas, len(clone.Children))
+		r.Replicas, reader.Addresses = r.Replicas[:replicas], reader.Addresses[:replicas]
+	}
+	if addressed {
+		reader.numberAddresses()
 	}
 	for k := range replicas {
 		reader.readReplica(k, clone)

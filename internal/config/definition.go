@@ -196,6 +196,9 @@ func (t *Tree) interpret(r *sched.Resource, d *Definition) {
 		d.FailureTimeout, _ = value.Interval(text)
 		flagIf(sched.Reconnects, d.FailureTimeout > 0)
 	}
+	if r.Is(sched.Connection) && d.readsClock {
+		d.evaluateParams(t.Rules()) // Pacemaker asks for these at once
+	}
 	d.LateAddress = r.Is(sched.Connection) && strings.EqualFold(d.params.Get("addr"), "#uname")
 
 	d.MultipleActive = MultipleActive(strings.ToLower(cmp.Or(d.Meta.Get("multiple-active"), string(StopStart))))

@@ -65,6 +65,9 @@ func (t *Tree) Digest(r *sched.Resource, call Call, n *sched.Node, scope digest.
 		return hit.digest
 	}
 
+	if d.readsClock {
+		t.Params(r, nil) // Pacemaker looks for a late address, and so sees further dates
+	}
 	params := slices.Clone(t.Params(r, n))
 	if scope.Kind != digest.OldSecure {
 		if address := t.Address(r); address != "" {

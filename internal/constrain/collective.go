@@ -43,7 +43,13 @@ func (w implicit) group(g *sched.Resource) {
 		w.Order(g, ordering.Start, member, ordering.Start, showFirst)
 		w.Order(member, ordering.Start, g, ordering.Running, blocks|implies|showsThen)
 
-		if previous != nil && g.Is(sched.Ordered) {
+		if !g.Is(sched.Ordered) {
+			// These add an edge only to a stand-in, which those above came too early for.
+			w.Order(g, ordering.Start, member, ordering.Start, implies|blocks|showFirst)
+			if promotable {
+				w.Order(g, ordering.Promote, member, ordering.Promote, implies|blocks|showFirst)
+			}
+		} else if previous != nil {
 			w.neighbours(previous, member, lastActive, promotable)
 		}
 		if previous = member; len(member.Active) > 0 {

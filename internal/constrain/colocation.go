@@ -61,26 +61,29 @@ func (c colocations) within(set model.ResourceSet) {
 	if score == 0 || !set.Sequential.Or(true) {
 		return
 	}
-	var earlier []*sched.Resource
+	var previous *sched.Resource
 	for _, name := range set.Resources {
 		r := c.resource(name)
 		switch {
 		case r == nil:
 			return
 		case score < 0:
-			for i, other := range earlier {
-				if set.Resources[i] == r.Name {
+			// A clone that is named by its primitive is never reached, and so avoids
+			// the whole set, itself included.
+			for _, name := range set.Resources {
+				other := c.find(name)
+				if name == r.Name || other == nil {
 					break
 				}
 				c.add(r, set.Role, other, set.Role, score, "", r)
 			}
-		case earlier == nil:
+		case previous == nil:
 		case set.Ordering == "" || set.Ordering == model.GroupOrdering:
-			c.add(r, set.Role, earlier[len(earlier)-1], set.Role, score, "", r)
+			c.add(r, set.Role, previous, set.Role, score, "", r)
 		default:
-			c.add(earlier[len(earlier)-1], set.Role, r, set.Role, score, "", r)
+			c.add(previous, set.Role, r, set.Role, score, "", r)
 		}
-		earlier = append(earlier, r)
+		previous = r
 	}
 }
 
