@@ -73,3 +73,20 @@ func TestCorpus(t *testing.T) {
 		expect(t, "graph", Graph, contents(t, c.file("exp")), contents(t, graph))
 	})
 }
+
+// TestCorpusOptions covers the outputs for which the corpus has no stored result.
+func TestCorpusOptions(t *testing.T) {
+	reference := referenceProgram(t)
+	forCorpus(t, func(t *testing.T, c corpusCase) {
+		dir := t.TempDir()
+		report := func(diff string, err error) {
+			t.Helper()
+			if diff != "" || err != nil {
+				t.Errorf("error %v, difference (-Pacemaker +pacesim):\n%s", err, diff)
+			}
+		}
+		report(Compare(reference, dir, c.args("-SsUAca")...))
+		report(Compare(reference, dir, c.args("-SsUAc", "--output-as=xml")...))
+		report(CompareSaved(reference, dir, c.args("-S")...))
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -11,6 +12,16 @@ import (
 func TestMain(m *testing.M) {
 	time.Local = time.UTC // as for the reference, and for the corpus's results
 	m.Run()
+}
+
+// referenceProgram returns Pacemaker's crm_simulate, or skips the test.
+func referenceProgram(t *testing.T) Program {
+	t.Helper()
+	command := strings.Fields(os.Getenv("PACESIM_REFERENCE"))
+	if len(command) == 0 {
+		t.Skip("PACESIM_REFERENCE does not name Pacemaker 3.0's crm_simulate")
+	}
+	return External(command)
 }
 
 // run returns what a program prints, which must succeed.

@@ -17,7 +17,12 @@ func (g *generator) events() (events []model.Event) {
 		// crm_simulate ignores quorum unless there is another event.
 		events = append(events, model.Quorum{Present: !g.Status.Quorum}, model.SetOption{Name: "have-watchdog", Value: pick(g, "false", "false", "true")})
 	}
-	add(0.1, model.NodeUp{Node: pick(g, g.hosts...)})
+	failures := g.possibleFailures()
+	if g.chance(0.1) {
+		events = append(events, model.NodeUp{Node: pick(g, g.hosts...)})
+		// Beside this event, crm_simulate makes a cluster node of any node it is told about.
+		failures = slices.DeleteFunc(failures, func(f model.OperationResult) bool { return !slices.Contains(g.hosts, f.Node) })
+	}
 	add(0.08, model.NodeDown{Node: pick(g, g.hosts...)})
 	add(0.22, model.NodeFail{Node: pick(g, g.hosts...)})
 	add(0.03, model.NodeFail{Node: pick(g, g.hosts...)})
@@ -27,7 +32,7 @@ func (g *generator) events() (events []model.Event) {
 		add(0.2, model.TicketStandby{Ticket: pick(g, tickets...)})
 		add(0.1, model.TicketActivate{Ticket: pick(g, tickets...)})
 	}
-	for _, result := range sample(g, pick(g, 0, 0, 1, 1, 2), g.possibleFailures()) {
+	for _, result := range sample(g, pick(g, 0, 0, 1, 1, 2), failures) {
 		events = append(events, result)
 	}
 	return events
