@@ -63,16 +63,11 @@ func Settle(ctx context.Context, cluster *model.Cluster, events []model.Event, o
 func settlementOf(run *settle.Run) *Settlement {
 	s := &Settlement{
 		Settled: run.Settled, Before: run.Steps[0].Before, After: run.Last.After, Transitions: run.Steps,
-		Fenced: []string{}, Blocked: []pengine.Change{}, Warnings: []model.Warning{}, Last: run.Last, Cluster: run.Last.Cluster,
+		Fenced: fencedIn(run.Steps), Blocked: []pengine.Change{}, Warnings: []model.Warning{}, Last: run.Last, Cluster: run.Last.Cluster,
 	}
 	s.Effects = effectsOf(s.Before, s.After, run.Steps)
 	warned := map[model.Warning]bool{}
 	for _, result := range append(slices.Clip(run.Steps), run.Last) {
-		for a := range performed(result) {
-			if a.Fence != "" && a.Fence != pengine.FenceOn && !slices.Contains(s.Fenced, a.Node) {
-				s.Fenced = append(s.Fenced, a.Node)
-			}
-		}
 		for _, warning := range result.Warnings {
 			if !warned[warning] {
 				warned[warning], s.Warnings = true, append(s.Warnings, warning)
@@ -88,6 +83,18 @@ func settlementOf(run *settle.Run) *Settlement {
 		s.Restless = restless(run)
 	}
 	return s
+}
+
+func fencedIn(transitions []*pengine.Result) []string {
+	nodes := []string{}
+	for _, result := range transitions {
+		for a := range performed(result) {
+			if a.Fence != "" && a.Fence != pengine.FenceOn && !slices.Contains(nodes, a.Node) {
+				nodes = append(nodes, a.Node)
+			}
+		}
+	}
+	return nodes
 }
 
 // restless lists the primitives with actions in the later half of a run.

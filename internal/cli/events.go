@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
@@ -39,8 +40,12 @@ func (f *eventFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.activate, "ticket-activate", "e", nil, "end the standby of `TICKET`")
 	flags.StringVarP(&f.quorum, "quorum", "q", "", "set quorum to `BOOL`")
 	flags.StringVarP(&f.watchdog, "watchdog", "w", "", "set have-watchdog to `BOOL`")
-	flags.StringVarP(&f.date, "set-datetime", "t", "", "set the cluster's clock to `DATE` (ISO 8601)")
+	f.registerDate(flags)
 	f.registerAdmin(flags)
+}
+
+func (f *eventFlags) registerDate(flags *pflag.FlagSet) {
+	flags.StringVarP(&f.date, "set-datetime", "t", "", "set the cluster's clock to `DATE` (ISO 8601)")
 }
 
 // none reports whether no event was asked for.

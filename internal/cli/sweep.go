@@ -1,5 +1,145 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+	"time"
 
-func sweepCommand() *cobra.Command { return &cobra.Command{Use: "sweep", Hidden: true} }
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/render"
+	"github.com/pacesim/pacesim/whatif"
+)
+
+type sweepFlags struct {
+	scenarioFlags
+	options       whatif.SweepOptions
+	show          render.SweepOptions
+	twoNode, json bool
+}
+
+func sweepCommand() *cobra.Command {
+	var f sweepFlags
+	cmd := &cobra.Command{
+		Use:   "sweep FILE",
+		Short: "Try every failure, and show which ones lose a service",
+		Long: `Try the failure of each node, let the cluster settle, and show what is lost, left
+unpromoted, moved or restarted, worst first, with the cause of each loss.
+
+Quorum is worked out from the surviving nodes: each has one vote, and either node
+of a pair keeps quorum alone. Events such as --standby happen first.
+
+The exit status is 1 if some failure loses a resource, and 2 for an error.`,
+		Example: `  pacesim sweep cluster.xml
+  pacesim sweep cluster.xml --nodes 2 --resources --require db
+  pacesim sweep cluster.xml --standby node3 --json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 1:
+				return errors.New(`sweep takes one file, or "-" for standard input`)
+			case f.options.Nodes < 1:
+				return errors.New("--nodes must be at least 1")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.IntVar(&f.options.Nodes, "nodes", 1, "fail up to `N` nodes at once")
+	flags.BoolVar(&f.options.Resources, "resources", false, "also fail each resource")
+	flags.StringSliceVar(&f.options.Require, "require", nil, "let only the loss of `RESOURCE` set the exit status")
+	flags.Func("quorum", "whatever the votes say, a node's failure leaves quorum `BOOL`", f.setQuorum)
+	flags.IntVar(&f.options.ExtraVotes, "extra-votes", 0, "count `N` votes for a quorum device")
+	flags.BoolVar(&f.twoNode, "two-node", true, "let either node of a pair keep quorum")
+	flags.Func("shard", "try only part `I/N` of the failures", f.setShard)
+	flags.IntVar(&f.options.Workers, "workers", 0, "try `N` failures at once (default: one for each core)")
+	flags.BoolVar(&f.show.All, "all", false, "show every failure, and every name")
+	flags.BoolVar(&f.json, "json", false, "print JSON")
+	f.clusterFlags.register(cmd)
+	f.events.registerDate(flags)
+	f.events.registerAdmin(flags)
+	return cmd
+}
+
+func (f *sweepFlags) setQuorum(text string) error {
+	present, valid := model.Bool(text).Value()
+	if f.options.Quorum = &present; !valid {
+		return errors.New("it must be true or false")
+	}
+	return nil
+}
+
+func (f *sweepFlags) setShard(text string) error {
+	part, whole, _ := strings.Cut(text, "/")
+	f.options.Shard, _ = strconv.Atoi(part)
+	f.options.Shards, _ = strconv.Atoi(whole)
+	if f.options.Shard < 1 || f.options.Shard > f.options.Shards {
+		return errors.New("the form is I/N, where I counts from 1 to N")
+	}
+	return nil
+}
+
+func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
+	s, err := f.open(cmd, file)
+	if err != nil {
+		return err
+	}
+	cluster, options := s.Cluster, s.options
+	if len(s.events) > 0 {
+		settlement, err := s.settle(cmd.Context())
+		if err != nil {
+			return err
+		}
+		cluster, options = settlement.Cluster, append(options, pengine.WithTime(settlement.Last.Time))
+	}
+
+	f.options.NoTwoNode = !f.twoNode
+	var clearBar func()
+	f.options.Progress, clearBar = progressOn(cmd.ErrOrStderr())
+	result, err := whatif.Sweep(cmd.Context(), cluster, f.options, options...)
+	if clearBar(); result == nil {
+		return err
+	}
+	printWarnings(cmd, result.Warnings, false)
+	if err = cmp.Or(f.write(cmd, result), err); err == nil && !result.Survives() {
+		err = &exitError{status: 1}
+	}
+	return err
+}
+
+func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult) error {
+	if f.json {
+		return render.SweepJSON(cmd.OutOrStdout(), result)
+	}
+	return render.Sweep(cmd.OutOrStdout(), result, f.show)
+}
+
+// progressOn returns a function that draws a progress bar if w is a terminal, and
+// one that clears it.
+func progressOn(w io.Writer) (draw func(done, total int), erase func()) {
+	if !term.IsTerminal(w) {
+		return nil, func() {}
+	}
+	// A bar that cannot be drawn is no reason to stop.
+	var bar *progressbar.ProgressBar
+	draw = func(done, total int) {
+		if bar == nil {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("Trying failures"),
+				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set(done)
+	}
+	return draw, func() {
+		if bar != nil {
+			_ = bar.Clear()
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package whatif
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// Capacity is one kind of utilization, such as memory, summed over the nodes that
+// can take resources.
+type Capacity struct {
+	Name  string `json:"name"`
+	Total int64  `json:"total"`
+	// Free is what the resources on those nodes leave. It is negative if they ask
+	// for more, which the default placement strategy allows.
+	Free int64 `json:"free"`
+}
+
+// capacityOf returns the kinds of utilization that any node has, by name.
+func capacityOf(status *pengine.Snapshot) (list []Capacity) {
+	find := func(name string) int { return slices.IndexFunc(list, func(c Capacity) bool { return c.Name == name }) }
+	usable := make(map[string]bool, len(status.Nodes))
+	for _, n := range status.Nodes {
+		usable[n.Name] = n.Online && !n.Unclean && !n.Standby && !n.ShuttingDown
+		for _, attr := range n.Capacity {
+			i := find(attr.Name)
+			if i < 0 {
+				i, list = len(list), append(list, Capacity{Name: attr.Name})
+			}
+			if amount, _ := value.Int(attr.Value); usable[n.Name] {
+				list[i].Total, list[i].Free = list[i].Total+amount, list[i].Free+amount
+			}
+		}
+	}
+	for r := range status.All() {
+		for _, attr := range r.Demand {
+			if i := find(attr.Name); i >= 0 && r.Kind == pengine.Primitive && usable[r.Node] {
+				amount, _ := value.Int(attr.Value)
+				list[i].Free -= amount
+			}
+		}
+	}
+	slices.SortFunc(list, func(a, b Capacity) int { return strings.Compare(a.Name, b.Name) })
+	return list
+}

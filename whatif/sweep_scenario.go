@@ -1,0 +1,176 @@
+package whatif
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// Scenario is one failure, and where the cluster ends up after it.
+type Scenario struct {
+	// Name is a clause such as "node1 fails" or "db fails on node1".
+	Name string `json:"name"`
+	// FailedNodes is empty if it is FailedResource that fails, on FailedOn.
+	FailedNodes    []string `json:"failed_nodes"`
+	FailedResource string   `json:"failed_resource,omitempty"`
+	FailedOn       string   `json:"failed_on,omitempty"`
+	// Events are the failure as it was given to [Settle].
+	Events []model.Event `json:"-"`
+
+	// Quorum says whether the cluster has that afterwards.
+	Quorum bool `json:"quorum"`
+	// Settled, Fenced and Effects are those of the [Settlement].
+	Settled bool     `json:"settled"`
+	Fenced  []string `json:"fenced"`
+	Effects []Effect `json:"effects"`
+
+	// These list the resources with each of the worse kinds of effect.
+	Lost       []string `json:"lost"`
+	Unpromoted []string `json:"unpromoted"`
+	Moved      []string `json:"moved"`
+	Restarted  []string `json:"restarted"`
+	// Unmet are the lost resources that are required. By default all are, except
+	// the connection to a remote node that has failed.
+	Unmet []string `json:"unmet"`
+	// Causes has the root cause for each resource that is lost or unpromoted, as a
+	// clause that can follow "because".
+	Causes map[string]string `json:"causes"`
+	// Capacity is what the surviving nodes have, and use.
+	Capacity []Capacity `json:"capacity,omitempty"`
+}
+
+// severity compares, in order, what makes one scenario worse than another.
+func (s *Scenario) severity() []int {
+	endless := 0
+	if !s.Settled {
+		endless = 1
+	}
+	return []int{len(s.Unmet), len(s.Lost), len(s.Unpromoted), endless, len(s.Moved) + len(s.Restarted)}
+}
+
+// maxScenarios bounds a sweep, which combinations of nodes could make endless.
+const maxScenarios = 200_000
+
+// scenarios lists the failures of this shard, which have yet to be tried.
+func (s *sweeper) scenarios() ([]Scenario, error) {
+	var nodes []string
+	for _, n := range s.status.Nodes {
+		if n.Online && n.Kind != pengine.GuestNode {
+			nodes = append(nodes, n.Name)
+		}
+	}
+	if len(nodes) == 0 {
+		return nil, errors.New("no node is online, so none can fail")
+	}
+	var sets [][]string
+	for level := [][]string{nil}; len(level) > 0 && len(level[0]) < max(s.Nodes, 1); sets = append(sets, level...) {
+		var larger [][]string
+		for _, set := range level {
+			rest := nodes
+			if len(set) > 0 {
+				rest = nodes[slices.Index(nodes, set[len(set)-1])+1:]
+			}
+			for _, node := range rest {
+				larger = append(larger, append(slices.Clip(set), node))
+			}
+			if len(sets)+len(larger) > maxScenarios {
+				return nil, fmt.Errorf("%w: %d of %d nodes can fail in more than %d ways", pengine.ErrTooLarge, s.Nodes, len(nodes), maxScenarios)
+			}
+		}
+		level = larger
+	}
+
+	var all []Scenario
+	for _, set := range sets {
+		all = append(all, s.nodeFailure(set))
+	}
+	if s.Resources {
+		all = append(all, s.resourceFailures()...)
+	}
+	if s.Shards == 0 {
+		return all, nil
+	}
+	var shard []Scenario
+	for i := s.Shard - 1; i < len(all); i += min(s.Shards, len(all)) {
+		shard = append(shard, all[i])
+	}
+	return shard, nil
+}
+
+func (s *sweeper) votes(down ...string) Votes {
+	v := CountVotes(s.status, down...)
+	v.Total, v.Present = v.Total+s.ExtraVotes, v.Present+s.ExtraVotes
+	v.TwoNode = v.TwoNode && !s.NoTwoNode && s.ExtraVotes == 0
+	return v
+}
+
+func (s *sweeper) nodeFailure(nodes []string) Scenario {
+	scenario := Scenario{Name: nodes[0] + " fails", FailedNodes: nodes}
+	if last := len(nodes) - 1; last > 0 {
+		scenario.Name = strings.Join(nodes[:last], ", ") + " and " + nodes[last] + " fail"
+	}
+	var voters, remotes []model.Event
+	for _, node := range nodes {
+		if s.status.Node(node).Kind == pengine.ClusterNode {
+			voters = append(voters, model.NodeFail{Node: node})
+		} else {
+			// All that a cluster knows of a remote node is its connection.
+			remotes = append(remotes, model.ResourceFail{Resource: node}, model.ResourceCannotStart{Resource: node})
+		}
+	}
+	quorum := s.status.Quorum && s.votes(nodes...).Quorum()
+	if s.Quorum != nil {
+		quorum = *s.Quorum
+	}
+	if len(voters) > 0 && quorum != s.status.Quorum {
+		scenario.Events = []model.Event{model.Quorum{Present: quorum}}
+	}
+	scenario.Events = slices.Concat(scenario.Events, voters, remotes)
+	return scenario
+}
+
+func (s *sweeper) resourceFailures() (scenarios []Scenario) {
+	for _, service := range s.before.services {
+		for _, node := range slices.Compact(slices.Clone(service.nodes)) {
+			scenarios = append(scenarios, Scenario{
+				Name: service.id + " fails on " + node, FailedNodes: []string{}, FailedResource: service.id, FailedOn: node,
+				Events: []model.Event{model.ResourceFail{Resource: service.id, Node: node}},
+			})
+		}
+	}
+	return scenarios
+}
+
+// try fills in what comes of a scenario.
+func (s *sweeper) try(ctx context.Context, scenario *Scenario) error {
+	run, err := settle.From(ctx, s.engine, scenario.Events, s.opts...)
+	if err != nil {
+		return err
+	}
+	after := run.Last.After
+	scenario.Quorum, scenario.Settled, scenario.Fenced = after.Quorum, run.Settled, fencedIn(run.Steps)
+	scenario.Effects, scenario.Capacity = s.before.effects(censusOf(after), run.Steps), capacityOf(after)
+
+	with := func(kind EffectKind) []string {
+		ids := []string{}
+		for _, effect := range scenario.Effects {
+			if effect.Kind == kind {
+				ids = append(ids, effect.Resource)
+			}
+		}
+		return ids
+	}
+	scenario.Lost, scenario.Unpromoted, scenario.Moved, scenario.Restarted = with(Lost), with(Unpromoted), with(Moved), with(Restarted)
+	scenario.Unmet = slices.DeleteFunc(with(Lost), func(id string) bool {
+		isConnection := slices.Contains(scenario.FailedNodes, id) && s.status.Node(id).Kind == pengine.RemoteNode
+		return !s.requires(id) || isConnection && s.required == nil
+	})
+	scenario.Causes, err = s.causes(ctx, scenario, run.Last)
+	return err
+}
