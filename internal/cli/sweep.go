@@ -3,15 +3,11 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"io"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/term"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
@@ -102,10 +98,10 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 	}
 
 	f.options.NoTwoNode = !f.twoNode
-	var clearBar func()
-	f.options.Progress, clearBar = progressOn(cmd.ErrOrStderr())
+	bar := progressBarOn(cmd.ErrOrStderr())
+	f.options.Progress = bar.draw
 	result, err := whatif.Sweep(cmd.Context(), cluster, f.options, options...)
-	if clearBar(); result == nil {
+	if bar.erase(); result == nil {
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
@@ -120,26 +116,4 @@ func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult) error
 		return render.SweepJSON(cmd.OutOrStdout(), result)
 	}
 	return render.Sweep(cmd.OutOrStdout(), result, f.show)
-}
-
-// progressOn returns a function that draws a progress bar if w is a terminal, and
-// one that clears it.
-func progressOn(w io.Writer) (draw func(done, total int), erase func()) {
-	if !term.IsTerminal(w) {
-		return nil, func() {}
-	}
-	// A bar that cannot be drawn is no reason to stop.
-	var bar *progressbar.ProgressBar
-	draw = func(done, total int) {
-		if bar == nil {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("Trying failures"),
-				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		}
-		_ = bar.Set(done)
-	}
-	return draw, func() {
-		if bar != nil {
-			_ = bar.Clear()
-		}
-	}
 }
