@@ -98,7 +98,7 @@ func (s *settler) settle(events []model.Event) error {
 		if s.next, err = s.aftermath(result); err != nil {
 			return err
 		}
-		acted := acts(result)
+		acted := Acts(result)
 		if acted || i == 0 {
 			s.Steps = append(s.Steps, result)
 		}
@@ -128,9 +128,9 @@ func (s *settler) simulate(events []model.Event) (*pengine.Result, error) {
 	return s.engine.Simulate(s.ctx, all...)
 }
 
-// acts reports whether a transition did anything that lasts. Pseudo-actions and
+// Acts reports whether a transition did anything that lasts. Pseudo-actions and
 // notifications do not.
-func acts(result *pengine.Result) bool {
+func Acts(result *pengine.Result) bool {
 	return slices.ContainsFunc(result.Steps, func(step pengine.Step) bool {
 		a := result.Transition.Action(step.Action)
 		return a.Kind != pengine.PseudoAction && a.Operation != model.Notify
