@@ -27,18 +27,30 @@ func (m Match) Find(r, collective *sched.Resource, placer Placer) *sched.Resourc
 	if n := m.nodeOf(r); n != nil {
 		return m.on(n, instances)
 	}
+	var hosts sched.NodeSet
+	for _, instance := range instances {
+		if n := m.nodeOf(instance); n != nil && m.admits(instance) {
+			hosts.Add(n)
+		}
+	}
+	if hosts.Empty() {
+		return nil // saves ranking the nodes for each instance of a cold start
+	}
 	for _, n := range placer.RankedNodes(r) {
-		if instance := m.on(n, instances); instance != nil {
-			return instance
+		if hosts.Has(n) {
+			return m.on(n, instances)
 		}
 	}
 	return nil
 }
 
+func (m Match) admits(instance *sched.Resource) bool {
+	return !instance.Any(sched.Blocked) && (m.Role == sched.Unknown || instance.OverallNextRole() == m.Role)
+}
+
 func (m Match) on(n *sched.Node, instances []*sched.Resource) *sched.Resource {
 	for _, instance := range instances {
-		if m.nodeOf(instance) == n && !instance.Any(sched.Blocked) &&
-			(m.Role == sched.Unknown || instance.OverallNextRole() == m.Role) {
+		if m.nodeOf(instance) == n && m.admits(instance) {
 			return instance
 		}
 	}

@@ -74,6 +74,9 @@ func (r *Resource) PlannedNode() *Node {
 
 // SoleActiveNode is like PlannedNode, for where the primitives are active.
 func (r *Resource) SoleActiveNode() *Node {
+	if r.Kind == Primitive && len(r.Active) == 0 {
+		return nil
+	}
 	var only *Node
 	for leaf := range r.Leaves() {
 		for _, n := range leaf.Active {
