@@ -97,7 +97,7 @@ func (s *simulation) unpack() error {
 		w.Warn(model.Unsafe, "stonith-enabled", "fencing is enabled but no fence device is configured, so no resource is managed")
 	}
 	if s.trace {
-		s.result.Trace = &Trace{world: w, status: snapshotOf(w)}
+		s.result.Trace = &Trace{handle: w.Handle(), world: w, status: snapshotOf(w)}
 	}
 	return nil
 }

@@ -10,9 +10,12 @@ import (
 // Trace holds the causes that the engine recorded as it decided. Package explain
 // turns them into sentences. Its methods build their answers on demand.
 type Trace struct {
+	handle
 	world  *state.World
 	status *Snapshot
 }
+
+type handle = state.Handle
 
 // Cause is why something was decided. The documentation of its kind says which
 // of the other fields are set.

@@ -1,5 +1,10 @@
 package sched
 
+import (
+	"fmt"
+	"slices"
+)
+
 // CauseKind is a kind of [Cause]. The comment on each says which of the cause's
 // fields it uses.
 type CauseKind uint8
@@ -170,6 +175,8 @@ const (
 	Notification
 	// LoadStopped is the wait for capacity on Node to be given back.
 	LoadStopped
+	// OrderingLoop is actions waiting for each other.
+	OrderingLoop
 )
 
 // String returns the kind's stable name, such as "clone-node-max".
@@ -182,6 +189,16 @@ func (k CauseKind) String() string {
 
 // MarshalText makes the kind's name its form in JSON.
 func (k CauseKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText undoes [CauseKind.MarshalText].
+func (k *CauseKind) UnmarshalText(name []byte) error {
+	i := slices.Index(causeNames[:], string(name))
+	if i < 0 {
+		return fmt.Errorf("%q is not a kind of cause", name)
+	}
+	*k = CauseKind(i)
+	return nil
+}
 
 var causeNames = [...]string{
 	NoCause:                "none",
@@ -257,4 +274,5 @@ var causeNames = [...]string{
 	Fencing:                "fencing",
 	Notification:           "notification",
 	LoadStopped:            "load-stopped",
+	OrderingLoop:           "ordering-loop",
 }

@@ -1,5 +1,138 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 
-func whyCommand() *cobra.Command { return &cobra.Command{Use: "why", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// asker is one run of the why command.
+type asker struct {
+	scenario            scenarioFlags
+	node                string
+	shell               explain.Shell
+	promoted, all, json bool
+	noFix               bool
+}
+
+func whyCommand() *cobra.Command {
+	q := &asker{shell: explain.Pcs}
+	cmd := &cobra.Command{
+		Use:   "why FILE [RESOURCE|NODE]",
+		Short: "Tell why a resource is stopped, where it is, or about to change",
+		Long: `Why follows a decision through colocations, orderings, groups and clones down to
+its root cause. It then suggests a fix, if it finds one that works in simulation.
+
+With only a FILE, it lists all that is stopped, blocked, unpromoted or about to
+change, grouped by root cause. A RESOURCE may be a primitive, a group, a clone, a
+bundle, or an instance such as db:1. For a NODE, it tells why that is fenced or
+takes no resources. Events, such as --node-fail, happen first.`,
+		Example: `  pacesim why cluster.xml
+  pacesim why cluster.xml web --node node2
+  pacesim why cluster.crm db --promoted --node-fail node1
+  cibadmin --query | pacesim why - web`,
+		Args: q.checkArgs,
+		RunE: q.run,
+	}
+	q.scenario.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&q.node, "node", "", "tell why the resource is not on `NODE`, and what its score there is made of")
+	flags.BoolVar(&q.promoted, "promoted", false, "tell why the resource is promoted where it is, or nowhere")
+	flags.BoolVar(&q.all, "all", false, "also show what did not decide the outcome, and shorten nothing")
+	flags.BoolVar(&q.json, "json", false, "write the answer as JSON")
+	flags.BoolVar(&q.noFix, "no-fix", false, "do not look for a fix")
+	flags.Func("shell", "write the fix for `SHELL`: pcs (the default) or crm", func(name string) error {
+		if q.shell = explain.Shell(name); q.shell != explain.Pcs && q.shell != explain.Crm {
+			return errors.New("the shells are pcs and crm")
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (q *asker) checkArgs(_ *cobra.Command, args []string) error {
+	switch {
+	case len(args) == 0 || len(args) > 2:
+		return errors.New(`why takes a file, or "-" for standard input, and at most one resource or node`)
+	case len(args) == 1 && (q.node != "" || q.promoted):
+		return errors.New("--node and --promoted ask about a resource; name it after the file")
+	}
+	return nil
+}
+
+func (q *asker) run(cmd *cobra.Command, args []string) error {
+	result, err := q.scenario.result(cmd, args[0], pengine.WithTrace())
+	if err != nil {
+		return err
+	}
+	if result.Outcome == pengine.Aborted {
+		q.scenario.note(cmd, "an operation failed and aborted the transition, so this is about the one that follows")
+		if result, err = following(cmd.Context(), result); err != nil {
+			return err
+		}
+	}
+	printWarnings(cmd, result.Warnings, false)
+	var opts []explain.Option
+	if q.all {
+		opts = append(opts, explain.WithAll())
+	}
+	why, err := explain.New(result, opts...)
+	if err != nil {
+		return err
+	}
+	answer, err := q.ask(why, args[1:])
+	if err != nil {
+		return err
+	}
+	var fix *explain.Fix
+	if !q.noFix {
+		if fix, err = why.Fix(cmd.Context(), answer); err != nil {
+			return err
+		}
+	}
+	return q.write(cmd, answer, fix)
+}
+
+// following returns the transition after the one in a result.
+func following(ctx context.Context, result *pengine.Result) (*pengine.Result, error) {
+	engine, err := pengine.New(result.Cluster, pengine.WithTime(result.Time), pengine.WithTrace())
+	if err != nil {
+		return nil, err
+	}
+	return engine.Simulate(ctx)
+}
+
+func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, error) {
+	switch {
+	case len(names) == 0:
+		return why.Overview(), nil
+	case q.promoted:
+		return why.Promotion(names[0], q.node)
+	case q.node != "":
+		return why.Placement(names[0], q.node)
+	}
+	return why.About(names[0])
+}
+
+func (q *asker) write(cmd *cobra.Command, answer *explain.Answer, fix *explain.Fix) error {
+	w := cmd.OutOrStdout()
+	if q.json {
+		out := json.NewEncoder(w)
+		out.SetIndent("", "  ")
+		return out.Encode(struct {
+			*explain.Answer
+			Fix *explain.Fix `json:"fix,omitempty"`
+		}{answer, fix})
+	}
+	if err := answer.WriteText(w); err != nil || fix == nil {
+		return err
+	}
+	fmt.Fprintln(w)
+	return fix.WriteText(w, q.shell)
+}

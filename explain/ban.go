@@ -1,0 +1,221 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// influence is what one cause does to a resource's scores, on one or more nodes.
+type influence []sched.Step
+
+func (f influence) cause() sched.Cause { return f[0].Cause }
+
+func (f influence) nodes() []*sched.Node {
+	nodes := make([]*sched.Node, len(f))
+	for i, step := range f {
+		nodes[i] = step.Node
+	}
+	return distinct(nodes)
+}
+
+func (f influence) on(n *sched.Node) sched.Step {
+	return f[slices.IndexFunc(f, func(s sched.Step) bool { return s.Node == n })]
+}
+
+// origin is the part of a cause that stays the same from node to node.
+type origin struct {
+	kind     sched.CauseKind
+	name     string
+	resource string
+	ban      bool
+}
+
+func originOf(step sched.Step) origin {
+	c := step.Cause
+	o := origin{kind: c.Kind, name: c.Name, ban: step.Amount <= -model.Infinity}
+	if c.Kind == sched.RoleChange {
+		o.name = c.Resource.Name // each instance has its own reasons
+	}
+	if c.Resource != nil {
+		o.resource = nameOf(c.Resource)
+	}
+	return o
+}
+
+// secondHand reports whether a kind of ban only passes on how others were placed.
+func secondHand(kind sched.CauseKind) bool {
+	switch kind {
+	case sched.Primary, sched.Dependent, sched.CloneNodeMax, sched.CloneMax, sched.CollectiveBan, sched.NodeUnavailable,
+		sched.Capacity, sched.SharedCapacity, sched.Promotion, sched.ReplicaNode:
+		return true
+	}
+	return false
+}
+
+// firmlyBarred reports whether r could not have the node however others were placed.
+func (e *Explainer) firmlyBarred(r *sched.Resource, n *sched.Node) bool {
+	return !n.Available() || !r.Allowed.Has(n) || slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool {
+		return s.Amount <= -model.Infinity && !secondHand(s.Cause.Kind)
+	})
+}
+
+// obstacles returns the steps that keep r off a node. Each ban suffices alone.
+// A node that is unavailable, or not in r's table, gets a step that says so.
+func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.Step) {
+	barring := func(kind sched.CauseKind) sched.Step {
+		return sched.Step{Cause: sched.Cause{Kind: kind}, Node: n, Amount: -model.Infinity}
+	}
+	if !n.Available() {
+		found = append(found, barring(sched.NodeUnavailable))
+	}
+	if !r.Allowed.Has(n) {
+		return append(found, barring(sched.NoUsableNode))
+	}
+	steps, firm := e.stepsOn(r, n), e.firmlyBarred(r, n)
+	for _, step := range steps {
+		switch c := step.Cause; {
+		case step.Amount > -model.Infinity && !e.lacksPrimary(r, step):
+		case step.Amount > -model.Infinity && r.Allowed.Score(n) >= 0:
+		case c.Kind == sched.NodeUnavailable && !n.Available(), c.Kind == sched.NodeScore && !n.Available():
+		case c.Kind == sched.Primary && e.lacksPrimary(r, step), c.Kind == sched.Primary && n.Available() && e.firmlyBarred(firstLeaf(c.Resource), n):
+			found = append(found, step)
+		case !firm || !secondHand(c.Kind):
+			found = append(found, step)
+		}
+	}
+	if slices.ContainsFunc(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity }) {
+		return only(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
+	}
+	return only(steps, func(s sched.Step) bool { return s.Amount < 0 })
+}
+
+// lacksPrimary reports whether a step comes from a primary that runs nowhere.
+func (e *Explainer) lacksPrimary(r *sched.Resource, step sched.Step) bool {
+	if step.Cause.Kind != sched.Primary {
+		return false
+	}
+	primary := step.Cause.Resource
+	if primary.Kind != sched.Primitive && e.colocationBehind(r, step.Cause).PrimaryRole == sched.Promoted {
+		return len(promotedInstances(primary)) == 0
+	}
+	for leaf := range primary.Leaves() {
+		if leaf.Assigned != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// barred tells why r can use none of the nodes. A cause that rules them all out
+// makes the others beside the point, unless those would do so too.
+func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+	var steps []sched.Step
+	for _, n := range nodes {
+		steps = append(steps, e.obstacles(r, n)...)
+	}
+	var sweeping, partial []influence
+	var covered sched.NodeSet
+	for _, part := range partition(steps, originOf) {
+		f := influence(part)
+		if reach := f.nodes(); len(reach) == len(nodes) {
+			sweeping = append(sweeping, f)
+		} else {
+			partial = append(partial, f)
+			for _, n := range reach {
+				covered.Add(n)
+			}
+		}
+	}
+	for _, f := range sweeping {
+		reasons = also(reasons, e.sayInfluence(r, f)...)
+	}
+	decisive := len(rootsOf(reasons)) == 0 || len(only(nodes, covered.Has)) == len(nodes)
+	for _, f := range partial {
+		if decisive {
+			reasons = also(reasons, e.sayInfluence(r, f)...)
+		} else if e.all {
+			reasons = also(reasons, asides(e.sayInfluence(r, f)...)...)
+		}
+	}
+	if e.all {
+		reasons = also(reasons, e.undecisive(r, nodes)...)
+	}
+	return reasons
+}
+
+// undecisive returns, as asides, the finite scores on nodes that r cannot use.
+func (e *Explainer) undecisive(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+	var steps []sched.Step
+	for _, n := range nodes {
+		if r.Allowed.Score(n) <= -model.Infinity {
+			steps = append(steps, only(e.stepsOn(r, n), func(s sched.Step) bool { return s.Amount > -model.Infinity })...)
+		}
+	}
+	for _, f := range partition(steps, originOf) {
+		reasons = append(reasons, asides(e.sayInfluence(r, f)...)...)
+	}
+	return reasons
+}
+
+// sayInfluence puts into words what a cause does to r's scores.
+func (e *Explainer) sayInfluence(r *sched.Resource, f influence) []*reason {
+	cause, nodes, name := f.cause(), f.nodes(), nameOf(r)
+	var said *reason
+	switch cause.Kind {
+	case sched.NodeUnavailable:
+		if reasons := e.unavailable(nodes); len(reasons) > 0 {
+			return reasons
+		}
+		said = fact(cause.Kind, nil, nodes, "%s not yet connected when %s is placed", are(nodes), name)
+	case sched.NoUsableNode:
+		said = e.notAllowed(r, nodes)
+	case sched.NodeScore:
+		if !nodes[0].Available() {
+			return e.unavailable(nodes)
+		}
+		said = fact(cause.Kind, nil, nodes, "the nodes' own configuration gives every resource %s", amounts(f))
+	case sched.LocationConstraint:
+		said = e.location(f)
+	case sched.NodeHealth:
+		said = e.health(f)
+	case sched.Stickiness:
+		said = e.stickiness(cause.Resource, f[0])
+	case sched.MigrationThreshold:
+		said = e.threshold(f)
+	case sched.Capacity, sched.SharedCapacity:
+		said = e.capacity(f)
+	case sched.Primary:
+		return e.followsPrimary(r, f)
+	case sched.Dependent:
+		said = e.heedsDependent(r, f)
+	case sched.CloneNodeMax:
+		said = e.nodeLimit(cause.Resource, nodes)
+	case sched.CollectiveBan:
+		return e.barred(cause.Resource, nodes)
+	case sched.StoppedRole:
+		return e.keptStopped(r)
+	case sched.UnmanagedHere:
+		said = fact(cause.Kind, r, nodes, "%s is held on %s, where it runs unmanaged", name, listNodes(nodes)).since(e.unmanaged(cause.Resource)...)
+	case sched.ExclusiveLocation:
+		said = e.exclusive(r, nodes)
+	case sched.RemoteNode:
+		said = fact(cause.Kind, r, nodes, "%s cannot run on a Pacemaker Remote node such as %s", name, nodes[0].Name).
+			detail("Fence devices, remote connections and guests need a full cluster node.")
+	case sched.InsideLauncher, sched.ReplicaNode:
+		said = fact(cause.Kind, r, nodes, "%s runs only inside %s", name, cause.Resource.Name)
+	case sched.PromotionScore, sched.NoPromotionScore:
+		said = e.promotionAttribute(f)
+	case sched.FailedOperation, sched.FailureResponse:
+		said = e.failure(cause, nodes)
+	default:
+		return e.say(cause, r)
+	}
+	return []*reason{said}
+}
+
+// amounts returns "+100 on n1 and n2, +50 on n3".
+func amounts(f influence) string {
+	return perNode(f.nodes(), func(n *sched.Node) string { return signed(f.on(n).Amount) })
+}

@@ -1,0 +1,61 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pacesim/pacesim/sched"
+	"github.com/pacesim/pacesim/utilization"
+)
+
+// capacity tells of the nodes that have too little of one thing for a resource.
+func (e *Explainer) capacity(f influence) *reason {
+	c, nodes := f.cause(), f.nodes()
+	r, name := c.Resource, c.Name
+	provides := func(n *sched.Node) bool { return n.Utilization.Has(name) }
+	need := r.Utilization.Get(name)
+	if !slices.ContainsFunc(e.w.Nodes, provides) {
+		var known []string
+		for _, n := range e.w.Nodes {
+			for _, attr := range n.Utilization {
+				known = append(known, attr.Name)
+			}
+		}
+		said := fact(c.Kind, r, nodes, "no node has the capacity %q that %s needs", name, nameOf(r)).setting(name).
+			detail("It asks for %s=%s, and %s no such capacity.", name, need, listNodes(nodes)+agree(len(nodes), " defines", " define"))
+		return didYouMean(said, name, known).mendedBy(func() []remedy { return renameDemand(r, name, meant(name, known)) })
+	}
+
+	left := perNode(nodes, func(n *sched.Node) string {
+		if !provides(n) {
+			return "none defined"
+		}
+		return f.on(n).Cause.Value + " left"
+	})
+	said := fact(c.Kind, r, nodes, "%s needs %s=%s, with %s", nameOf(r), name, need, left).setting(name)
+	if c.Kind == sched.SharedCapacity {
+		said.Text = nameOf(r) + " and what must run with it need more " + name + " than the " + left
+	}
+	var users []*sched.Resource
+	for other := range e.w.Primitives() {
+		if other != r && other.Utilization.Has(name) && slices.Contains(nodes, other.Assigned) {
+			users = append(users, other)
+		}
+	}
+	if len(users) > 0 {
+		slices.SortStableFunc(users, func(a, b *sched.Resource) int { return cmp.Compare(demand(b, name), demand(a, name)) })
+		names := make([]string, min(len(users), 5))
+		for i := range names {
+			names[i] = users[i].Name + " (" + users[i].Utilization.Get(name) + ")"
+		}
+		said.detail("The rest goes to %s.", join(append(names, make([]string, len(users)-len(names))...), 4))
+		if last := users[len(users)-1]; r.Assigned == nil && last.Top().Priority > r.Top().Priority {
+			said.detail("Resources with a higher priority are placed first.")
+		}
+	}
+	return said.mendedBy(func() []remedy { return addCapacity(f, r) })
+}
+
+func demand(r *sched.Resource, name string) int { return amountOf(r.Utilization.Get(name)) }
+
+func amountOf(text string) int { return int(utilization.Parse(text)) }

@@ -1,0 +1,141 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/colocation"
+	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+func inRole(r *sched.Resource, role sched.Role) string {
+	if role < sched.Unpromoted {
+		return nameOf(r)
+	}
+	return "the " + strings.ToLower(string(role.Name())) + " " + nameOf(r)
+}
+
+// bond returns what a colocation asks for.
+func (e *Explainer) bond(c *colocation.Colocation) *reason {
+	dependent, primary := inRole(c.Dependent, c.DependentRole), inRole(c.Primary, c.PrimaryRole)
+	switch c.ID {
+	case "#group-members":
+		return fact(sched.Primary, c.Dependent, nil, "%s follows %s in group %s", dependent, primary, c.Dependent.Parent.ConfigName)
+	case "#resource-with-container":
+		return fact(sched.Primary, c.Dependent, nil, "%s is provided by %s", dependent, primary)
+	}
+	verb, terms := "must run with", "colocation "+c.ID
+	switch {
+	case c.Score <= -model.Infinity:
+		verb = "must not run with"
+	case c.Score < 0:
+		verb = "prefers to avoid"
+	case c.Score < model.Infinity:
+		verb = "prefers to run with"
+	}
+	if implied(c.ID) {
+		terms = "both are in " + c.Dependent.Top().Name
+	}
+	if !c.Mandatory() {
+		terms += ", score " + c.Score.String()
+	}
+	if c.Attribute != "" && c.Attribute != "#uname" {
+		terms += ", by node attribute " + c.Attribute
+	}
+	return fact(sched.Primary, c.Dependent, nil, "%s %s %s (%s)", dependent, verb, primary, terms).constraint(c.ID)
+}
+
+// followsPrimary tells how the place of a colocation's primary bears on r.
+func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
+	c, primary, nodes := e.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
+	link := e.bond(c).mendedBy(func() []remedy { return e.loosen(c) })
+	if c.Score < 0 {
+		link.Text += ", which is placed on " + listNodes(e.hosts(primary))
+		link.Nodes = config.Names(nodes)
+		return []*reason{link}
+	}
+	if c.Primary.Kind >= sched.Clone {
+		primary = c.Primary // and not just the instance that r was paired with
+	}
+	hosts, promoted := e.hosts(primary), c.PrimaryRole == sched.Promoted && primary.Kind != sched.Primitive
+	if promoted {
+		hosts = e.promotedOn(primary)
+	}
+	if len(hosts) > 0 {
+		link.Text += ", which is on " + listNodes(hosts)
+	}
+	switch {
+	case f[0].Amount > 0:
+		return []*reason{link}
+	case c.Dependent.Kind >= sched.Clone && primary.Kind < sched.Clone && len(hosts) > 0 && c.Explicit:
+		link.detail("%s runs on one node only, and so confines the whole clone to it. Is the colocation the wrong way round?", c.Primary.Name)
+		return []*reason{link}
+	case promoted:
+		return []*reason{link.since(e.notPromotedOn(primary, nodes)...)}
+	case len(hosts) == 0 && primary.Kind == sched.Primitive && r.Parent != nil && r.Parent == primary.Parent:
+		// In a cloned group, only the nodes that this instance could have had matter.
+		return link.onlySince(e.notOn(primary, nodes))
+	case len(hosts) == 0:
+		return []*reason{link.since(e.nowhere(primary)...)}
+	}
+	return []*reason{link.since(e.notOn(primary, nodes)...)}
+}
+
+// heedsDependent tells how the wishes of a colocation's dependent bear on r.
+func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
+	c, dependent, nodes := e.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
+	link := e.bond(c).mendedBy(func() []remedy { return e.loosen(c) })
+	link.Kind, link.Nodes = sched.Dependent, config.Names(nodes)
+	if f[0].Amount <= -model.Infinity {
+		link.Text += ", which keeps " + nameOf(c.Primary) + " off " + listNodes(nodes)
+	} else {
+		link.Text += ", which gives " + nameOf(c.Primary) + " " + amounts(f)
+	}
+	search := wishes{Explainer: e, nodes: nodes, seen: map[*sched.Resource]bool{r: true}, bans: f[0].Amount <= -model.Infinity && c.Score > 0}
+	search.visit(dependent, f[0].Amount > 0 == (c.Score > 0))
+	return link.since(search.found...)
+}
+
+// wishes looks among a dependent, and what depends on that, for the scores of
+// their own that were passed on to a primary.
+type wishes struct {
+	*Explainer
+	nodes []*sched.Node
+	bans  bool
+	seen  map[*sched.Resource]bool
+	found []*reason
+}
+
+func (s *wishes) visit(r *sched.Resource, liking bool) {
+	const most = 3
+	if r.Kind == sched.Group {
+		r = r.Children[0]
+	}
+	if s.seen[r] || len(s.found) >= most {
+		return
+	}
+	s.seen[r] = true
+	var own []sched.Step
+	for _, n := range s.nodes {
+		if !liking && !r.Allowed.Has(n) {
+			own = append(own, sched.Step{Cause: sched.Cause{Kind: sched.NoUsableNode}, Node: n, Amount: -model.Infinity})
+		}
+		own = append(own, only(s.stepsOn(r, n), func(step sched.Step) bool {
+			return !secondHand(step.Cause.Kind) && step.Cause.Kind != sched.StoppedRole &&
+				step.Amount > 0 == liking && (!s.bans || step.Amount <= -model.Infinity)
+		})...)
+	}
+	for _, f := range partition(own, originOf) {
+		s.found = also(s.found, s.sayInfluence(r, f)...)
+	}
+	if s.bans && len(influence(own).nodes()) == len(s.nodes) {
+		return
+	}
+	for _, c := range slices.Backward(s.w.Colocations.Dependents(r)) {
+		if !s.bans || c.Score >= model.Infinity {
+			s.visit(c.Dependent, liking == (c.Score > 0))
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// outscored tells why a primitive's node beat others that it could have used.
+// It is enough to beat the best of them.
+func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason {
+	winner := r.Assigned
+	rival := slices.MaxFunc(rivals, func(a, b *sched.Node) int { return cmp.Compare(r.Allowed.Score(a), r.Allowed.Score(b)) })
+	won, lost := r.Allowed.Score(winner), r.Allowed.Score(rival)
+	rivals = only(rivals, func(n *sched.Node) bool { return r.Allowed.Score(n) == lost })
+	pro, contra := differences(e.stepsOn(r, winner), e.stepsOn(r, rival))
+	against := asides(e.sayLargest(r, contra)...)
+	margin := min(won-lost+1, model.Infinity)
+	prefer := func() []remedy { return e.prefer(r.Top(), rival, margin) }
+	if r.ActiveOn(rival) && !r.ActiveOn(winner) {
+		against = append(asides(e.tooLittleStickiness(r, rival)), against...)
+		against[0].steadiedBy(func() []remedy {
+			return e.override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
+		})
+		against = slices.DeleteFunc(against, func(r *reason) bool { return r != against[0] && r.Kind == sched.Stickiness })
+	}
+	if won <= lost {
+		tie := e.tieBreak(r, rivals).mendedBy(prefer)
+		if won >= model.Infinity {
+			tie.detail("Nothing counts for more than INFINITY.")
+		}
+		return slices.Concat([]*reason{tie}, asides(e.sayLargest(r, pro)...), against)
+	}
+	contest := fact(sched.HighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
+	return []*reason{contest.mendedBy(prefer).since(append(e.sayLargest(r, pro), against...)...)}
+}
+
+// differences compares the steps of two nodes' scores, and returns the causes
+// that favour the first and the second, the strongest first.
+func differences(first, second []sched.Step) (pro, contra []influence) {
+	type weighed struct {
+		influence
+		lead int64
+	}
+	var all []weighed
+	for _, steps := range partition(slices.Concat(first, second), originOf) {
+		w := weighed{influence: steps}
+		for _, step := range steps {
+			if len(first) > 0 && step.Node == first[0].Node {
+				w.lead += int64(step.Amount)
+			} else {
+				w.lead -= int64(step.Amount)
+			}
+		}
+		all = append(all, w)
+	}
+	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(max(b.lead, -b.lead), max(a.lead, -a.lead)) })
+	for _, w := range all {
+		if w.lead > 0 {
+			pro = append(pro, w.influence)
+		} else if w.lead < 0 {
+			contra = append(contra, w.influence)
+		}
+	}
+	return pro, contra
+}
+
+// sayLargest puts the first few influences into words, and counts the rest.
+func (e *Explainer) sayLargest(r *sched.Resource, influences []influence) (reasons []*reason) {
+	const most = 3
+	for i, f := range influences {
+		if rest := len(influences) - i; i == most && rest > 1 && !e.all {
+			return append(reasons, asides(fact(f.cause().Kind, r, nil, "%d smaller preferences point the same way", rest))...)
+		}
+		reasons = append(reasons, e.sayInfluence(r, f)...)
+	}
+	return reasons
+}
+
+// tieBreak tells what chose between nodes with equal scores.
+func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
+	n, kind := r.Assigned, lastNote(r, sched.AboutPlacement).Kind
+	tie := func(how string) *reason {
+		return fact(kind, r, one(n), "%s ties with %s at a score of %s and %s", n.Name, listNodes(rivals), r.Allowed.Score(n), how)
+	}
+	strategy := e.w.Strategy
+	switch {
+	case kind == sched.MostCapacity:
+		return tie("has the most free capacity").setting("placement-strategy").detail("The cluster has placement-strategy=%s.", strategy)
+	case kind == sched.FewestResources:
+		said := tie("has been given fewer resources")
+		if len(r.Utilization) > 0 && strategy == model.DefaultStrategy {
+			said.setting("placement-strategy").detail("Utilization plays no part, since placement-strategy is left at default.")
+		}
+		return said
+	case kind == sched.FirstByName && strategy == model.MinimalStrategy:
+		return tie("comes first by name").setting("placement-strategy").detail("placement-strategy=minimal fills one node before it uses the next.")
+	case kind == sched.FirstByName:
+		return tie("comes first by name")
+	case r.ActiveOn(n):
+		return tie("already runs it")
+	}
+	return tie("was the best choice at the moment it was placed")
+}
+
+func (e *Explainer) stickiness(r *sched.Resource, step sched.Step) *reason {
+	const name = "resource-stickiness"
+	said := fact(sched.Stickiness, r, one(step.Node), "%s=%s holds %s on %s", name, step.Amount, nameOf(r), step.Node.Name).setting(name)
+	if source := e.sourceOf(r, name); source.id != r.ConfigName {
+		said.detail("%s", source.sentence())
+	}
+	return said
+}
+
+func (e *Explainer) tooLittleStickiness(r *sched.Resource, n *sched.Node) *reason {
+	const name = "resource-stickiness"
+	if r.Stickiness > 0 {
+		return fact(sched.Stickiness, r, one(n), "%s=%s is too little to hold %s on %s", name, r.Stickiness, nameOf(r), n.Name).setting(name)
+	}
+	said := fact(sched.Stickiness, r, one(n), "%s has %s=%s, so nothing holds it on %s", nameOf(r), name, r.Stickiness, n.Name).setting(name)
+	return e.noteMisplaced(said, r, name)
+}

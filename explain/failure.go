@@ -1,0 +1,204 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pacesim/pacesim/internal/history"
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// failed tells why r counts as failed.
+func (e *Explainer) failed(r *sched.Resource) []*reason {
+	return e.sayAll(notes(r.Trace, sched.AboutFailure), r)
+}
+
+// failedEntry returns the latest failure of r that a node has recorded, of the
+// operation with a key unless that is empty. Without one, the entry is blank.
+func (e *Explainer) failedEntry(r *sched.Resource, n *sched.Node, key string) *model.HistoryEntry {
+	found := &model.HistoryEntry{Time: model.NotRecorded}
+	for _, s := range e.w.Status.Nodes {
+		if !strings.EqualFold(s.Name, n.Name) && s.ID != n.UUID {
+			continue
+		}
+		for _, record := range s.History {
+			if record.ID != r.Name && (r.Is(sched.Unique) || value.BaseName(record.ID) != r.ConfigName) {
+				continue
+			}
+			for i := range record.Entries {
+				entry := &record.Entries[i]
+				failing := entry.Status > model.ExecDone || entry.Status == model.ExecDone && entry.Code != history.Expected(entry)
+				if key == "" && history.IsFailure(entry) && failing || history.Key(entry) == key && (found.ID == "" || failing && entry.Time >= found.Time) {
+					found = entry
+				}
+			}
+		}
+	}
+	return found
+}
+
+func operationOf(entry *model.HistoryEntry) string {
+	if history.IsProbe(entry) {
+		return "probe"
+	}
+	return cmp.Or(string(entry.Operation), "operation")
+}
+
+// outcomeOf returns what an operation came to, such as "timed out".
+func outcomeOf(entry *model.HistoryEntry) string {
+	switch entry.Status {
+	case model.ExecTimedOut:
+		return "timed out"
+	case model.ExecNotInstalled:
+		return "the agent is not installed"
+	case model.ExecNotConnected:
+		return "the node was not connected"
+	case model.ExecNoFenceDevice:
+		return "no fence device"
+	case model.ExecNoSecrets:
+		return "its secrets are missing"
+	case model.ExecUnsupported:
+		return "not supported"
+	}
+	words := [...]string{"running", "error", "invalid parameter", "unimplemented", "insufficient privileges", "not installed",
+		"not configured", "not running", "promoted", "failed while promoted"}
+	if entry.Code < 0 || int(entry.Code) >= len(words) {
+		return fmt.Sprintf("exit code %d", entry.Code)
+	}
+	return fmt.Sprintf("exit code %d, %s", entry.Code, words[entry.Code])
+}
+
+// failure puts a failed operation into words, with what the cluster makes of it.
+// The nodes are those it bears on.
+func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
+	r, entry := c.Resource, e.failedEntry(c.Resource, c.Node, c.Name)
+	fatal := entry.Code == model.ExitNotConfigured || entry.Status == model.ExecFatalError
+	if c.Kind == sched.FailureResponse || fatal {
+		nodes = one(c.Node)
+	}
+	outcome := outcomeOf(entry)
+	for _, n := range nodes {
+		if other := outcomeOf(e.failedEntry(r, n, c.Name)); !strings.Contains(outcome, other) {
+			outcome += "; " + other
+		}
+	}
+	said := fact(c.Kind, r, nodes, "the %s of %s failed on %s (%s)", operationOf(entry), nameOf(r), listNodes(nodes), outcome)
+	if entry.ExitReason != "" {
+		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
+	}
+	stopFailed := entry.Operation == model.Stop
+	switch {
+	case c.Kind == sched.FailureResponse:
+		e.respond(said, c, stopFailed)
+	case fatal:
+		said.detail("That result means that its configuration is wrong, so it bans every node until the failure is cleaned up.")
+	case stopFailed && !e.w.Fencing:
+		e.respond(said, sched.Cause{Value: "block", Resource: r}, true)
+	case stopFailed:
+		said.detail("A failed stop bans the node.")
+	case entry.Status != model.ExecNotConnected:
+		said.detail("That result bans the node until the failure is cleaned up.")
+	}
+	return said.mendedBy(func() []remedy { return e.cleanUp(r, nodes) })
+}
+
+// respond adds the response to a failure, where it is more than a restart.
+func (e *Explainer) respond(said *reason, c sched.Cause, stopFailed bool) {
+	configured := func(policy model.OnFail) bool {
+		for _, op := range e.w.Def(c.Resource).Operations {
+			if op.OnFail == policy {
+				return true
+			}
+		}
+		return slices.Contains(namesIn(e.w.Cluster.OperationDefaults), "on-fail")
+	}
+	switch policy := model.OnFail(c.Value); {
+	case policy == model.OnFailBlock && stopFailed && !e.w.Fencing:
+		said.Text += " and stonith-enabled=false rules out fencing"
+		said.setting("stonith-enabled").detail("It may still be running, so it is blocked until the failure is cleaned up.")
+	case policy == model.OnFailFence && stopFailed && !configured(policy):
+		said.detail("Only fencing can make sure that it has stopped.")
+	case policy == model.OnFailStop && !configured(policy) && configured(model.OnFailFence):
+		said.setting("on-fail").detail("It has on-fail=fence, which stonith-enabled=false turns into stop.")
+	case policy == "reset-remote" && c.Resource.Is(sched.Reconnects):
+		said.detail("The connection is tried again only after its reconnect_interval.")
+	case policy == model.OnFailRestartContainer && c.Resource.Launcher != nil:
+		said.detail("It is recovered by restarting %s.", c.Resource.Launcher.Name)
+	case policy == model.OnFailRestart, policy == "reset-remote", policy == model.OnFailStop && !configured(policy):
+	default:
+		said.Text += " with on-fail=" + c.Value
+		said.setting("on-fail")
+	}
+}
+
+// withoutParameters masks the values that an agent has repeated in its message.
+func (e *Explainer) withoutParameters(message string, r *sched.Resource) string {
+	for ; r != nil; r = r.Parent {
+		definition := e.definition(r)
+		_, params := settingsOf(definition)
+		for _, template := range e.w.Cluster.Templates {
+			if p, ok := definition.(*model.Primitive); ok && p.Template == template.ID {
+				params = slices.Concat(params, template.Params)
+			}
+		}
+		for _, set := range params {
+			for _, attr := range set.Attrs {
+				if len(attr.Value) > 2 {
+					message = strings.ReplaceAll(message, attr.Value, "<"+attr.Name+">")
+				}
+			}
+		}
+	}
+	return message
+}
+
+// threshold tells of the nodes on which a resource has failed too often.
+func (e *Explainer) threshold(f influence) *reason {
+	const name = "migration-threshold"
+	r, nodes := f.cause().Resource, f.nodes()
+	countOn := func(n *sched.Node) string { return f.on(n).Cause.Value }
+	entry, limit := e.failedEntry(r, nodes[0], ""), e.w.Def(r).MigrationThreshold
+	failedTo := func(operation model.Action) bool {
+		return !slices.ContainsFunc(nodes, func(n *sched.Node) bool {
+			return countOn(n) != model.Infinity.String() || !failedOperation(r, n, operation)
+		})
+	}
+	var said *reason
+	switch {
+	case failedTo(model.Start) && e.w.StartFailureFatal:
+		said = fact(sched.MigrationThreshold, r, nodes, "%s failed to start on %s", nameOf(r), listNodes(nodes)).setting("start-failure-is-fatal").
+			detail("With start-failure-is-fatal=true, one failed start sets the fail count to INFINITY, past any %s, and bans the node.", name)
+	case failedTo(model.Stop):
+		said = fact(sched.MigrationThreshold, r, nodes, "%s failed to stop on %s", nameOf(r), listNodes(nodes)).setting(name).
+			detail("That sets the fail count to INFINITY, past any %s, and bans the node.", name)
+	default:
+		said = fact(sched.MigrationThreshold, r, nodes, "%s has reached its %s=%s on %s", nameOf(r), name, limit, listNodes(nodes)).setting(name)
+		if source := e.sourceOf(r, name); source.id != r.ConfigName {
+			said.detail("%s", source.sentence())
+		}
+		said.detail("The fail count is %s.", perNode(nodes, countOn))
+	}
+	if entry.ID != "" {
+		said.detail("The last %s on %s: %s.", operationOf(entry), nodes[0].Name, outcomeOf(entry))
+	}
+	if entry.ExitReason != "" {
+		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
+	}
+	if timeout, last := e.w.FailureTimeout(r), e.w.RawFailCount(r, nodes[0]).Last; timeout > 0 && last > 0 {
+		said.detail("Its failure-timeout clears that on %s at %s.", nodes[0].Name, time.Unix(last+timeout, 0).UTC().Format("2006-01-02 15:04:05 MST"))
+	} else if timeout == 0 {
+		e.noteMisplaced(said.detail("There is no failure-timeout, so only a cleanup lifts the ban."), r, "failure-timeout")
+	}
+	return said.mendedBy(func() []remedy { return e.cleanUp(r, nodes) })
+}
+
+// failedOperation reports whether a node counts failures of one operation of r.
+func failedOperation(r *sched.Resource, n *sched.Node, operation model.Action) bool {
+	suffix := "#" + string(operation) + "_0"
+	return n.Attributes.Has("fail-count-"+r.Name+suffix) || n.Attributes.Has("fail-count-"+r.ConfigName+suffix)
+}

@@ -1,0 +1,198 @@
+package explain
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// Fix is a change that was made to a copy of the cluster, and that had the
+// wanted effect once the copy had settled.
+type Fix struct {
+	Edits []Edit `json:"edits"`
+	// Effect is the promise, such as "starts vm-web and 11 more".
+	Effect string `json:"effect"`
+	// These are the configured primitives that end up otherwise than they would
+	// without the fix. One of a clone starts or stops if any instance does.
+	Starts   []string `json:"starts,omitempty"`
+	Stops    []string `json:"stops,omitempty"`
+	Moves    []string `json:"moves,omitempty"`
+	Promotes []string `json:"promotes,omitempty"`
+	// Cluster is the copy with the edits made, before it has reacted to them.
+	Cluster *model.Cluster `json:"-"`
+}
+
+// Edit is one part of a [Fix]. Its commands are quoted for a POSIX shell.
+type Edit struct {
+	Description string   `json:"description"`
+	Pcs         []string `json:"pcs"`
+	Crm         []string `json:"crm"`
+}
+
+// Shell is a tool that administers a cluster.
+type Shell string
+
+// The shells.
+const (
+	Pcs Shell = "pcs"
+	Crm Shell = "crm"
+)
+
+// WriteText writes the fix for a person to read, with the commands of one shell.
+func (f *Fix) WriteText(w io.Writer, shell Shell) error {
+	out, style := bufio.NewWriter(w), term.StyleFor(w)
+	fmt.Fprintln(out, style.Good("Fix"), term.Safe("(checked by simulation: "+f.Effect+")"))
+	for _, edit := range f.Edits {
+		commands := edit.Pcs
+		if shell == Crm {
+			commands = edit.Crm
+		}
+		fmt.Fprintln(out, " ", style.Dim("# "+edit.Description))
+		for _, command := range commands {
+			fmt.Fprintln(out, " ", term.Safe(command))
+		}
+	}
+	return out.Flush()
+}
+
+// Fix looks for the mildest change that undoes what one of this explainer's
+// answers reports: that starts what is stopped, puts it on the node that was asked
+// about, promotes it, or spares it a restart. For the overview, it takes the first
+// resource that is stopped, blocked or unpromoted.
+//
+// It runs a limited number of simulations, and returns nil if none succeeds or
+// nothing needs fixing. It never proposes what puts data at risk, such as
+// turning fencing off.
+func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
+	g := a.goal
+	if g.aim == content {
+		return nil, nil
+	}
+	s := search{Explainer: e, ctx: ctx, goal: g, tried: map[string]bool{}}
+	if s.extend(nil, e); len(s.queue) == 0 {
+		return nil, nil
+	}
+	baseline := &settle.Run{Steps: []*pengine.Result{e.result}, Last: e.result}
+	if e.result.After == nil || settle.Acts(e.result) {
+		var err error
+		if baseline, err = settle.Cluster(ctx, e.result.Input, nil, pengine.WithTime(e.result.Time)); err != nil {
+			return nil, err
+		}
+	}
+	if g.metBy(baseline) {
+		return nil, nil
+	}
+	return s.run(baseline)
+}
+
+// attempt is remedies to be tried together.
+type attempt []remedy
+
+func (a attempt) cost() (total cost) {
+	for _, r := range a {
+		total += r.cost
+	}
+	return total
+}
+
+func (a attempt) key() string {
+	descriptions := make([]string, len(a))
+	for i, r := range a {
+		descriptions[i] = r.Description
+	}
+	slices.Sort(descriptions)
+	return strings.Join(slices.Compact(descriptions), "\n")
+}
+
+// search tries the cheapest attempt first. One that fails is asked what still
+// stands in the way, and comes back with each answer added.
+type search struct {
+	*Explainer
+	ctx   context.Context
+	goal  goal
+	queue []attempt
+	tried map[string]bool
+}
+
+// extend queues an attempt with each remedy that is left after it.
+func (s *search) extend(base attempt, after *Explainer) {
+	const maxEdits = 4
+	if len(base) == maxEdits {
+		return
+	}
+	for _, r := range s.goal.remedies(after) {
+		if next := append(slices.Clip(base), r); !s.tried[next.key()] {
+			s.tried[next.key()], s.queue = true, append(s.queue, next)
+		}
+	}
+	slices.SortStableFunc(s.queue, func(a, b attempt) int { return int(a.cost() - b.cost()) })
+}
+
+// budget is the number of attempts, which is smaller where each costs more.
+func (s *search) budget() int { return min(max(100_000/(len(s.w.All)*len(s.w.Nodes)+1), 2), 40) }
+
+func (s *search) run(baseline *settle.Run) (*Fix, error) {
+	clock := pengine.WithTime(s.result.Time)
+	for left := s.budget(); left > 0 && len(s.queue) > 0; left-- {
+		next := s.queue[0]
+		s.queue = s.queue[1:]
+		cluster, events := s.result.Input, []model.Event(nil)
+		for _, r := range next {
+			if events = append(events, r.events...); r.change != nil {
+				cluster = r.change(cluster)
+			}
+		}
+		run, err := settle.Cluster(s.ctx, cluster, events, clock, pengine.WithTrace())
+		switch {
+		case s.ctx.Err() != nil:
+			return nil, s.ctx.Err()
+		case err != nil: // the edit does not suit this cluster
+			continue
+		case run.Settled && s.goal.improved(baseline, run):
+			return s.report(next, baseline, run), nil
+		}
+		telling := run.Last
+		if s.goal.aim == undisturbed {
+			telling = run.Steps[0]
+		}
+		after, err := New(telling)
+		if err != nil {
+			return nil, err
+		}
+		s.extend(next, after)
+	}
+	return nil, nil
+}
+
+func (s *search) report(a attempt, baseline, run *settle.Run) *Fix {
+	fix := &Fix{Cluster: run.Steps[0].Input}
+	for _, r := range a {
+		fix.Edits = append(fix.Edits, r.Edit)
+	}
+	before, _ := standings(baseline.Last.After)
+	after, ids := standings(run.Last.After)
+	for _, id := range ids {
+		was, is := before[id], after[id]
+		switch {
+		case len(is.nodes) > len(was.nodes):
+			fix.Starts = append(fix.Starts, id)
+		case len(is.nodes) < len(was.nodes):
+			fix.Stops = append(fix.Stops, id)
+		case !slices.Equal(is.nodes, was.nodes):
+			fix.Moves = append(fix.Moves, id)
+		}
+		if slices.ContainsFunc(is.promoted, func(n string) bool { return !slices.Contains(was.promoted, n) }) {
+			fix.Promotes = append(fix.Promotes, id)
+		}
+	}
+	fix.Effect = s.goal.promise(fix, baseline, run)
+	return fix
+}

@@ -1,0 +1,246 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// goal is what a fix for an answer has to achieve.
+type goal struct {
+	aim aim
+	// resource is a configured ID. It or the node may be empty.
+	resource, node string
+}
+
+type aim uint8
+
+const (
+	// content needs no fix.
+	content aim = iota
+	running
+	promoted
+	// undisturbed resources are neither restarted nor moved.
+	undisturbed
+	// available nodes can take resources, and used ones have some.
+	available
+	used
+)
+
+// goalFor returns the goal that undoes a resource's state.
+func goalFor(s State, resource, node string) goal {
+	g := goal{resource: resource, node: node}
+	switch s {
+	case Stopped, Stopping, Blocked, Unmanaged, Elsewhere:
+		g.aim = running
+	case Unpromoted, Demoting:
+		g.aim = promoted
+	case Restarting, Moving:
+		g.aim = undisturbed
+	}
+	return g
+}
+
+// remedies returns what the reasons against the goal propose, root causes first.
+func (g goal) remedies(e *Explainer) (remedies []remedy) {
+	var a *Answer
+	switch {
+	case g.resource == "":
+		a, _ = e.Node(g.node)
+	case g.aim == promoted:
+		a, _ = e.Promotion(g.resource, g.node)
+	case g.node != "":
+		a, _ = e.Placement(g.resource, g.node)
+	default:
+		a, _ = e.Resource(g.resource)
+	}
+	if a == nil { // a removed resource is gone once it has stopped
+		return nil
+	}
+	seen := map[*reason]bool{}
+	var visit func([]*reason)
+	visit = func(reasons []*reason) {
+		for _, r := range reasons {
+			if seen[r] || len(remedies) >= maxRoots {
+				continue
+			}
+			seen[r] = true
+			if visit(r.because); r.remedies != nil && r.steadies == (g.aim == undisturbed) {
+				remedies = append(remedies, r.remedies()...)
+			}
+		}
+	}
+	visit(a.reasons)
+	return remedies
+}
+
+// standing is where the instances of a configured primitive run, sorted.
+type standing struct{ nodes, promoted []string }
+
+// standings returns that of each configured primitive, and their IDs in order.
+func standings(s *pengine.Snapshot) (all map[string]standing, ids []string) {
+	all = map[string]standing{}
+	for r := range s.All() {
+		if r.Kind != pengine.Primitive || r.Removed || r.Internal {
+			continue
+		}
+		st, known := all[r.ConfigID]
+		if !known {
+			ids = append(ids, r.ConfigID)
+		}
+		if r.Active && !r.Failed {
+			if st.nodes = append(st.nodes, r.Node); r.Role == model.Promoted {
+				st.promoted = append(st.promoted, r.Node)
+			}
+			slices.Sort(st.nodes)
+		}
+		all[r.ConfigID] = st
+	}
+	return all, ids
+}
+
+// primitives returns those that do the work of the goal's resource.
+func (g goal) primitives(s *pengine.Snapshot) (found []*pengine.ResourceStatus) {
+	var collect func(r *pengine.ResourceStatus)
+	collect = func(r *pengine.ResourceStatus) {
+		children := r.Children
+		if last := len(children) - 1; r.Kind == pengine.Bundle && last >= 0 && children[last].Kind == pengine.Clone {
+			children = children[last:]
+		}
+		if r.Kind == pengine.Primitive {
+			found = append(found, r)
+		}
+		for i := range children {
+			collect(&children[i])
+		}
+	}
+	for r := range s.All() {
+		if r.ConfigID == g.resource {
+			collect(r)
+		}
+	}
+	return found
+}
+
+// serves reports whether a primitive is as the goal wants it.
+func (g goal) serves(s *pengine.Snapshot, r *pengine.ResourceStatus) bool {
+	if !r.Active || r.Failed || !r.Managed || g.aim == promoted && r.Role != model.Promoted {
+		return false
+	}
+	n := s.Node(r.Node)
+	if n == nil || !n.Online || n.Unclean {
+		return false
+	}
+	if g.node == "" || g.node == n.Name {
+		return true
+	}
+	bundled := r.ID != r.ConfigID && n.Launcher != "" && s.Resource(n.Name).Internal
+	return bundled && s.Resource(n.Launcher).Node == g.node
+}
+
+// progress measures how near a run comes to the goal, and reports whether every
+// part of the resource is at least represented.
+func (g goal) progress(run *settle.Run) (measure int, complete bool) {
+	rest := run.Last.After
+	switch g.aim {
+	case available, used:
+		n := rest.Node(g.node)
+		if n == nil || !n.Online || n.Standby || n.Maintenance || g.aim == used && len(n.Resources) == 0 {
+			return 0, false
+		}
+		return 1, true
+	case undisturbed:
+		return g.calm(run)
+	}
+	served := map[string]bool{}
+	var ids []string
+	for _, r := range g.primitives(rest) {
+		if ids = append(ids, r.ConfigID); g.serves(rest, r) {
+			served[r.ConfigID] = true
+			measure++
+		}
+	}
+	bundle := rest.Resource(g.resource)
+	return measure, measure > 0 && (len(served) == len(distinct(ids)) || bundle != nil && bundle.Kind == pengine.Bundle)
+}
+
+// calm counts the resource's restarts, moves and stops against a run.
+func (g goal) calm(run *settle.Run) (measure int, complete bool) {
+	for _, step := range run.Steps {
+		own := g.primitives(step.Before)
+		for _, c := range step.Changes {
+			disturbs := c.From != "" && (g.node == "" || c.From == g.node)
+			if disturbs && slices.ContainsFunc(own, func(r *pengine.ResourceStatus) bool { return r.ID == c.Resource }) {
+				measure--
+			}
+		}
+	}
+	return measure, measure == 0 || g.node == ""
+}
+
+// metBy reports whether a run leaves nothing to wish for.
+func (g goal) metBy(run *settle.Run) bool {
+	measure, complete := g.progress(run)
+	switch {
+	case g.aim == undisturbed:
+		return measure == 0
+	case g.aim == running && g.node == "":
+		return measure == len(g.primitives(run.Last.After))
+	}
+	return complete
+}
+
+func (g goal) improved(baseline, run *settle.Run) bool {
+	before, _ := g.progress(baseline)
+	after, complete := g.progress(run)
+	return complete && after > before
+}
+
+// promise words what a fix achieves, and what else it does.
+func (g goal) promise(fix *Fix, baseline, run *settle.Run) string {
+	own := map[string]bool{}
+	for _, r := range g.primitives(run.Last.After) {
+		own[r.ConfigID] = true
+	}
+	others := func(ids []string) []string { return only(ids, func(id string) bool { return !own[id] }) }
+	starts, where := others(fix.Starts), ""
+	if g.node != "" {
+		where = " on " + g.node
+	}
+	var text string
+	switch before, _ := g.progress(baseline); {
+	case g.resource == "":
+		text = "lets " + g.node + " take resources"
+	case g.aim == promoted:
+		text = "promotes " + g.resource + where
+	case g.aim == undisturbed:
+		after, _ := g.progress(run)
+		if text = "leaves " + g.resource + " undisturbed" + where; after < 0 {
+			text = fmt.Sprintf("disturbs %s in %d places instead of %d", g.resource, -after, -before)
+		}
+	case g.node != "":
+		text = "puts " + g.resource + where
+	case len(starts) == len(fix.Starts):
+		text = "puts " + g.resource + " back under the cluster's control"
+	default:
+		if text = "starts " + g.resource; before > 0 {
+			text = "starts more of " + g.resource
+		}
+		if len(starts) > 0 {
+			text, starts = fmt.Sprintf("%s and %d more", text, len(starts)), nil
+		}
+	}
+	if len(starts) > 0 {
+		text += " and starts " + count(len(starts), "other resource")
+	}
+	if moves := others(fix.Moves); len(moves) > 0 {
+		text += ", moving " + count(len(moves), "other")
+	}
+	if len(fix.Stops) > 0 {
+		text += ", but stops " + join(fix.Stops, 2)
+	}
+	return text
+}

@@ -1,0 +1,156 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// location puts a location constraint's scores into words.
+func (e *Explainer) location(f influence) *reason {
+	id, r, nodes := f.cause().Name, f.cause().Resource, f.nodes()
+	l, _ := e.constraintNamed(id).(*model.Location)
+	subject := nameOf(r)
+	if l != nil && (l.Role.Canonical() == model.Promoted || l.Rule != nil && l.Rule.Role.Canonical() == model.Promoted) {
+		subject = inRole(r, sched.Promoted)
+	}
+	said := fact(sched.LocationConstraint, r, nodes, "location %s gives %s %s", id, subject, amounts(f)).constraint(id)
+	if amount := f[0].Amount; amount <= -model.Infinity {
+		said.Text = "location " + id + " bans " + subject + " from " + listNodes(nodes)
+	} else if amount < 0 && r.Allowed.Score(nodes[0]) < 0 {
+		said.detail("A total below zero rules a node out, even if no other is left.")
+	}
+	if l == nil {
+		return said
+	}
+	if l.Rule != nil {
+		e.describeRule(said, l.Rule, nodes)
+	}
+	switch {
+	case leftOver(id):
+		said.detail("A manual move or ban left it behind.")
+	case strings.HasPrefix(id, "drbd-fence-by-"):
+		said.detail("DRBD's fence-peer handler made it, and should remove it once the data is in sync again.")
+		return said // removing it by hand can promote stale data
+	}
+	return said.mendedBy(func() []remedy { return e.relocate(l, f[0].Amount) })
+}
+
+// describeRule adds a rule's text, and the values that it found on the nodes.
+func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.Node) {
+	said.detail("Its rule is: %s.", ruleText(rule, false))
+	for _, name := range attributesIn(rule) {
+		if name == "#uname" || strings.Contains(name, "%") {
+			continue
+		}
+		said.Setting = cmp.Or(said.Setting, name)
+		if slices.Contains(e.attributeNames(), name) {
+			said.detail("%s is %s.", name, perNode(nodes, func(n *sched.Node) string {
+				if value, ok := n.Attributes.Lookup(name); ok {
+					return cmp.Or(value, "empty")
+				}
+				return "not set"
+			}))
+		} else {
+			didYouMean(said.detail("No node has an attribute %s.", name), name, e.attributeNames())
+		}
+	}
+	for condition := range conditions(rule) {
+		if x, ok := condition.(*model.Expression); ok && x.Attribute == "#uname" && x.Value != "" && x.Source == "" && e.w.NodeNamed(x.Value) == nil {
+			didYouMean(said.detail("There is no node %s.", x.Value), x.Value, e.w.NodeNames())
+		}
+	}
+	for condition := range conditions(rule) {
+		if _, ok := condition.(*model.DateExpression); ok {
+			said.detail("The time is %s.", e.w.Now.Format("Monday 2006-01-02 15:04:05 MST"))
+			break
+		}
+	}
+}
+
+// attributeNames returns the names of all the attributes that any node has.
+func (e *Explainer) attributeNames() []string {
+	if e.attributes == nil {
+		for _, n := range e.w.Nodes {
+			for _, attr := range n.Attributes {
+				e.attributes = append(e.attributes, attr.Name)
+			}
+		}
+		e.attributes = distinct(e.attributes)
+	}
+	return e.attributes
+}
+
+// notAllowed tells why nodes are not in r's table at all.
+func (e *Explainer) notAllowed(r *sched.Resource, nodes []*sched.Node) *reason {
+	switch c := nodes[0].Connection; {
+	case c != nil && c.Is(sched.Bundled):
+		return fact(sched.ReplicaNode, c.Top(), nodes, "%s reserved for the bundle %s", are(nodes), c.Top().Name)
+	case e.w.Symmetric && c != nil && c.Is(sched.Removed):
+		return fact(sched.NotConfigured, c, nodes, "%s no longer in the configuration", are(nodes))
+	case e.w.Symmetric:
+		return fact(sched.NoUsableNode, r, nodes, "%s not among the nodes that %s is made for", are(nodes), nameOf(r))
+	}
+	said := fact(sched.ClusterOption, r, nodes, "no location allows %s on %s, as symmetric-cluster=false requires", nameOf(r), listNodes(nodes))
+	return said.setting("symmetric-cluster").since(e.idleLocations(r, nodes)...).mendedBy(func() []remedy { return e.allow(r.Top(), nodes) })
+}
+
+func (e *Explainer) exclusive(r *sched.Resource, nodes []*sched.Node) *reason {
+	var ids []string
+	for owner := r; owner != nil; owner = owner.Parent {
+		for _, l := range owner.Locations {
+			if l.Discovery == sched.Exclusive {
+				ids = append(ids, l.Cause.Name)
+			}
+		}
+	}
+	ids = distinct(ids)
+	said := fact(sched.ExclusiveLocation, r, nodes, "resource-discovery=exclusive in location %s keeps %s off %s", list(ids), nameOf(r), listNodes(nodes))
+	if len(ids) > 0 {
+		said.Constraint = ids[0]
+	}
+	return said.setting("resource-discovery").detail("It may run only on the nodes that an exclusive location names.")
+}
+
+// idleLocations returns, as asides, r's preferences that look as if they were
+// meant to apply to the nodes, and do not.
+func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle []*reason) {
+	e.indexConstraints()
+	for owner := r; owner != nil; owner = owner.Parent {
+		for _, l := range e.locations[owner.ConfigName] {
+			applies := slices.ContainsFunc(owner.Locations, func(applied *sched.Location) bool {
+				return applied.Cause.Name == l.ID && len(applied.Scores) > 0
+			})
+			switch {
+			case applies || l.ID == "":
+			case l.Node != "" && e.w.NodeNamed(l.Node) == nil:
+				said := fact(sched.LocationConstraint, owner, nil, "location %s has no effect: there is no node %s", l.ID, l.Node)
+				idle = append(idle, didYouMean(said, l.Node, config.Names(e.w.Nodes)).constraint(l.ID))
+			case l.Rule != nil && (l.Rule.Score >= 0 || e.all || len(e.unsetAttributes(l.Rule)) > 0) && owner.Name == owner.ConfigName:
+				said := fact(sched.LocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
+				e.describeRule(said, l.Rule, nodes)
+				idle = append(idle, said)
+			}
+		}
+	}
+	return asides(idle...)
+}
+
+// unsetAttributes returns those that a rule reads and no node has.
+func (e *Explainer) unsetAttributes(rule *model.Rule) []string {
+	return only(attributesIn(rule), func(name string) bool { return !slices.Contains(e.attributeNames(), name) })
+}
+
+func (e *Explainer) health(f influence) *reason {
+	c, nodes := f.cause(), f.nodes()
+	if c.Name == "" {
+		return fact(c.Kind, nil, nodes, "node-health-base gives every resource %s", amounts(f)).setting("node-health-base")
+	}
+	said := fact(c.Kind, nil, nodes, "the health attribute %s is %s", c.Name, perNode(nodes, func(n *sched.Node) string { return f.on(n).Cause.Value }))
+	return said.setting(c.Name).detail("Under node-health-strategy=%s, that gives every resource %s.",
+		e.optionValue("node-health-strategy"), amounts(f))
+}

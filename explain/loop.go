@@ -1,0 +1,145 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// stalls are the actions of the transition that never become ready.
+type stalls struct {
+	// awaits gives each of them one input that is not done either.
+	awaits map[*ordering.Action]*ordering.Action
+	known  map[*ordering.Action][]*reason
+}
+
+func (e *Explainer) findStalls() *stalls {
+	s := &stalls{awaits: map[*ordering.Action]*ordering.Action{}, known: map[*ordering.Action][]*reason{}}
+	if e.result.Outcome == pengine.Completed {
+		return s
+	}
+	g := e.w.Graph
+	pending, waiters := make([]int, len(g.Actions())), make([][]*ordering.Action, len(g.Actions()))
+	var ready []*ordering.Action
+	for _, synapse := range g.Synapses() {
+		a := synapse.Action
+		for _, in := range synapse.Inputs {
+			if in.Awaited {
+				pending[a.ID]++
+				waiters[in.First.ID] = append(waiters[in.First.ID], a)
+			}
+		}
+		if pending[a.ID] == 0 {
+			ready = append(ready, a)
+		}
+	}
+	for i := 0; i < len(ready); i++ {
+		for _, waiter := range waiters[ready[i].ID] {
+			if pending[waiter.ID]--; pending[waiter.ID] == 0 {
+				ready = append(ready, waiter)
+			}
+		}
+	}
+	for _, synapse := range g.Synapses() {
+		undone := func(in ordering.Input) bool { return in.Awaited && (pending[in.First.ID] > 0 || !in.First.Scheduled()) }
+		if i := slices.IndexFunc(synapse.Inputs, undone); i >= 0 {
+			s.awaits[synapse.Action] = synapse.Inputs[i].First
+		}
+	}
+	return s
+}
+
+// stalled tells why an action that is in the transition never runs, if so.
+func (e *Explainer) stalled(a *ordering.Action) []*reason {
+	if e.stalls == nil {
+		e.stalls = e.findStalls()
+	}
+	s := e.stalls
+	if s.awaits[a] == nil {
+		return nil
+	}
+	// Follow what it waits for, to a loop or to an action that is not there.
+	var path []*ordering.Action
+	at := map[*ordering.Action]int{}
+	for s.known[a] == nil {
+		if i, again := at[a]; again {
+			loop := []*reason{e.loop(path[i:])}
+			for _, member := range path[i:] {
+				s.known[member] = loop
+			}
+			path = path[:i]
+		} else if s.awaits[a] == nil {
+			s.known[a] = e.missing(a)
+		} else {
+			at[a], path, a = len(path), append(path, a), s.awaits[a]
+		}
+	}
+	for _, waiter := range slices.Backward(path) {
+		s.known[waiter] = e.through(waiter, ordering.Why{Cause: sched.Cause{Name: constraintBetween(a, waiter)}, By: a}, false, s.known[a])
+		a = waiter
+	}
+	return s.known[a]
+}
+
+func (e *Explainer) missing(a *ordering.Action) []*reason {
+	if reasons := e.blocked(a); len(rootsOf(reasons)) > 0 {
+		return reasons
+	}
+	return []*reason{fact(sched.NotScheduled, a.Resource, one(a.Node), "the transition waits for %s, which is not part of it", e.w.Graph.Text(a))}
+}
+
+func constraintBetween(first, then *ordering.Action) string {
+	for before, id := range then.Predecessors() {
+		if before == first && id != "" {
+			return id
+		}
+	}
+	return ""
+}
+
+// loop tells of actions each of which waits for the next, and the last for the first.
+func (e *Explainer) loop(actions []*ordering.Action) *reason {
+	oldest := slices.Index(actions, slices.MinFunc(actions, func(a, b *ordering.Action) int { return int(a.ID - b.ID) }))
+	actions = slices.Concat(actions[oldest:], actions[:oldest])
+	var members, ids, makers, waits []string
+	for i, a := range actions {
+		first := actions[(i+1)%len(actions)]
+		id := constraintBetween(first, a)
+		if a.Resource != nil && a.Resource.Kind == sched.Primitive {
+			members = append(members, nameOf(a.Resource))
+		}
+		if id != "" {
+			ids, makers = append(ids, id), append(makers, strings.Trim(e.cite(id), " ()"))
+		} else if r := a.Resource; r != nil && r.Parent != nil && r.Parent.Kind == sched.Group && first.Resource != r {
+			makers = append(makers, "group "+r.Parent.ConfigName)
+		}
+		if link := e.ordering(a, first, id, false); link != nil {
+			waits = append(waits, link.Text)
+		}
+	}
+	said := fact(sched.OrderingLoop, nil, nil, "the actions of %s wait for each other in a loop", list(distinct(members)))
+	if len(members) == 0 {
+		said.Text = "actions wait for each other in a loop"
+	}
+	if slices.Sort(makers); len(makers) > 0 {
+		said.Text += ", made by " + list(slices.Compact(makers))
+	}
+	if ids = distinct(ids); len(ids) > 0 {
+		said.Constraint = ids[0]
+	}
+	if waits = distinct(waits); len(waits) > 0 {
+		said.detail("In the loop, %s.", join(waits, 12))
+	}
+	return said.mendedBy(func() (remedies []remedy) {
+		// The newest constraint is the likeliest mistake.
+		for _, c := range slices.Backward(e.w.Cluster.Constraints) {
+			if slices.Contains(ids, c.ConstraintID()) {
+				remedies = append(remedies, removeConstraint(c.ConstraintID(), drastic))
+			}
+		}
+		return remedies
+	})
+}

@@ -1,0 +1,318 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// Node tells why a node is fenced, or takes no resources.
+func (e *Explainer) Node(name string) (*Answer, error) {
+	n, err := e.node(name)
+	if err != nil {
+		return nil, err
+	}
+	a := e.answer(n.Name, e.verdictOnNode(n))
+	switch a.Node = n.Name; a.State {
+	case Unavailable:
+		a.goal = goal{aim: available, node: n.Name}
+	case Idle:
+		a.goal = goal{aim: used, node: n.Name}
+	}
+	return a, nil
+}
+
+func (e *Explainer) verdictOnNode(n *sched.Node) verdict {
+	if v := e.troubleWith(n); v.notable() {
+		return v
+	}
+	var given []string
+	for r := range e.w.Primitives() {
+		if r.Assigned == n {
+			given = append(given, r.Name)
+		}
+	}
+	if len(given) > 0 {
+		return verdict{InUse, "is online and is given " + list(given), nil}
+	}
+	return verdict{Idle, "is online but is given no resources", e.shunned(n)}
+}
+
+// troubleWith returns a verdict that is notable if a node is fenced or unavailable.
+func (e *Explainer) troubleWith(n *sched.Node) verdict {
+	var unfencing string
+	for _, f := range e.result.Fencings {
+		switch {
+		case f.Node != n.Name:
+		case f.Action == pengine.FenceOn:
+			unfencing = f.Reason
+		case f.Launcher != "":
+			return verdict{Fenced, "will be fenced by stopping " + f.Launcher, e.unclean(n)}
+		default:
+			return verdict{Fenced, "will be fenced (" + string(f.Action) + ")", e.unclean(n)}
+		}
+	}
+	switch {
+	case n.Is(sched.Unclean) && !n.Guest():
+		return verdict{Blocked, "must be fenced and cannot be", also(e.unclean(n), e.unfenceable(n)...)}
+	case !n.Available():
+		return verdict{Unavailable, "takes no resources", e.unavailable(one(n))}
+	case unfencing != "":
+		return verdict{Unfenced, "will be unfenced", []*reason{unfenced(n, unfencing)}}
+	}
+	return verdict{state: InUse}
+}
+
+func unfenced(n *sched.Node, why string) *reason {
+	return fact(sched.Fencing, nil, one(n), "%s needs unfencing (%s)", n.Name, cmp.Or(why, "a fence device has changed"))
+}
+
+// shunned tells why no resource takes an available node, the commonest cause first.
+func (e *Explainer) shunned(n *sched.Node) (reasons []*reason) {
+	const most = 5
+	var all []*reason
+	for _, r := range e.w.Resources {
+		if !r.Is(sched.Removed) && slices.Contains(e.candidates(r), n) {
+			all = append(all, rootsOf(e.notOn(r, one(n)))...)
+		}
+	}
+	type sort struct {
+		kind                sched.CauseKind
+		constraint, setting string
+	}
+	parts := partition(all, func(r *reason) sort { return sort{r.Kind, r.Constraint, r.Setting} })
+	slices.SortStableFunc(parts, func(a, b []*reason) int { return cmp.Compare(len(b), len(a)) })
+	for i, part := range parts {
+		if i == most && !e.all {
+			return append(reasons, asides(fact(part[0].Kind, nil, nil, "%s apply to fewer resources", count(len(parts)-i, "other cause")))...)
+		}
+		said := *part[0]
+		if said.roots = []*reason{&said}; len(part) > 1 {
+			said.detail("The same goes for %s.", count(len(part)-1, "more resource"))
+		}
+		reasons = append(reasons, &said)
+	}
+	if len(reasons) == 0 {
+		return []*reason{fact(sched.NoUsableNode, nil, one(n), "no resource is configured that could run there")}
+	}
+	return reasons
+}
+
+// unavailable tells why nodes can run nothing. Those with one reason share it.
+func (e *Explainer) unavailable(nodes []*sched.Node) []*reason {
+	return e.once(about(whyUnavailable, 0, nodes), func() (reasons []*reason) {
+		var causes []sched.Cause
+		for _, n := range nodes {
+			causes = append(causes, e.conditionOf(n)...)
+		}
+		return e.sayOfNodes(causes)
+	})
+}
+
+// The states that the engine marks no node for, because it starts out in them.
+const (
+	offline = "offline"
+	unseen  = "peer has not been seen by the cluster"
+)
+
+// conditionOf returns the causes of a node's being unavailable.
+func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
+	if n.Available() {
+		return nil
+	}
+	causes := only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool { return c.Kind != sched.Unfenceable })
+	// The first sign of a lost node is enough: each resource on it is another.
+	if first := slices.IndexFunc(causes, func(c sched.Cause) bool { return c.Kind == sched.NodeState || c.Kind == sched.ActiveOnLostNode }); first >= 0 {
+		rest := only(causes[first+1:], func(c sched.Cause) bool { return c.Kind != sched.ActiveOnLostNode })
+		causes = append(causes[:first+1], rest...)
+	}
+	attributesOnly := !slices.ContainsFunc(causes, func(c sched.Cause) bool { return c.Kind != sched.NodeAttribute })
+	switch {
+	case !attributesOnly || n.Is(sched.Online) && len(causes) > 0:
+	case n.Is(sched.Unclean) && !n.Is(sched.Remote):
+		causes = append(causes, sched.Cause{Kind: sched.NodeState, Node: n, Value: unseen})
+	default:
+		causes = only(causes, func(c sched.Cause) bool { return c.Name != "shutdown" })
+		causes = append(causes, sched.Cause{Kind: sched.NodeState, Node: n, Value: offline})
+	}
+	return causes
+}
+
+// unclean tells why a node must be fenced.
+func (e *Explainer) unclean(n *sched.Node) []*reason {
+	causes := e.conditionOf(n)
+	if n.Available() { // a guest is available again as soon as its connection is placed
+		causes = notes(n.Trace, sched.AboutNode)
+	}
+	grave := only(causes, func(c sched.Cause) bool { return c.Kind != sched.NodeAttribute && c.Value != "stopping" })
+	if reasons := e.sayOfNodes(grave); len(reasons) > 0 {
+		return reasons
+	}
+	return e.sayOfNodes(causes)
+}
+
+func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
+	shared := func(c sched.Cause) sched.Cause {
+		switch c.Kind {
+		case sched.NodeAttribute:
+			c.Node, c.Value = nil, ""
+		case sched.NodeState:
+			c.Node = nil
+		}
+		return c
+	}
+	for _, alike := range partition(causes, shared) {
+		var nodes []*sched.Node
+		for _, c := range alike {
+			nodes = append(nodes, c.Node)
+		}
+		switch c := alike[0]; c.Kind {
+		case sched.NodeAttribute:
+			reasons = also(reasons, nodeMode(c.Name, nodes))
+		case sched.NodeState:
+			reasons = also(reasons, e.nodeState(c.Value, nodes))
+		default:
+			reasons = also(reasons, e.say(c, c.Resource)...)
+		}
+	}
+	return reasons
+}
+
+func nodeMode(attribute string, nodes []*sched.Node) *reason {
+	if attribute == "shutdown" {
+		return fact(sched.NodeShutdown, nil, nodes, "%s shutting down", are(nodes)).setting(attribute)
+	}
+	return fact(sched.NodeAttribute, nil, nodes, "%s in %s", are(nodes), attribute).setting(attribute).
+		mendedBy(func() []remedy { return leaveMode(attribute, nodes) })
+}
+
+// nodeState rewords what Pacemaker says of nodes that are not members in good standing.
+func (e *Explainer) nodeState(words string, nodes []*sched.Node) *reason {
+	names := listNodes(nodes)
+	said := func(format string, args ...any) *reason { return fact(sched.NodeState, nil, nodes, format, args...) }
+	switch words {
+	case offline:
+		return said("%s offline", are(nodes)).mendedBy(func() []remedy { return startNodes(nodes) })
+	case unseen:
+		return said("%s %s not been seen since the cluster started", names, agree(len(nodes), "has", "have")).setting("startup-fencing").
+			detail("With startup-fencing=true, such a node counts as unclean: it might be running anything.").
+			mendedBy(func() []remedy { return startNodes(nodes) })
+	case state.LostPeer:
+		return said("%s left the cluster unexpectedly", names)
+	case "peer process is no longer available", "peer is unexpectedly down":
+		return said("Pacemaker has died on %s", names).detail("The node is still a member of the cluster, and did not ask to shut down.")
+	case "peer is still joining the cluster":
+		return said("%s still joining the cluster", are(nodes))
+	case "fencing was requested":
+		return said("the fencing of %s was requested through the node attribute terminate", names).setting("terminate")
+	case "peer pending timed out on joining the process group":
+		return said("Pacemaker did not come up on %s within node-pending-timeout", names).setting("node-pending-timeout")
+	case "peer failed Pacemaker membership criteria":
+		return said("the cluster refused to let %s join", names)
+	}
+	return said("the recorded state of %s makes no sense", names)
+}
+
+// sayOfNode is the part of [Explainer.say] for the causes that concern a node.
+func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
+	n, nodes := c.Node, one(c.Node)
+	switch c.Kind {
+	case sched.NodeAttribute, sched.NodeState:
+		return e.sayOfNodes([]sched.Cause{c})
+	case sched.NodeShutdown:
+		if n.Is(sched.Remote) && !n.Attributes.Has("shutdown") {
+			return e.unavailable(nodes)
+		}
+		return []*reason{nodeMode("shutdown", nodes)}
+	case sched.NodeUnavailable:
+		reasons := e.unavailable(nodes)
+		if n.Is(sched.NeedsReset) {
+			reasons = also(reasons, e.unclean(n)...)
+		}
+		if n.Is(sched.Unclean) && !e.w.CanFence(n) {
+			reasons = also(reasons, e.unfenceable(n)...)
+		}
+		return reasons
+	case sched.Unfenceable:
+		return e.unfenceable(n)
+	case sched.ActiveOnLostNode:
+		lost := fact(c.Kind, c.Resource, nodes, "%s is recorded as active on %s, which cannot be reached", nameOf(c.Resource), n.Name)
+		return []*reason{lost.since(e.lost(n)...)}
+	case sched.GuestFenced:
+		if n == nil {
+			return e.failedWithin(c.Resource)
+		}
+		return fact(c.Kind, n.Launcher(), nodes, "the guest node %s must be recovered", n.Name).onlySince(e.lost(n))
+	case sched.ConnectionState:
+		return e.connection(c)
+	case sched.Fencing:
+		if n.Is(sched.Unclean | sched.NeedsReset) {
+			return e.unclean(n)
+		}
+		return []*reason{unfenced(n, c.Value)}
+	}
+	return e.sayOfPromotion(c)
+}
+
+// lost is like unclean, for use while explaining one of the node's own causes.
+func (e *Explainer) lost(n *sched.Node) []*reason {
+	return e.once(about(whyUnavailable, 1, one(n)), func() []*reason {
+		reasons := e.sayOfNodes(only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool {
+			return c.Kind != sched.NodeAttribute && c.Kind != sched.Unfenceable && (c.Kind != sched.ActiveOnLostNode || c.Node != n)
+		}))
+		if c := n.Connection; len(reasons) == 0 && c != nil && c.CurrentNode() != nil {
+			return e.unavailable(one(c.CurrentNode()))
+		}
+		return reasons
+	})
+}
+
+// failedWithin tells of the failures of what a launcher runs.
+func (e *Explainer) failedWithin(launcher *sched.Resource) (reasons []*reason) {
+	for _, r := range launcher.Launched {
+		reasons = also(reasons, e.failed(r)...)
+	}
+	return reasons
+}
+
+// connection tells how the resource behind a remote node takes the node down.
+func (e *Explainer) connection(c sched.Cause) []*reason {
+	r := c.Resource
+	switch launcher := r.Launcher; {
+	case c.Value == "unmanaged":
+		return fact(c.Kind, r, nil, "the connection to node %s is unmanaged", r.Name).onlySince(e.unmanaged(r))
+	case c.Value == "failed" && r.Is(sched.Failed):
+		return e.once(about(whyFailed, int32(r.ID), nil), func() []*reason { return e.failed(r) })
+	case c.Value == "failed":
+		link := fact(c.Kind, r, nil, "the connection to node %s is lost, and no other node can take it over", r.Name)
+		return []*reason{link.since(e.nowhere(r)...)}
+	case launcher != nil && launcher.Assigned == nil:
+		return fact(c.Kind, r, nil, "node %s is provided by %s", r.Name, launcher.Name).onlySince(e.nowhere(launcher))
+	}
+	return fact(c.Kind, r, nil, "the connection to node %s cannot run", r.Name).onlySince(e.nowhere(r))
+}
+
+// unfenceable tells why a node cannot be fenced.
+func (e *Explainer) unfenceable(n *sched.Node) (reasons []*reason) {
+	link := fact(sched.Unfenceable, nil, one(n), "%s cannot be fenced", n.Name)
+	switch {
+	case n.Guest():
+		for _, host := range only(n.Launcher().Active, func(host *sched.Node) bool { return !host.Is(sched.Online) && !host.Guest() }) {
+			reasons = also(reasons, e.say(sched.Cause{Kind: sched.NodeUnavailable, Node: host}, nil)...)
+		}
+	case !e.w.Fencing:
+		reasons = append(reasons, fact(sched.ClusterOption, nil, nil, "stonith-enabled=false rules out fencing").setting("stonith-enabled"))
+	case !e.w.HasFenceDevice:
+		reasons = e.say(sched.Cause{Kind: sched.NoFenceDevice}, nil)
+	case !e.w.CanFence(n):
+		reasons = append(reasons, e.noQuorum())
+	case e.w.Maintenance:
+		reasons = append(reasons, e.option("maintenance-mode", "true"))
+	default:
+		reasons = append(reasons, fact(sched.LeftAlone, nil, nil, "no resource is managed"))
+	}
+	return []*reason{link.since(reasons...)}
+}

@@ -1,0 +1,117 @@
+package explain
+
+import (
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// through puts the ordering by which one action prompts or blocks another in
+// front of that action's own reasons. The orderings within one resource go
+// without saying.
+func (e *Explainer) through(a *ordering.Action, why ordering.Why, prompts bool, because []*reason) []*reason {
+	link := e.ordering(a, why.By, why.Name, prompts)
+	if link == nil {
+		return because
+	}
+	return link.onlySince(because)
+}
+
+// ordering returns the tie between two actions, or nil if it needs no words.
+func (e *Explainer) ordering(a, by *ordering.Action, id string, prompts bool) *reason {
+	r, other := a.Resource, by.Resource
+	switch {
+	case r == nil:
+		return nil
+	case other == nil && by.Task == ordering.Fence:
+		verb := "fenced"
+		if by.Is(ordering.Unfencing) {
+			verb = "unfenced"
+		}
+		return fact(sched.Fencing, r, one(by.Node), "%s must %s after %s is %s", nameOf(r), e.verb(a), by.Node.Name, verb)
+	case other == nil && implied(id):
+		return nil
+	case other == nil:
+		return fact(sched.Ordering, r, nil, "%s can %s only after others%s", nameOf(r), e.verb(a), e.cite(id)).constraint(id)
+	case by.Task == ordering.Monitor && !by.Recurring() && by.Node != nil:
+		return fact(sched.Probe, other, one(by.Node), "%s must first be probed on %s", nameOf(other), by.Node.Name)
+	case implied(id):
+		return e.impliedOrdering(a, by)
+	}
+
+	// An instance or a member speaks for the resource that the constraint names.
+	then, first := e.namedBy(id, r), e.namedBy(id, other)
+	var link *reason
+	switch task := baseTask(a); {
+	case !prompts:
+		link = fact(sched.Ordering, then, nil, "%s can %s only after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+	case (task == ordering.Stop || task == ordering.Demote) && (baseTask(by) == ordering.Stop || baseTask(by) == ordering.Demote):
+		link = fact(sched.Ordering, then, nil, "%s must %s when %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+	default:
+		link = fact(sched.Ordering, then, nil, "%s must %s again after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+	}
+	link.Text += e.cite(id)
+	if prompts && then.Kind >= sched.Clone && first.Kind >= sched.Clone && !then.Is(sched.Interleave) {
+		link.setting("interleave").detail("%s does not have interleave=true, so each of its instances depends on every instance of %s.", then.Name, first.Name)
+		e.noteMisplaced(link, then, "interleave").steadiedBy(func() []remedy { return []remedy{e.setMeta(then.Name, "interleave", "true")} })
+	}
+	return link.constraint(id)
+}
+
+// namedBy returns r or the ancestor of it that an ordering names.
+func (e *Explainer) namedBy(id string, r *sched.Resource) *sched.Resource {
+	o, ok := e.constraintNamed(id).(*model.Order)
+	for owner := r; ok && owner != nil; owner = owner.Parent {
+		if owner.Name == o.First || owner.Name == o.Then {
+			return owner
+		}
+	}
+	if !r.Is(sched.Unique) {
+		return r.Top()
+	}
+	return r
+}
+
+func (e *Explainer) impliedOrdering(a, by *ordering.Action) *reason {
+	r, other := a.Resource, by.Resource
+	switch {
+	case r == other || r.Contains(other) || other.Contains(r):
+		return nil
+	case r.Parent == other.Parent && r.Parent != nil && r.Parent.Kind == sched.Group:
+		later, earlier := r, other
+		if later.ID < earlier.ID {
+			later, earlier = earlier, later
+		}
+		return fact(sched.Ordering, r, nil, "%s follows %s in group %s", nameOf(later), nameOf(earlier), r.Parent.ConfigName)
+	case a.Node != nil && (a.Node.Connection == other || a.Node.Launcher() == other):
+		return fact(sched.Ordering, r, one(a.Node), "%s runs on node %s, which depends on the resource %s", nameOf(r), a.Node.Name, other.Name)
+	case r.Launcher == other:
+		return fact(sched.Ordering, r, nil, "%s is provided by %s", nameOf(r), nameOf(other))
+	}
+	return fact(sched.Ordering, r, nil, "the %s of %s is tied to the %s of %s", e.noun(a), nameOf(r), e.noun(by), nameOf(other))
+}
+
+// noun, verb and verbs give an action's forms: "promotion", "be promoted" and
+// "is promoted".
+func (e *Explainer) noun(a *ordering.Action) string  { return e.forms(a)[0] }
+func (e *Explainer) verb(a *ordering.Action) string  { return e.forms(a)[1] }
+func (e *Explainer) verbs(a *ordering.Action) string { return e.forms(a)[2] }
+
+func (e *Explainer) forms(a *ordering.Action) [3]string {
+	switch task := baseTask(a); task {
+	case ordering.Start, ordering.Stop:
+		name := string(e.w.Graph.TaskName(task))
+		return [...]string{name, name, name + "s"}
+	case ordering.Promote:
+		return [...]string{"promotion", "be promoted", "is promoted"}
+	case ordering.Demote:
+		return [...]string{"demotion", "be demoted", "is demoted"}
+	case ordering.MigrateTo, ordering.MigrateFrom:
+		return [...]string{"migration", "migrate", "migrates"}
+	case ordering.Monitor:
+		return [...]string{"monitor", "be monitored", "is monitored"}
+	default:
+		name := string(e.w.Graph.TaskName(task))
+		return [...]string{name, "run " + name, "runs " + name}
+	}
+}

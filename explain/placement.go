@@ -1,0 +1,225 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// hosts returns the nodes that any of r is given, in the order of their names.
+func (e *Explainer) hosts(r *sched.Resource) []*sched.Node {
+	if r.Kind == sched.Primitive {
+		return one(r.Assigned)
+	}
+	var given sched.NodeSet
+	for _, instance := range r.Instances() {
+		for leaf := range instance.Leaves() {
+			if leaf.Assigned != nil {
+				given.Add(leaf.Assigned)
+			}
+		}
+	}
+	return only(e.w.Nodes, given.Has)
+}
+
+// candidates returns the nodes that anyone would expect r to be able to use.
+func (e *Explainer) candidates(r *sched.Resource) []*sched.Node {
+	if bundle := r.Top(); bundle.Kind == sched.Bundle && r.Outermost().Kind == sched.Clone {
+		var inside []*sched.Node
+		for _, replica := range bundle.Replicas {
+			if replica.Node != nil && (replica.Instance == r || r.Kind == sched.Clone) {
+				inside = append(inside, replica.Node)
+			}
+		}
+		return inside
+	}
+	return only(e.w.Nodes, func(n *sched.Node) bool {
+		return n.Connection == nil || !n.Connection.Is(sched.Bundled) && !r.Is(sched.Connection|sched.FenceDevice) && n.Launcher() != r
+	})
+}
+
+// nowhere tells why r, or some of it, is given no node.
+func (e *Explainer) nowhere(r *sched.Resource) []*reason {
+	return e.once(about(whyNowhere, int32(r.ID), nil), func() []*reason {
+		if r.Kind != sched.Primitive {
+			return e.notOn(r, e.candidates(r))
+		}
+		nodes := e.candidates(r)
+		// Where siblings run is not the reason why there is no room for one more.
+		full := only(nodes, func(n *sched.Node) bool { return e.hasStep(r, n, sched.CloneNodeMax) })
+		if len(full) == 0 || len(full) == len(nodes) {
+			return e.unassigned(r, nodes)
+		}
+		reasons := e.unassigned(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(full, n) }))
+		return also(reasons, asides(e.nodeLimit(collectiveOf(r), full))...)
+	})
+}
+
+// collectiveOf returns the clone or bundle that limits the copies of r.
+func collectiveOf(r *sched.Resource) *sched.Resource {
+	if clone := r.Outermost(); clone.Kind == sched.Clone {
+		return clone
+	}
+	return r.Top()
+}
+
+func (e *Explainer) hasStep(r *sched.Resource, n *sched.Node, kind sched.CauseKind) bool {
+	return slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool { return s.Cause.Kind == kind })
+}
+
+// unassigned tells why a primitive that has no node did not get one of these.
+func (e *Explainer) unassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
+	switch cause := lastNote(r, sched.AboutPlacement); cause.Kind {
+	case sched.LeftAlone:
+		return also(e.unmanaged(r), e.keptStopped(r)...)
+	case sched.NoPartner:
+		return e.partnerless(r, cause, nodes)
+	case sched.ClusterOption, sched.CloneMax:
+		if barred := only(nodes, func(n *sched.Node) bool { return e.firmlyBarred(r, n) }); cause.Kind == sched.CloneMax && len(barred) == len(nodes) {
+			return also(e.barred(r, nodes), e.say(cause, r)...)
+		}
+		return also(e.say(cause, r), e.keptStopped(r)...)
+	}
+	if len(nodes) == 0 {
+		return []*reason{fact(sched.NoUsableNode, nil, nil, "the cluster has no node that could run it")}
+	}
+	return e.barred(r, nodes)
+}
+
+// partnerless explains an instance that lacks the instance it is paired with.
+func (e *Explainer) partnerless(r *sched.Resource, cause sched.Cause, nodes []*sched.Node) []*reason {
+	open := only(nodes, func(n *sched.Node) bool { return !e.firmlyBarred(r, n) })
+	if len(open) == 0 {
+		return e.barred(r, nodes)
+	}
+	link := fact(sched.NoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, e.cite(cause.Name))
+	reasons := []*reason{link.constraint(cause.Name).since(e.notOn(cause.Resource, open)...)}
+	if len(e.hosts(cause.Resource)) == 0 {
+		return also(reasons, e.keptStopped(r)...)
+	}
+	return also(reasons, e.barred(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(open, n) }))...)
+}
+
+// cite returns " (order a-then-b)", or nothing for an implied constraint.
+func (e *Explainer) cite(id string) string {
+	if implied(id) {
+		return ""
+	}
+	switch e.constraintNamed(id).(type) {
+	case *model.Colocation:
+		return " (colocation " + id + ")"
+	case *model.Order:
+		return " (order " + id + ")"
+	}
+	return " (constraint " + id + ")"
+}
+
+// notOn tells why r is given none of the nodes.
+func (e *Explainer) notOn(r *sched.Resource, nodes []*sched.Node) []*reason {
+	if len(nodes) == 0 {
+		return nil
+	}
+	return e.once(about(whyNotOn, int32(r.ID), nodes), func() []*reason {
+		switch {
+		case r.Kind == sched.Group:
+			return e.groupNotOn(r, nodes)
+		case r.Kind != sched.Primitive:
+			return e.noInstanceOn(r, nodes)
+		case r.Assigned == nil:
+			return e.unassigned(r, nodes)
+		case lastNote(r, sched.AboutPlacement).Kind == sched.LeftAlone:
+			return e.unmanaged(r)
+		}
+		nodes = only(nodes, func(n *sched.Node) bool { return n != r.Assigned })
+		closed := only(nodes, func(n *sched.Node) bool { return !r.Allowed.Usable(n) })
+		if len(closed) == len(nodes) {
+			return e.barred(r, closed)
+		}
+		return also(e.outscored(r, only(nodes, r.Allowed.Usable)), e.barred(r, closed)...)
+	})
+}
+
+// groupNotOn asks the first member that is not there: the rest follow it.
+func (e *Explainer) groupNotOn(group *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+	for _, member := range group.Children {
+		if slices.Contains(nodes, member.Assigned) {
+			continue
+		}
+		if reasons == nil || member.Assigned == nil && e.barredEverywhere(member, nodes) {
+			reasons = also(reasons, e.notOn(member, nodes)...)
+		}
+	}
+	return reasons
+}
+
+func (e *Explainer) barredEverywhere(r *sched.Resource, nodes []*sched.Node) bool {
+	return !slices.ContainsFunc(nodes, func(n *sched.Node) bool { return !e.firmlyBarred(r, n) })
+}
+
+// noInstanceOn tells why a clone or bundle has no working instance on the nodes.
+func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+	instances := collective.Instances()
+	var taken sched.NodeSet
+	for _, instance := range instances {
+		n := instance.PlannedNode()
+		if n == nil || !slices.Contains(nodes, n) {
+			continue
+		}
+		taken.Add(n)
+		for leaf := range instance.Leaves() {
+			if leaf.Is(sched.Blocked) {
+				reasons = also(reasons, e.unmanaged(leaf)...)
+			} else if leaf.Assigned == nil {
+				reasons = also(reasons, e.notOn(leaf, one(n))...)
+				break
+			}
+		}
+	}
+	empty := only(nodes, func(n *sched.Node) bool { return !taken.Has(n) })
+	if len(empty) == 0 {
+		return reasons
+	}
+	if spare := spareInstance(collective); spare != nil {
+		return also(reasons, e.notOn(spare, empty)...)
+	}
+	first := firstLeaf(instances[0])
+	closed := only(empty, func(n *sched.Node) bool { return e.firmlyBarred(first, n) })
+	if reasons = also(reasons, e.barred(first, closed)...); len(closed) < len(empty) {
+		reasons = also(reasons, e.totalLimit(collective))
+	}
+	return reasons
+}
+
+// spareInstance returns an instance that was free to take any node, or nil.
+func spareInstance(collective *sched.Resource) *sched.Resource {
+	for _, instance := range collective.Instances() {
+		if instance.PlannedNode() == nil && !instance.Is(sched.Removed) && lastNote(firstLeaf(instance), sched.AboutPlacement).Kind != sched.CloneMax {
+			return instance
+		}
+	}
+	return nil
+}
+
+func firstLeaf(r *sched.Resource) *sched.Resource {
+	for r.Kind != sched.Primitive {
+		r = r.Instances()[0]
+	}
+	return r
+}
+
+// placed tells why a primitive is given the node that it is.
+func (e *Explainer) placed(r *sched.Resource) []*reason {
+	others := only(e.candidates(r), func(n *sched.Node) bool { return n != r.Assigned })
+	switch {
+	case len(others) == 0:
+		return []*reason{fact(sched.HighestScore, r, one(r.Assigned), "%s is the only node that could run it", r.Assigned.Name)}
+	case slices.ContainsFunc(others, r.Allowed.Usable) && !e.all:
+		// Why the better nodes lose says little without the bans, but bans on a
+		// few of many nodes say nothing.
+		if open := only(others, r.Allowed.Usable); len(open) > 2 {
+			others = open
+		}
+	}
+	return e.notOn(r, others)
+}

@@ -1,0 +1,356 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// Promotion tells why a resource is promoted where it is, or nowhere. Given a
+// node, which may be empty, it tells why it is or is not promoted there.
+func (e *Explainer) Promotion(resource, node string) (*Answer, error) {
+	found, err := e.resources(resource)
+	if err != nil {
+		return nil, err
+	}
+	r := found[0]
+	clone, nodes := cloneOf(r), e.w.Nodes
+	if node != "" {
+		n, err := e.node(node)
+		if err != nil {
+			return nil, err
+		}
+		node, nodes = n.Name, one(n)
+	}
+	var v verdict
+	switch {
+	case clone == nil || !clone.Is(sched.Promotable):
+		v = verdict{Unpromoted, "is not promoted", []*reason{e.notPromotable(r, clone)}}
+	case resource != r.ConfigName && node == "":
+		v = e.promotionOfInstance(instanceOf(r))
+	default:
+		v = e.promotion(clone, nodes, node)
+	}
+	a := e.answer(resource, v)
+	a.Resource, a.Node = resource, node
+	if v.state == Unpromoted || v.state == Blocked {
+		a.goal = goal{promoted, r.ConfigName, node}
+	}
+	if resource != r.ConfigName && node == "" && r.PlannedNode() != nil {
+		a.goal.node = hostOf(r.PlannedNode()).Name
+	}
+	return a, nil
+}
+
+// cloneOf returns the clone that r is, is in or, for a bundle, holds; or nil.
+func cloneOf(r *sched.Resource) *sched.Resource {
+	if clone := r.Outermost(); clone.Kind == sched.Clone {
+		return clone
+	}
+	return r.Top().InnerClone()
+}
+
+// instanceOf returns the child of a clone that r is or is in.
+func instanceOf(r *sched.Resource) *sched.Resource {
+	if r.Parent != nil && r.Parent.Kind == sched.Group {
+		return r.Parent
+	}
+	return r
+}
+
+// hostOf sees through the node of a bundle's replica to the node that runs it.
+func hostOf(n *sched.Node) *sched.Node {
+	if n != nil && n.Guest() && n.Connection.Is(sched.Bundled) && n.Launcher().Assigned != nil {
+		return n.Launcher().Assigned
+	}
+	return n
+}
+
+func isOn(r *sched.Resource, nodes []*sched.Node) bool {
+	n := r.PlannedNode()
+	return slices.Contains(nodes, n) || slices.Contains(nodes, hostOf(n))
+}
+
+func promotedInstances(r *sched.Resource) []*sched.Resource {
+	clone := cloneOf(r)
+	if clone == nil {
+		return nil
+	}
+	return only(clone.Children, func(instance *sched.Resource) bool {
+		return instance.OverallNextRole() == sched.Promoted && instance.PlannedNode() != nil
+	})
+}
+
+func (e *Explainer) promotedOn(r *sched.Resource) (nodes []*sched.Node) {
+	for _, instance := range promotedInstances(r) {
+		nodes = append(nodes, hostOf(instance.PlannedNode()))
+	}
+	return nodes
+}
+
+func (e *Explainer) notPromotable(r, clone *sched.Resource) *reason {
+	if clone == nil {
+		return fact(sched.MetaAttribute, r, nil, "%s is not in a promotable clone", r.Top().Name).setting("promotable")
+	}
+	said := fact(sched.MetaAttribute, clone.Top(), nil, "%s does not have promotable=true", clone.Top().Name).setting("promotable")
+	if clone.Parent != nil {
+		said.Text, said.Setting = clone.Parent.Name+" has no promoted-max", "promoted-max"
+		return said
+	}
+	return e.noteMisplaced(said, clone, "promotable").mendedBy(func() []remedy { return []remedy{e.setMeta(clone.Name, "promotable", "true")} })
+}
+
+// promotion judges a clone's promotion on some nodes: all, or the one named.
+func (e *Explainer) promotion(clone *sched.Resource, nodes []*sched.Node, named string) verdict {
+	chosen := only(promotedInstances(clone), func(instance *sched.Resource) bool { return isOn(instance, nodes) })
+	if len(chosen) == 0 && named != "" {
+		return verdict{Unpromoted, "is not promoted on " + named, e.notPromotedOn(clone, nodes)}
+	}
+	if len(chosen) == 0 {
+		return verdict{Unpromoted, "is promoted nowhere", e.notPromotedOn(clone, nil)}
+	}
+	var hosts []*sched.Node
+	v := verdict{state: Promoted}
+	for _, instance := range chosen {
+		own := e.promotionOfInstance(instance)
+		if own.state == Blocked {
+			return own
+		}
+		if hosts, v.reasons = append(hosts, hostOf(instance.PlannedNode())), also(v.reasons, own.reasons...); own.state == Promoting {
+			v.state = Promoting
+		}
+	}
+	if v.outcome = "is promoted on " + listNodes(hosts); v.state == Promoting {
+		v.outcome = "will be promoted on " + listNodes(hosts)
+	}
+	return v
+}
+
+func (e *Explainer) promotionOfInstance(instance *sched.Resource) verdict {
+	n := hostOf(instance.PlannedNode())
+	if n == nil || instance.OverallNextRole() != sched.Promoted {
+		return verdict{Unpromoted, "is not promoted", e.passedOver(instance)}
+	}
+	for leaf := range instance.Leaves() {
+		if leaf.Is(sched.Blocked) {
+			return verdict{Blocked, "is stuck in the promoted role on " + n.Name, e.unmanaged(leaf)}
+		}
+		if hindrance := e.hindered(leaf, ordering.Promote); len(hindrance) > 0 {
+			return verdict{Blocked, "cannot be promoted on " + n.Name, hindrance}
+		}
+	}
+	if instance.OverallRole() == sched.Promoted && instance.ActiveOn(instance.PlannedNode()) {
+		return verdict{Promoted, "is promoted on " + n.Name, e.chosen(instance)}
+	}
+	return verdict{Promoting, "will be promoted on " + n.Name, e.chosen(instance)}
+}
+
+// promotionSteps returns what an instance's promotion score is made of.
+func (e *Explainer) promotionSteps(instance *sched.Resource) (steps []sched.Step) {
+	n := instance.PlannedNode()
+	for _, step := range instance.Trace.Promotion {
+		if step.Cause.Kind != sched.CloneScore {
+			step.Node = n
+			steps = append(steps, step)
+			continue
+		}
+		// The clone's table holds the rest, beside the instance's own share.
+		steps = append(steps, only(e.stepsOn(instance.Parent, n), func(s sched.Step) bool { return s.Cause.Kind != sched.Promotion })...)
+	}
+	return steps
+}
+
+func promotionScore(instance *sched.Resource) model.Score {
+	if steps := instance.Trace.Promotion; len(steps) > 0 {
+		return steps[len(steps)-1].After
+	}
+	return 0
+}
+
+// chosen tells why an instance is picked for promotion.
+func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
+	if leaf := firstLeaf(instance); !leaf.Is(sched.Managed) {
+		return e.unmanaged(leaf)
+	}
+	clone := instance.Parent
+	passed := only(clone.Children, func(other *sched.Resource) bool { return other.OverallNextRole() != sched.Promoted })
+	rivals := only(passed, func(other *sched.Resource) bool {
+		return lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax
+	})
+	if len(rivals) > 0 {
+		best := slices.MaxFunc(rivals, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
+		reasons = e.outranks(instance, best)
+	} else {
+		pro, _ := differences(e.promotionSteps(instance), nil)
+		score := fact(sched.Promotion, instance, one(instance.PlannedNode()), "%s has a promotion score of %s on %s",
+			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
+		reasons = []*reason{score.since(e.sayLargest(instance, pro)...)}
+	}
+	for _, other := range passed {
+		// A predecessor's fall is the other half of the story.
+		if other.OverallRole() == sched.Promoted && !slices.Contains(rivals, other) {
+			link := fact(sched.Promotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(other.Active))
+			reasons = also(link.onlySince(e.deposed(other)), reasons...)
+		}
+	}
+	return reasons
+}
+
+// deposed tells why an instance that is promoted does not stay so.
+func (e *Explainer) deposed(instance *sched.Resource) []*reason {
+	if n := instance.CurrentNode(); n != nil && instance.PlannedNode() != n {
+		return e.notOn(instance, one(n))
+	}
+	return e.passedOver(instance)
+}
+
+// outranks tells why one instance is promoted rather than another that could be.
+func (e *Explainer) outranks(winner, loser *sched.Resource) []*reason {
+	if leaf := firstLeaf(winner); !leaf.Is(sched.Managed) {
+		link := fact(sched.PromotedMax, winner, winner.Active, "%s is left promoted on %s, and promoted-max=%d allows no more",
+			winner.Name, listNodes(winner.Active), winner.Parent.Limits.PromotedMax)
+		return []*reason{link.setting("promoted-max").since(e.unmanaged(leaf)...)}
+	}
+	here, there, won, lost := winner.PlannedNode(), loser.PlannedNode(), promotionScore(winner), promotionScore(loser)
+	pro, contra := differences(e.promotionSteps(winner), e.promotionSteps(loser))
+	limit := winner.Parent.Limits.PromotedMax
+	contest := fact(sched.PromotedMax, winner, one(here), "the promotion score is %s on %s against %s on %s, and promoted-max=%d",
+		won, here.Name, lost, there.Name, limit).setting("promoted-max")
+	contest.mendedBy(func() []remedy { return movePromoted(loser.Top(), hostOf(there)) })
+	if won > lost {
+		return []*reason{contest.since(append(e.sayLargest(winner, pro), asides(e.sayLargest(loser, contra)...)...)...)}
+	}
+	tie := "comes first in the order of placement"
+	if winner.OverallRole() > loser.OverallRole() {
+		tie = "is further up already"
+	}
+	contest.Text = here.Name + " ties with " + there.Name + " at a promotion score of " + won.String() + " and its instance " + tie
+	return []*reason{contest.detail("promoted-max=%d allows no more.", limit)}
+}
+
+// passedOver tells why an instance is not picked for promotion.
+func (e *Explainer) passedOver(instance *sched.Resource) []*reason {
+	return e.once(about(whyUnpromoted, int32(instance.ID), nil), func() []*reason { return e.allPassedOver([]*sched.Resource{instance}) })
+}
+
+// allPassedOver is passedOver for instances of one clone. Those with one reason share it.
+func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reason) {
+	var steps []sched.Step
+	for _, instance := range instances {
+		switch cause := lastNote(instance, sched.AboutPromotion); cause.Kind {
+		case sched.NegativePromotionScore:
+			steps = append(steps, drawbacks(e.promotionSteps(instance))...)
+		case sched.Promotion: // it was picked, and then held back
+			reasons = also(reasons, e.heldBelow(firstLeaf(instance), sched.Promoted)...)
+			if instance.PlannedNode() == nil {
+				reasons = also(reasons, e.nowhere(instance)...)
+			}
+		case sched.PromotedMax:
+			if winners := promotedInstances(instance); len(winners) > 0 {
+				last := slices.MinFunc(winners, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
+				reasons = also(reasons, e.outranks(last, instance)...)
+				break
+			}
+			for _, other := range instance.Parent.Children {
+				if lastNote(other, sched.AboutPromotion).Kind == sched.Promotion {
+					reasons = also(reasons, e.passedOver(other)...)
+				}
+			}
+			if instance.Parent.Limits.PromotedMax == 0 {
+				reasons = also(reasons, e.say(cause, instance)...)
+			}
+		default:
+			reasons = also(reasons, e.say(cause, instance)...)
+		}
+	}
+	for _, part := range partition(steps, originOf) {
+		on := func(instance *sched.Resource) bool { return instance.PlannedNode() == part[0].Node }
+		reasons = also(reasons, e.sayInfluence(instances[slices.IndexFunc(instances, on)], part)...)
+	}
+	return reasons
+}
+
+// drawbacks returns the steps that make a promotion score negative.
+func drawbacks(steps []sched.Step) []sched.Step {
+	bans := only(steps, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
+	if len(bans) > 0 {
+		return bans
+	}
+	return only(steps, func(s sched.Step) bool { return s.Amount < 0 })
+}
+
+// notPromotedOn tells why a clone or bundle is promoted on none of the nodes,
+// which are all if nil.
+func (e *Explainer) notPromotedOn(r *sched.Resource, nodes []*sched.Node) []*reason {
+	clone := cloneOf(r)
+	if clone == nil || !clone.Is(sched.Promotable) {
+		return []*reason{e.notPromotable(r, clone)}
+	}
+	if nodes == nil || len(promotedInstances(clone)) == 0 && len(nodes) > 1 {
+		nodes = e.candidates(clone.Top())
+	}
+	return e.once(about(whyUnpromoted, int32(clone.ID), nodes), func() []*reason {
+		if len(e.hosts(clone.Top())) == 0 {
+			return e.nowhere(clone.Top())
+		}
+		present := only(clone.Children, func(instance *sched.Resource) bool { return isOn(instance, nodes) })
+		slices.SortFunc(present, func(a, b *sched.Resource) int { return cmp.Compare(a.PlannedNode().ID, b.PlannedNode().ID) })
+		reasons := e.allPassedOver(only(present, func(instance *sched.Resource) bool { return instance.OverallNextRole() != sched.Promoted }))
+		empty := only(nodes, func(n *sched.Node) bool {
+			return !slices.ContainsFunc(present, func(instance *sched.Resource) bool { return isOn(instance, one(n)) })
+		})
+		if clone.Parent != nil {
+			for _, replica := range clone.Parent.Replicas {
+				if slices.Contains(empty, replica.Container.Assigned) {
+					reasons = also(reasons, e.nowhere(replica.Instance)...)
+				}
+			}
+		}
+		if len(present) >= int(clone.Limits.Max) && len(nodes) > 1 {
+			return reasons // every instance is accounted for
+		}
+		return also(reasons, e.notOn(clone.Top(), empty)...)
+	})
+}
+
+// promotionAttribute tells what the nodes' promotion attributes say.
+func (e *Explainer) promotionAttribute(f influence) *reason {
+	c, nodes := f.cause(), f.nodes()
+	if c.Kind == sched.NoPromotionScore {
+		name := "master-" + nameOf(c.Resource)
+		said := fact(c.Kind, c.Resource, nodes, "%s has no promotion score on %s", nameOf(c.Resource), listNodes(nodes)).setting(name)
+		if nodes[0].Attributes.Has(name) {
+			return said.detail("The node attribute %s does not count until the instance has run there, or while it may not.", name)
+		}
+		said.detail("Its agent sets the node attribute %s once an instance is fit to be promoted: see the agent's log.", name)
+		if other := meant(name, e.attributeNames()); other != "" && e.named[other[min(len("master-"), len(other)):]] == nil {
+			said.detail("There is an attribute %s, which does not count.", other)
+		}
+		return said
+	}
+	said := fact(c.Kind, c.Resource, nodes, "the promotion score %s is %s", c.Name, perNode(nodes, func(n *sched.Node) string { return f.on(n).Cause.Value }))
+	if f[0].Amount < 0 {
+		said.detail("The agent sets that node attribute below zero when the instance must not be promoted, as when its data is behind.")
+	}
+	return said.setting(c.Name)
+}
+
+// sayOfPromotion is the part of [Explainer.say] for the causes that concern promotion.
+func (e *Explainer) sayOfPromotion(c sched.Cause) []*reason {
+	switch c.Kind {
+	case sched.RoleChange:
+		var reasons []*reason
+		for leaf := range c.Resource.Leaves() {
+			reasons = also(reasons, e.heldBelow(leaf, sched.Promoted)...)
+		}
+		return reasons
+	case sched.PromotedMax, sched.PromotedNodeMax:
+		return []*reason{fact(c.Kind, c.Resource, nil, "%s has %s=%s", c.Resource.Name, c.Kind, c.Value).setting(c.Kind.String())}
+	case sched.CollectiveBan:
+		return e.barred(c.Resource, one(c.Node))
+	}
+	return nil
+}

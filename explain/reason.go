@@ -1,0 +1,188 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// reason is a [Step] while it is shared between answers. Once it has been
+// returned from the function that made it, it does not change.
+type reason struct {
+	Cause
+	aside   bool
+	because []*reason
+	roots   []*reason
+	// remedies, which may be nil, proposes changes that would remove the reason.
+	remedies func() []remedy
+	// steadies is set if they keep a resource as it is, rather than help it along.
+	steadies bool
+}
+
+// fact returns a reason that rests on no other. The resource may be nil.
+func fact(kind sched.CauseKind, r *sched.Resource, nodes []*sched.Node, format string, args ...any) *reason {
+	f := &reason{Cause: Cause{Kind: kind, Text: fmt.Sprintf(format, args...)}}
+	if r != nil {
+		f.Resource = nameOf(r)
+	}
+	if len(nodes) > 0 {
+		f.Nodes = config.Names(nodes)
+	}
+	f.roots = []*reason{f}
+	return f
+}
+
+func (r *reason) constraint(id string) *reason {
+	if !implied(id) {
+		r.Constraint = id
+	}
+	return r
+}
+
+func (r *reason) setting(name string) *reason {
+	r.Setting = name
+	return r
+}
+
+// detail adds a sentence.
+func (r *reason) detail(format string, args ...any) *reason {
+	if r.Detail != "" {
+		r.Detail += " "
+	}
+	r.Detail += fmt.Sprintf(format, args...)
+	return r
+}
+
+func (r *reason) mendedBy(remedies func() []remedy) *reason {
+	r.remedies = remedies
+	return r
+}
+
+func (r *reason) steadiedBy(remedies func() []remedy) { r.steadies, r.remedies = true, remedies }
+
+// since makes r rest on other reasons. It stays a root if they have none.
+func (r *reason) since(because ...*reason) *reason {
+	r.because = because
+	if roots := rootsOf(because); len(roots) > 0 {
+		r.roots = roots
+	}
+	return r
+}
+
+// onlySince is like since, for a link that says nothing by itself.
+func (r *reason) onlySince(because []*reason) []*reason {
+	if len(rootsOf(because)) == 0 {
+		return nil
+	}
+	return []*reason{r.since(because...)}
+}
+
+// asides returns copies of the reasons that count as no cause.
+func asides(reasons ...*reason) []*reason {
+	copies := make([]*reason, len(reasons))
+	for i, r := range reasons {
+		copies[i] = &reason{Cause: r.Cause, aside: true}
+	}
+	return copies
+}
+
+// maxRoots bounds the work where thousands of causes meet.
+const maxRoots = 64
+
+func rootsOf(reasons []*reason) (roots []*reason) {
+	if len(reasons) == 1 {
+		return reasons[0].roots
+	}
+	for _, r := range reasons {
+		for _, root := range r.roots {
+			if len(roots) < maxRoots && !hasText(roots, root.Text) {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots
+}
+
+func hasText(reasons []*reason, text string) bool {
+	return slices.ContainsFunc(reasons, func(r *reason) bool { return r.Text == text })
+}
+
+// also returns reasons with those of more that bring a root cause of their own.
+func also(reasons []*reason, more ...*reason) []*reason {
+	reasons = slices.Clip(reasons)
+	for _, r := range more {
+		known := rootsOf(reasons)
+		isNew := func(root *reason) bool { return !hasText(known, root.Text) }
+		if r.aside && !hasText(reasons, r.Text) || len(known) < maxRoots && slices.ContainsFunc(r.roots, isNew) {
+			reasons = append(reasons, r)
+		}
+	}
+	return reasons
+}
+
+// question identifies something that has been asked about a resource, a node or
+// an action.
+type question struct {
+	topic topic
+	id    int32
+	nodes string
+}
+
+type topic uint8
+
+const (
+	whyNowhere topic = iota
+	whyNotOn
+	whyUnpromoted
+	whyBlocked
+	whyRequired
+	whyUnavailable
+	whyFailed
+)
+
+func about(t topic, id int32, nodes []*sched.Node) question {
+	key := make([]byte, 0, 3*len(nodes))
+	for _, n := range nodes {
+		key = append(key, byte(n.ID), byte(n.ID>>8), byte(n.ID>>16))
+	}
+	return question{t, id, string(key)}
+}
+
+// memo makes each question cost once, and ends those that lead back to themselves.
+type memo struct {
+	known map[question][]*reason
+	open  map[question]bool
+	// partial are the answers that were cut short by a circle. They depend on
+	// where it was entered, so they last only until the user's question is answered.
+	partial map[question]bool
+	cuts    int
+}
+
+func (m *memo) once(q question, work func() []*reason) []*reason {
+	if reasons, ok := m.known[q]; ok || m.open[q] {
+		if !ok || m.partial[q] {
+			m.cuts++
+		}
+		return reasons
+	}
+	if m.known == nil {
+		m.known, m.open, m.partial = map[question][]*reason{}, map[question]bool{}, map[question]bool{}
+	}
+	cuts := m.cuts
+	m.open[q] = true
+	reasons := slices.Clip(work())
+	delete(m.open, q)
+	if m.known[q] = reasons; m.cuts != cuts {
+		m.partial[q] = true
+	}
+	return reasons
+}
+
+func (m *memo) forgetPartial() {
+	for q := range m.partial {
+		delete(m.known, q)
+	}
+	clear(m.partial)
+}

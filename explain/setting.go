@@ -1,0 +1,153 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/rule"
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// source is where a resource gets a meta-attribute from.
+type source struct {
+	// id is that of a resource or a template, or empty for a default.
+	id string
+	// defaults is set for the resource defaults, and clear for a built-in one.
+	defaults, template bool
+}
+
+func settingsOf(r model.Resource) (meta, params model.Sets) {
+	switch r := r.(type) {
+	case *model.Primitive:
+		return r.Meta, r.Params
+	case *model.Group:
+		return r.Meta, r.Params
+	case *model.Clone:
+		return r.Meta, r.Params
+	case *model.Bundle:
+		return r.Meta, nil
+	}
+	return nil, nil
+}
+
+func namesIn(sets model.Sets) (names []string) {
+	for _, set := range sets {
+		for _, attr := range set.Attrs {
+			names = append(names, attr.Name)
+		}
+	}
+	return names
+}
+
+// sourceOf finds the nearest place that gives a meta-attribute its effective value.
+func (e *Explainer) sourceOf(r *sched.Resource, name string) source {
+	effective := e.w.Def(r).Meta.Get(name)
+	gives := func(sets model.Sets) bool {
+		return slices.ContainsFunc(sets, func(set model.AttrSet) bool {
+			return slices.ContainsFunc(set.Attrs, func(a model.Attr) bool { return a.Name == name && a.Value == effective })
+		})
+	}
+	if r.Is(sched.Connection) && r.Launcher != nil && r.Parent == nil {
+		r = r.Launcher // a guest's connection is implied by it
+	}
+	for ; r != nil; r = r.Parent {
+		definition := e.definition(r)
+		if meta, _ := settingsOf(definition); gives(meta) {
+			return source{id: r.ConfigName}
+		}
+		if p, ok := definition.(*model.Primitive); ok && p.Template != "" {
+			if slices.ContainsFunc(e.w.Cluster.Templates, func(t model.Primitive) bool { return t.ID == p.Template && gives(t.Meta) }) {
+				return source{id: p.Template, template: true}
+			}
+		}
+	}
+	return source{defaults: gives(e.w.Cluster.ResourceDefaults)}
+}
+
+func (s source) sentence() string {
+	switch {
+	case s.template:
+		return "That is set in the template " + s.id + "."
+	case s.id != "":
+		return "That is set on " + s.id + "."
+	case s.defaults:
+		return "That is set in the resource defaults."
+	}
+	return "That is the default."
+}
+
+// has returns the fact that the source sets a meta-attribute.
+func (s source) has(kind sched.CauseKind, name, value string) *reason {
+	subject := "the resource defaults have"
+	if s.id != "" {
+		subject = s.id + " has"
+	}
+	said := fact(kind, nil, nil, "%s %s=%s", subject, name, value).setting(name)
+	said.Resource = s.id
+	return said
+}
+
+// meant returns the known name that one which is not known was meant to be, or "".
+func meant(name string, known []string) string {
+	if slices.Contains(known, name) {
+		return ""
+	}
+	closest, _ := suggest.Closest(name, known)
+	return closest
+}
+
+func didYouMean(said *reason, name string, known []string) *reason {
+	if closest := meant(name, known); closest != "" {
+		said.detail("Did you mean %q?", closest)
+	}
+	return said
+}
+
+// noteMisplaced adds to a reason about a meta-attribute that r lacks, if the
+// configuration has something that was evidently meant to be it.
+func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) *reason {
+	slip := func(sets model.Sets) string {
+		for _, written := range namesIn(sets) {
+			if meant(written, []string{name}) != "" || written == "default-"+name || "resource-"+written == name {
+				return written
+			}
+		}
+		return ""
+	}
+	owners := []*sched.Resource{r}
+	for p := r.Parent; p != nil; p = p.Parent {
+		owners = append(owners, p)
+	}
+	for _, owner := range owners {
+		meta, params := settingsOf(e.definition(owner))
+		if written := slip(meta); written != "" {
+			said.detail("%s has %s, which the scheduler does not know. Did you mean %q?", owner.ConfigName, written, name)
+		}
+		if slices.Contains(namesIn(params), name) {
+			said.detail("%s has %s among its parameters, but it counts only as a meta-attribute.", owner.ConfigName, name)
+		}
+	}
+	if r.Kind == sched.Clone {
+		if meta, _ := settingsOf(e.definition(r.Children[0])); slices.Contains(namesIn(meta), name) {
+			said.detail("%s has %s, but it counts only on the clone.", r.Children[0].ConfigName, name)
+		}
+	}
+	if written := slip(e.w.Cluster.ResourceDefaults); written != "" {
+		said.detail("The resource defaults have %s, which the scheduler does not know. Did you mean %q?", written, name)
+	}
+	written := slip(e.w.Cluster.Options)
+	if slices.Contains(namesIn(e.w.Cluster.Options), name) {
+		written = name
+	}
+	if written != "" {
+		said.detail("The cluster option %s has no effect: %s belongs in the resource defaults.", written, name)
+	}
+	return said
+}
+
+// optionValue returns a cluster option as it is written, or "".
+func (e *Explainer) optionValue(name string) string {
+	rules := rule.Context{Now: e.w.Now, Findings: new(rule.Findings)}
+	return rules.Evaluate(e.w.Cluster.Options).Get(name)
+}
