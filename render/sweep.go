@@ -193,15 +193,21 @@ func (s sweepReport) capacity() {
 }
 
 func (s sweepReport) verdict() {
-	unmet, lost := 0, 0
+	unmet, lost, endless := 0, 0, 0
 	for _, scenario := range s.Scenarios {
 		unmet, lost = unmet+min(len(scenario.Unmet), 1), lost+min(len(scenario.Lost), 1)
+		if !scenario.Settled {
+			endless++
+		}
 	}
 	what := " a " + when(unmet < lost, "required ") + "resource."
 	tried := decimal(len(s.Scenarios)) + " failure" + when(len(s.Scenarios) != 1, "s")
 	verdict := s.style.Good("None of " + tried + " loses" + what)
 	if unmet > 0 {
 		verdict = s.style.Bad(decimal(unmet) + " of " + tried + " lose" + when(unmet == 1, "s") + what)
+	}
+	if endless > 0 {
+		verdict += " " + s.style.Caution("After "+decimal(endless)+", the cluster never settles.")
 	}
 	if s.Untried > 0 {
 		verdict += " " + s.style.Caution("Interrupted, with "+decimal(s.Untried)+" untried.")

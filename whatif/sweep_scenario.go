@@ -65,8 +65,8 @@ func (s *sweeper) scenarios() ([]Scenario, error) {
 			nodes = append(nodes, n.Name)
 		}
 	}
-	if len(nodes) == 0 {
-		return nil, errors.New("no node is online, so none can fail")
+	if !slices.ContainsFunc(s.before.services, func(running *service) bool { return len(running.nodes) > 0 }) {
+		return nil, errors.New("no resource is running, so a sweep would find nothing to lose")
 	}
 	var sets [][]string
 	for level := [][]string{nil}; len(level) > 0 && len(level[0]) < max(s.Nodes, 1); sets = append(sets, level...) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,7 +100,7 @@ func (f *eventFlags) checked(cluster *model.Cluster, options []pengine.Option) (
 	if adds {
 		options = append(slices.Clip(options), pengine.WithNodeCreation())
 	}
-	if err := f.checkNames(status, adds); err != nil {
+	if err := cmp.Or(f.checkNames(status, adds), f.checkTickets(cluster)); err != nil {
 		return nil, nil, err
 	}
 	list, err := f.parse(status)
@@ -120,6 +121,24 @@ func (f *eventFlags) checkNames(status *pengine.Snapshot, addsNodes bool) error 
 	for _, node := range nodes {
 		if _, err := settle.NodeNamed(status, node); err != nil && (!addsNodes || !slices.Contains(f.up, node)) {
 			return err
+		}
+	}
+	return nil
+}
+
+func (f *eventFlags) checkTickets(cluster *model.Cluster) error {
+	var known []string
+	for _, constraint := range cluster.Constraints {
+		if dependency, ok := constraint.(*model.TicketDependency); ok {
+			known = append(known, dependency.Ticket)
+		}
+	}
+	for _, ticket := range cluster.Status.Tickets {
+		known = append(known, ticket.ID)
+	}
+	for _, ticket := range slices.Concat(f.grant, f.revoke, f.standby, f.activate) {
+		if !slices.Contains(known, ticket) {
+			return fmt.Errorf("there is no ticket %q%s", ticket, suggest.Hint(ticket, known))
 		}
 	}
 	return nil

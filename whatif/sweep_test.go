@@ -1,0 +1,173 @@
+package whatif_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/synth"
+	"github.com/pacesim/pacesim/whatif"
+)
+
+const (
+	// pinned adds to shop a resource that can only run on n3.
+	pinned = "primitive tape Dummy\nlocation tape-3 tape rule -inf: #uname ne n3\n"
+	// edge adds a remote node, and a resource that needs it.
+	edge = "primitive far ocf:pacemaker:remote op monitor interval=30s\nprimitive sensor Dummy\nlocation sensor-far sensor rule -inf: #uname ne far\n"
+	pair = "node a\nnode b\nprimitive fence stonith:fence_xvm\nprimitive x Dummy\n"
+)
+
+func swept(t testing.TB, cluster *model.Cluster, options whatif.SweepOptions) *whatif.SweepResult {
+	t.Helper()
+	result, err := whatif.Sweep(t.Context(), cluster, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func synthetic(t testing.TB, spec synth.Spec) *model.Cluster {
+	t.Helper()
+	cluster, err := synth.Cluster(spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cluster
+}
+
+func TestSweepEqualsSettle(t *testing.T) {
+	clusters := map[string]*model.Cluster{"shop": running(t, shop+pinned+edge)}
+	for _, shape := range []synth.Shape{synth.VMs, synth.Stacks, synth.Chains, synth.Remotes} {
+		clusters[string(shape)] = synthetic(t, synth.Spec{Shape: shape, Nodes: 3, Resources: 8})
+	}
+	for name, cluster := range clusters {
+		t.Run(name, func(t *testing.T) {
+			options := whatif.SweepOptions{Nodes: 2, Resources: true, Workers: 1}
+			result := swept(t, cluster, options)
+			for _, scenario := range result.Scenarios {
+				s := settled(t, cluster, scenario.Events...)
+				if !cmp.Equal(s.Effects, scenario.Effects) || !slices.Equal(s.Fenced, scenario.Fenced) || s.Settled != scenario.Settled {
+					t.Errorf("when %s, a sweep gives %v, but settling gives %v", scenario.Name, scenario.Effects, s.Effects)
+				}
+			}
+			for _, options.Workers = range []int{2, 7} {
+				if diff := cmp.Diff(result, swept(t, cluster, options)); diff != "" {
+					t.Errorf("with %d workers:\n%s", options.Workers, diff)
+				}
+			}
+		})
+	}
+}
+
+func TestSweepLosses(t *testing.T) {
+	for name, test := range map[string]struct {
+		config  string
+		options whatif.SweepOptions
+		want    string // the scenarios that leave something unmet
+	}{
+		"sound":           {shop, whatif.SweepOptions{Resources: true}, ""},
+		"pinned":          {shop + pinned, whatif.SweepOptions{}, "n3 fails [tape]"},
+		"not required":    {shop + pinned, whatif.SweepOptions{Require: []string{"web", "dbs"}}, ""},
+		"remote":          {shop + edge, whatif.SweepOptions{}, "far fails [sensor]"},
+		"pairs":           {shop, whatif.SweepOptions{Nodes: 2, Require: []string{"ip"}}, "n1 and n2 fail [ip], n1 and n3 fail [ip], n2 and n3 fail [ip]"},
+		"quorum kept":     {shop, whatif.SweepOptions{Nodes: 2, Quorum: new(true)}, ""},
+		"quorum device":   {shop, whatif.SweepOptions{Nodes: 2, ExtraVotes: 2}, ""},
+		"two nodes":       {pair, whatif.SweepOptions{}, ""},
+		"two nodes alone": {pair, whatif.SweepOptions{NoTwoNode: true}, "a fails [fence x], b fails [fence x]"},
+		"on-fail=block":   {pair + "primitive y Dummy op monitor interval=5s on-fail=block", whatif.SweepOptions{Resources: true}, "y fails on a [y]"},
+	} {
+		result := swept(t, running(t, test.config), test.options)
+		var got []string
+		for _, s := range result.Scenarios {
+			if len(s.Unmet) > 0 {
+				got = append(got, fmt.Sprint(s.Name, " ", s.Unmet))
+			}
+		}
+		if slices.Sort(got); strings.Join(got, ", ") != test.want || result.Survives() != (test.want == "") {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestSweepCapacity(t *testing.T) {
+	result := swept(t, running(t, `
+node a utilization ram=8
+node b utilization ram=4
+primitive vm Dummy utilization ram=6
+property stonith-enabled=false placement-strategy=utilization`), whatif.SweepOptions{})
+	worst := result.Scenarios[0]
+	got := slices.Concat(result.Capacity, worst.Capacity)
+	if want := []whatif.Capacity{{Name: "ram", Total: 12, Free: 6}, {Name: "ram", Total: 4, Free: 4}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if !slices.Equal(result.SinglePoints, []string{"a fails"}) || !strings.Contains(worst.Causes["vm"], "ram") {
+		t.Errorf("single points: %v, causes: %v", result.SinglePoints, worst.Causes)
+	}
+}
+
+func TestShardsCoverTheSweep(t *testing.T) {
+	cluster, options := running(t, shop), whatif.SweepOptions{Nodes: 3, Resources: true}
+	names := func() (list []string) {
+		for _, s := range swept(t, cluster, options).Scenarios {
+			list = append(list, s.Name)
+		}
+		return list
+	}
+	want := slices.Sorted(slices.Values(names()))
+	for _, options.Shards = range []int{1, 4, 20} {
+		var got []string
+		for options.Shard = 1; options.Shard <= options.Shards; options.Shard++ {
+			got = append(got, names()...)
+		}
+		if slices.Sort(got); !slices.Equal(got, want) || len(want) != 7+6 {
+			t.Errorf("%d shards try %q, want %q", options.Shards, got, want)
+		}
+	}
+}
+
+func TestSweepCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	result, err := whatif.Sweep(ctx, running(t, shop), whatif.SweepOptions{Nodes: 3, Workers: 1, Progress: func(done, _ int) {
+		if done == 2 {
+			cancel()
+		}
+	}})
+	if !errors.Is(err, context.Canceled) || len(result.Scenarios) < 2 || result.Untried < 1 || len(result.Scenarios)+result.Untried != 7 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestSweepRefuses(t *testing.T) {
+	for want, test := range map[string]struct {
+		cluster *model.Cluster
+		options whatif.SweepOptions
+	}{
+		`did you mean "web"`:        {running(t, shop), whatif.SweepOptions{Require: []string{"wep"}}},
+		"off is required, but":      {running(t, shop+"primitive off Dummy meta target-role=Stopped"), whatif.SweepOptions{Require: []string{"off"}}},
+		"no shard 3 of 2":           {running(t, shop), whatif.SweepOptions{Shard: 3, Shards: 2}},
+		"no resource is running":    {running(t, "node a\nprimitive x Dummy"), whatif.SweepOptions{}},
+		pengine.ErrTooLarge.Error(): {synthetic(t, synth.Spec{Shape: synth.VMs, Nodes: 32, Resources: 2}), whatif.SweepOptions{Nodes: 16}},
+	} {
+		if _, err := whatif.Sweep(t.Context(), test.cluster, test.options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func BenchmarkSweep(b *testing.B) {
+	cluster := synthetic(b, synth.Spec{Shape: synth.Stacks, Nodes: 32, Resources: 1000})
+	b.ReportAllocs()
+	for b.Loop() {
+		if result := swept(b, cluster, whatif.SweepOptions{}); len(result.Scenarios) != 32 {
+			b.Fatalf("tried %d failures", len(result.Scenarios))
+		}
+	}
+}
