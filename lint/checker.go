@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pacesim/pacesim/internal/config"
 	"github.com/pacesim/pacesim/internal/rule"
@@ -115,11 +114,19 @@ func (c *checker) locate(d *draft) (position model.Position) {
 			}
 		}
 	}
+	if sets := c.cluster.Options; len(sets) > 0 && clusterOptions.knows(d.Element) {
+		ids = append(ids, sets[0].ID) // where the option would go
+	}
+	if sets := c.cluster.ResourceDefaults; len(sets) > 0 && d.Element == "rsc_defaults" {
+		ids = append(ids, sets[0].ID)
+	}
 	for _, id := range ids {
 		if position = c.cluster.Source.Locate(id); position.Line > 0 {
-			break
+			return position
 		}
 	}
+	// The readers of scripts start a warning with its line.
+	_, _ = fmt.Sscanf(d.Message, "line %d:", &position.Line)
 	return position
 }
 
@@ -201,36 +208,4 @@ func conditions[T model.Condition](r *model.Rule) (found []T) {
 		return false
 	})
 	return found
-}
-
-// unique returns items without repeats, in their order.
-func unique[T comparable](items []T) (distinct []T) {
-	seen := map[T]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			seen[item], distinct = true, append(distinct, item)
-		}
-	}
-	return distinct
-}
-
-// list joins names as prose, without repeats, and cuts a long list short.
-func list(names []string) string {
-	const most = 12
-	names = unique(names)
-	if len(names) > most {
-		names = append(names[:most-1], strconv.Itoa(len(names)-most+1)+" more")
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
-}
-
-// agree returns the form of a word that goes with the list of names.
-func agree(names []string, one, many string) string {
-	if len(unique(names)) == 1 {
-		return one
-	}
-	return many
 }

@@ -27,7 +27,7 @@ func colocationLoops(c *checker) {
 		}
 		c.report(ids[0], "%s follow each other in a loop, so Pacemaker ignores a link as it places them, and one that cannot run may stop all: %s",
 			list(members), strings.Join(steps, "; ")).
-			fix("remove %s%s", agree(ids, "", "one of "), list(ids)).
+			fix("remove %s", oneOf(ids)).
 			lowerIf(slices.ContainsFunc(loop, func(k colocation) bool { return k.Score < model.Infinity }), Note)
 	}
 }

@@ -41,9 +41,12 @@ func unfencedNodes(c *checker) {
 	if !l.Fencing || !l.HasFenceDevice || c.selfFencing() {
 		return
 	}
+	if len(slices.DeleteFunc(slices.Clone(l.Nodes), (*sched.Node).Guest)) == 1 {
+		return // there is no one to fence the only node
+	}
 	devices := slices.DeleteFunc(slices.Clone(l.resources), func(r *sched.Resource) bool { return !r.Is(sched.FenceDevice) })
 	for _, n := range l.Nodes {
-		if n.Guest() || len(l.Nodes) == 1 { // a guest is fenced by stopping it
+		if n.Guest() { // a guest is fenced by stopping it
 			continue
 		}
 		if obstacle, fix, fenced := c.fenceObstacle(n, devices); !fenced {

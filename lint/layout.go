@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pacesim/pacesim/internal/config"
 	"github.com/pacesim/pacesim/model"
@@ -62,8 +63,8 @@ type order struct {
 	first, then *sched.Resource
 }
 
-func treeOf(result *pengine.Result) (*config.Tree, error) {
-	prepared, err := config.Prepare(result.Input, result.Time)
+func treeOf(cluster *model.Cluster, now time.Time) (*config.Tree, error) {
+	prepared, err := config.Prepare(cluster, now)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,7 @@ func treeOf(result *pengine.Result) (*config.Tree, error) {
 
 func layoutOf(c *checker) (*layout, error) {
 	result := c.result
-	tree, err := treeOf(result)
+	tree, err := treeOf(result.Input, result.Time)
 	if err != nil {
 		return nil, err
 	}

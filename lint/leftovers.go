@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/config"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
@@ -64,51 +63,6 @@ func leftoverDRBDFences(c *checker) {
 				fix("once the peer's disk is UpToDate, remove it, and check that DRBD's unfence-peer handler is configured")
 		}
 	}
-}
-
-func lastingFailCounts(c *checker) {
-	var tree *config.Tree
-	if c.layout != nil {
-		tree = c.layout.Tree
-	}
-	for _, node := range c.status.FailCounts {
-		for _, f := range node.Counts {
-			if f.Threshold == 0 || f.Count < f.Threshold {
-				continue
-			}
-			if tree == nil {
-				var err error
-				if tree, err = treeOf(c.result); err != nil {
-					return // the engine has prepared the same cluster
-				}
-			}
-			r := tree.Find(f.Resource)
-			if r == nil {
-				r = tree.Cloned(value.BaseName(f.Resource))
-			}
-			if r == nil || tree.Def(r).FailureTimeout > 0 {
-				continue
-			}
-			c.report(r.ConfigName, "%s is banned from %s for good: its fail count there is %s, and it has no failure-timeout",
-				r.ConfigName, node.Node, c.describeCount(node.Node, f)).
-				fix(`mend the cause and clear the count, as "pcs resource cleanup" and "crm resource cleanup" do, or set failure-timeout`)
-		}
-	}
-}
-
-func (c *checker) describeCount(node string, f pengine.FailCount) string {
-	for _, failure := range c.status.Failures {
-		if f.Count < model.Infinity || failure.Node != node || value.BaseName(failure.Resource) != value.BaseName(f.Resource) {
-			continue
-		}
-		switch failure.Entry.Operation {
-		case model.Start:
-			return "INFINITY after a failed start (start-failure-is-fatal), beyond any migration-threshold"
-		case model.Stop:
-			return "INFINITY after a failed stop, beyond any migration-threshold"
-		}
-	}
-	return f.Count.String() + ", which reaches migration-threshold=" + f.Threshold.String()
 }
 
 func stopAll(c *checker) {

@@ -80,7 +80,8 @@ func WithIgnored(rules ...Rule) Option {
 }
 
 // Check applies every rule to a cluster. The findings come gravest first, and
-// then by line. An error means that the cluster could not be simulated.
+// then by line. A cluster with an empty status is judged with all its nodes
+// online. An error means that the cluster could not be simulated.
 func Check(ctx context.Context, cluster *model.Cluster, opts ...Option) ([]Finding, error) {
 	var o options
 	for _, apply := range opts {
@@ -90,6 +91,11 @@ func Check(ctx context.Context, cluster *model.Cluster, opts ...Option) ([]Findi
 		if _, err := ParseRule(string(name)); err != nil {
 			return nil, err
 		}
+	}
+	if cluster != nil && cluster.Status != nil && len(cluster.Status.Nodes)+len(cluster.Status.Tickets) == 0 {
+		// With every node offline nothing would be placed, and little be learned.
+		fresh := *cluster
+		fresh.Status, cluster = nil, &fresh
 	}
 	engine, err := pengine.New(cluster, pengine.WithTime(o.now), pengine.WithTrace())
 	if err != nil {

@@ -46,7 +46,8 @@ func opposite(action model.Action) model.Action {
 func (l *layout) timeline() *network[moment, wait] {
 	n := new(network[moment, wait])
 	follow := func(first *sched.Resource, a model.Action, then *sched.Resource, b model.Action, why wait) {
-		n.link(moment{first, a, true}, moment{then, b, false}, why)
+		// A member that follows its own group waits only for that to begin.
+		n.link(moment{first, a, !first.Contains(then)}, moment{then, b, false}, why)
 	}
 	for i, o := range l.orders {
 		if o.Kind == model.Serialize {
@@ -118,7 +119,7 @@ func reportOrderingLoop(c *checker, loop []wait) {
 	}
 	c.report(ids[0], "%s %s in a loop, so the cluster gets stuck whenever all must act: %s",
 		list(members), agree(members, "waits for itself", "wait for each other"), strings.Join(unique(steps), "; ")).
-		fix("remove or reverse %s%s", agree(ids, "", "one of "), list(ids)).lowerIf(optional, Warning)
+		fix("remove or reverse %s", oneOf(ids)).lowerIf(optional, Warning)
 }
 
 func actionOf(r *sched.Resource, action model.Action) string {
@@ -156,7 +157,7 @@ func stuckTransition(c *checker) {
 			continue
 		}
 		c.report(ids[0], "the actions of %s wait for each other in a loop, through %s, so the transition never ends", list(members), list(ids)).
-			fix("remove or reverse %s%s", agree(ids, "", "one of "), list(ids))
+			fix("remove or reverse %s", oneOf(ids))
 	}
 }
 

@@ -27,16 +27,22 @@ func shared(nodes, others []*sched.Node) []*sched.Node {
 // allowance returns that of a primitive or bundle. For a group or clone it is
 // that of the first primitive, without which nothing in it runs.
 func (c *checker) allowance(r *sched.Resource) allowance {
-	l := c.layout
 	r = leaves(r)[0]
-	if known, ok := l.allowed[r]; ok {
-		return known
+	a, known := c.layout.allowed[r]
+	if !known {
+		a = c.allowanceIn("", r)
+		c.layout.allowed[r] = a
 	}
-	var a allowance
+	return a
+}
+
+// allowanceIn also counts the bans that are limited to a role.
+func (c *checker) allowanceIn(role model.Role, r *sched.Resource) (a allowance) {
+	l := c.layout
 	scores, listed := make([]model.Score, len(l.NodesByID)), make([]bool, len(l.NodesByID))
 	for holder := r; holder != nil; holder = holder.Parent {
 		for _, location := range l.locations[holder] {
-			if location.Role != "" {
+			if location.Role != "" && location.Role != role {
 				continue
 			}
 			configured := l.configuredLocations[location.ID]
@@ -45,7 +51,7 @@ func (c *checker) allowance(r *sched.Resource) allowance {
 			}
 			for _, s := range location.Scores {
 				n := l.NodeNamed(s.Node)
-				if n == nil || s.Score < 0 && c.undecided(configured, s.Node) {
+				if n == nil || location.Role != "" && s.Score > -model.Infinity || s.Score < 0 && c.undecided(configured, s.Node) {
 					continue
 				}
 				if scores[n.ID], listed[n.ID] = scores[n.ID].Add(s.Score), true; s.Score < 0 {
@@ -60,7 +66,6 @@ func (c *checker) allowance(r *sched.Resource) allowance {
 		}
 	}
 	a.bans = unique(a.bans)
-	l.allowed[r] = a
 	return a
 }
 
@@ -99,13 +104,22 @@ func homelessResources(c *checker) {
 		switch bans := c.allowance(r).bans; {
 		case l.Symmetric && len(bans) > 0:
 			c.report(name, "%s can run nowhere: %s %s it off every node", name, list(bans), agree(bans, "keeps", "keep")).
-				fix("remove or narrow %s%s", agree(bans, "", "one of "), list(bans))
+				fix("remove or narrow %s", oneOf(bans))
 		case !l.Symmetric:
 			d := c.report(name, "%s can run nowhere: symmetric-cluster is false, and no location constraint allows it on a node", name).
 				fix("add a location constraint with a score of 0 or more for each node that may run %s", name)
 			if len(bans) > 0 {
 				d.Message += " that " + list(bans) + agree(bans, " leaves", " leave") + " open"
 			}
+		}
+	}
+	for _, r := range l.Resources {
+		if promotable(r) == nil || len(c.allowance(r).nodes) == 0 {
+			continue
+		}
+		if a := c.allowanceIn(model.Promoted, leaves(r)[0]); len(a.nodes) == 0 {
+			c.report(r.ConfigName, "%s can be promoted nowhere: %s %s that role off every node", r.ConfigName, list(a.bans), agree(a.bans, "keeps", "keep")).
+				fix("remove or narrow %s", oneOf(a.bans))
 		}
 	}
 	strandedDependents(c)
@@ -156,68 +170,4 @@ func nodeList(nodes []*sched.Node) string {
 		names[i] = n.Name
 	}
 	return list(names)
-}
-
-// need is one resource's reason not to run without another.
-type need struct {
-	dependent *sched.Resource
-	label     string
-	promoted  bool
-}
-
-// needs lists, for each primitive or bundle, what depends on it directly.
-func (l *layout) needs() map[*sched.Resource][]need {
-	needs := map[*sched.Resource][]need{}
-	add := func(dependent, primary *sched.Resource, label string, promoted bool) {
-		for _, leaf := range leaves(primary) {
-			needs[leaf] = append(needs[leaf], need{leaves(dependent)[0], label, promoted})
-		}
-	}
-	for _, o := range l.orders {
-		if o.Kind == model.Mandatory && o.ThenAction == model.Start && (o.FirstAction == model.Start || o.FirstAction == model.Promote) {
-			add(o.then, o.first, o.ID, o.FirstAction == model.Promote)
-		}
-	}
-	for _, k := range l.colocations {
-		if k.Score >= model.Infinity && k.DependentRole == "" {
-			add(k.dependent, k.primary, k.label(), k.PrimaryRole == model.Promoted)
-		}
-	}
-	for _, r := range l.resources {
-		for i := 1; r.Kind == sched.Group && r.Is(sched.Ordered) && i < len(r.Children); i++ {
-			add(r.Children[i], r.Children[i-1], groupLabel(r), false)
-		}
-	}
-	return needs
-}
-
-func dependentsOfDisabled(c *checker) {
-	l := c.layout
-	limited := func(r *sched.Resource) bool {
-		return !slices.ContainsFunc(leaves(r), func(leaf *sched.Resource) bool { return l.Def(leaf).TargetRole == sched.Unknown })
-	}
-	roots := l.outermost(limited)
-	if len(roots) == 0 {
-		return
-	}
-	needs := l.needs()
-	for _, root := range roots {
-		var victims, labels []string
-		seen, role := map[*sched.Resource]bool{}, l.Def(leaves(root)[0]).TargetRole
-		for queue := leaves(root); len(queue) > 0; queue = queue[1:] {
-			for _, n := range needs[queue[0]] {
-				if !l.stopped[n.dependent] || l.disabled(n.dependent) || l.Def(queue[0]).TargetRole == sched.Unpromoted && !n.promoted {
-					continue
-				}
-				if labels = append(labels, n.label); !seen[n.dependent] {
-					seen[n.dependent], victims, queue = true, append(victims, n.dependent.ConfigName), append(queue, n.dependent)
-				}
-			}
-		}
-		if len(victims) > 0 {
-			c.report(root.ConfigName, "%s has target-role=%s, so %s, though enabled, cannot run (through %s)",
-				root.ConfigName, role.Name(), list(victims), list(labels)).
-				fix("enable %s, drop the dependency, or disable what depends on it too", root.ConfigName)
-		}
-	}
 }

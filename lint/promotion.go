@@ -90,7 +90,8 @@ func noPromotionScore(c *checker) {
 			state = "is " + list(values)
 		}
 		c.report(r.ConfigID, "%s runs but is promoted nowhere, because no usable node has a positive promotion score: %s %s", r.ConfigID, attribute, state).
-			fix("find out from the agent's log why it gives no score, which it sets with crm_attribute --promotion")
+			fix("find out from the agent's log why it gives no score, which it sets with crm_attribute --promotion").
+			at(members[0].ConfigID)
 	}
 }
 

@@ -13,7 +13,11 @@ func (c *checker) relay(fix string, kinds ...model.WarningKind) {
 		fromReader = c.cluster.Source.Warnings()
 	}
 	for _, w := range c.result.Warnings {
-		if slices.Contains(kinds, w.Kind) {
+		// The reader and the engine both stumble on a missing resource.
+		repeated := w.Kind == model.UnknownReference && slices.Contains(fromReader, w) && slices.ContainsFunc(c.result.Warnings, func(other model.Warning) bool {
+			return other.Kind == w.Kind && other.Element == w.Element && !slices.Contains(fromReader, other)
+		})
+		if slices.Contains(kinds, w.Kind) && !repeated {
 			// What a reader skips is seldom a mistake: an ACL, a command that only shows.
 			skipped := w.Kind == model.Ignored && slices.Contains(fromReader, w)
 			c.report(w.Element, "%s", w).fix("%s", fix).lowerIf(skipped || w.Kind == model.NewerVersion, Note)

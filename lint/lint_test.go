@@ -1,0 +1,199 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/synth"
+)
+
+const threeMistakes = "node n1 attributes standby=on; node n2; " + abc + "location cli-ban-a-on-n1 a -inf: n1; order bc b c; order cb c b"
+
+func summaries(findings []Finding) (lines []string) {
+	for _, f := range findings {
+		lines = append(lines, f.Position.String()+" "+string(f.Rule)+" "+f.Element)
+	}
+	return lines
+}
+
+func TestFindingsComeGravestFirst(t *testing.T) {
+	findings, err := Check(t.Context(), clusterOf(t, threeMistakes))
+	want := []string{"test.crm:8 ordering-loop bc", "test.crm:7 leftover-move cli-ban-a-on-n1", "test.crm:2 standby n1"}
+	if diff := cmp.Diff(want, summaries(findings)); err != nil || diff != "" {
+		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestIgnoredRules(t *testing.T) {
+	cluster := clusterOf(t, threeMistakes)
+	findings, err := Check(t.Context(), cluster, WithIgnored("standby"), WithIgnored("ordering-loop"))
+	if err != nil || len(findings) != 1 || findings[0].Rule != "leftover-move" {
+		t.Errorf("got %v, %v", findings, err)
+	}
+	if _, err := Check(t.Context(), cluster, WithIgnored("stanby")); err == nil || !strings.Contains(err.Error(), `did you mean "standby"`) {
+		t.Errorf("got %v for a mistyped rule", err)
+	}
+}
+
+func TestCheckFails(t *testing.T) {
+	if _, err := Check(t.Context(), nil); err == nil {
+		t.Error("a nil cluster gave no error")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Check(ctx, clusterOf(t, abc)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after cancelling", err)
+	}
+}
+
+func TestCheckPlan(t *testing.T) {
+	// The loop is found in the transition; the note and the trace's rules are left out.
+	findings := CheckPlan(simulate(t, clusterOf(t, threeMistakes+"; property stonith-enabled=false")))
+	want := []string{"test.crm:8 ordering-loop bc", "test.crm:7 leftover-move cli-ban-a-on-n1"}
+	if diff := cmp.Diff(want, summaries(findings)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestCheckPlanKnowsInheritedTimeouts(t *testing.T) {
+	cluster := clusterOf(t, abc+"rsc_defaults migration-threshold=1; group g b c meta failure-timeout=1h")
+	otherFails := monitorFails
+	otherFails.Resource = "b"
+	failed := simulate(t, simulate(t, cluster).Cluster, monitorFails, otherFails).Input
+	if got := summaries(CheckPlan(simulate(t, failed))); !slices.Equal(got, []string{"test.crm:5 fail-count a"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+// TestCheckPlanAtEveryStage also shows that no plan rule needs what only Check has.
+func TestCheckPlanAtEveryStage(t *testing.T) {
+	for rule, cases := range ruleCases {
+		for _, c := range cases {
+			for _, stage := range []pengine.Stage{pengine.ApplyEvents, pengine.Schedule, pengine.Execute} {
+				cluster := clusterOf(t, c.config)
+				if c.events != nil {
+					cluster = simulate(t, simulate(t, cluster).Cluster, c.events...).Input
+				}
+				engine, err := pengine.New(cluster, pengine.WithTime(testTime), pengine.WithLastStage(stage))
+				if err != nil {
+					t.Fatal(err)
+				}
+				result, err := engine.Simulate(t.Context())
+				if err != nil {
+					t.Fatal(err)
+				}
+				if slices.ContainsFunc(CheckPlan(result), func(f Finding) bool { return f.Rule == rule }) && (c.severity == "" || c.severity == Note) {
+					t.Errorf("%s/%s: false alarm at stage %d", rule, c.name, stage)
+				}
+			}
+		}
+	}
+}
+
+func TestEmptyStatusCountsAsOnline(t *testing.T) {
+	cluster := clusterOf(t, balanced+"primitive a Dummy utilization memory=5; primitive b Dummy utilization memory=5")
+	cluster.Status = &model.Status{}
+	if found := check(t, cluster, "demand-too-large"); len(found) != 1 || cluster.Status == nil {
+		t.Errorf("got %v, and the status %v", found, cluster.Status)
+	}
+}
+
+func TestMissingResourceIsReportedOnce(t *testing.T) {
+	cluster, err := cib.Parse("test.xml", `<cib validate-with="pacemaker-4.0" admin_epoch="0" epoch="1" num_updates="0"><configuration>
+<crm_config/><nodes><node id="1" uname="n1"/></nodes><resources><primitive id="website" class="systemd" type="nginx"/></resources>
+<constraints><rsc_location id="l" rsc="webiste" node="n1" score="1"/></constraints></configuration></cib>`, cib.Lenient())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := check(t, cluster, "unknown-resource"); len(found) != 1 || found[0].Line != 3 || !strings.Contains(found[0].Message, `did you mean "website"`) {
+		t.Errorf("got %v", found)
+	}
+}
+
+func synthetic(tb testing.TB, spec synth.Spec) *model.Cluster {
+	tb.Helper()
+	cluster, err := synth.Cluster(spec)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return cluster
+}
+
+var shapes = []synth.Shape{synth.VMs, synth.Stacks, synth.Chains}
+
+func TestSoundClustersAreQuiet(t *testing.T) {
+	for _, shape := range shapes {
+		for _, cold := range []bool{false, true} {
+			findings, err := Check(t.Context(), synthetic(t, synth.Spec{Shape: shape, Nodes: 5, Resources: 40, Cold: cold}))
+			if err != nil || len(findings) > 0 {
+				t.Errorf("%s, cold %t: got %v, %v", shape, cold, findings, err)
+			}
+		}
+	}
+}
+
+// TestCorpus checks the inputs of Pacemaker's regression tests, many of which are
+// faulty on purpose: each finding must be whole.
+func TestCorpus(t *testing.T) {
+	folder := os.Getenv("PACESIM_CORPUS")
+	if folder == "" {
+		t.Skip("PACESIM_CORPUS is not set")
+	}
+	paths, err := filepath.Glob(filepath.Join(folder, "xml", "*.xml"))
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases in %s: %v", folder, err)
+	}
+	for _, path := range paths {
+		cluster, err := cib.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		findings, err := Check(t.Context(), cluster)
+		if err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		for _, f := range slices.Concat(findings, CheckPlan(simulate(t, cluster))) {
+			if f.File != path || f.Element == "" || f.Fix == "" || strings.Contains(f.Message+f.Fix, "  ") {
+				t.Errorf("something is missing from %#v", f)
+			}
+		}
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	for _, shape := range shapes {
+		cluster := synthetic(b, synth.Spec{Shape: shape, Nodes: 32, Resources: 1000})
+		b.Run(string(shape), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Check(b.Context(), cluster); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkCheckPlan(b *testing.B) {
+	for _, shape := range shapes {
+		result, err := pengine.Simulate(synthetic(b, synth.Spec{Shape: shape, Nodes: 32, Resources: 1000}), model.NodeFail{Node: "node01"})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(string(shape), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				CheckPlan(result)
+			}
+		})
+	}
+}

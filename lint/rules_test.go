@@ -1,0 +1,134 @@
+package lint
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+var testTime = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func clusterOf(t *testing.T, config string) *model.Cluster {
+	t.Helper()
+	if !strings.Contains(config, "stonith:") {
+		config = "primitive fence stonith:fence_sbd; " + config
+	}
+	if !strings.Contains("; "+config, "; node ") {
+		config = "node n1; node n2; node n3; " + config
+	}
+	cluster, err := crmsh.Parse("test.crm", strings.ReplaceAll(config, "; ", "\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cluster
+}
+
+func simulate(t *testing.T, cluster *model.Cluster, events ...model.Event) *pengine.Result {
+	t.Helper()
+	engine, err := pengine.New(cluster, pengine.WithTime(testTime))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := engine.Simulate(t.Context(), events...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func check(t *testing.T, cluster *model.Cluster, rule Rule) []Finding {
+	t.Helper()
+	findings, err := Check(t.Context(), cluster, WithTime(testTime))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Rule != rule })
+}
+
+func TestRules(t *testing.T) {
+	for _, rule := range rules() {
+		cases := ruleCases[rule.name]
+		for _, severity := range []Severity{rule.severity, ""} {
+			if !slices.ContainsFunc(cases, func(c ruleCase) bool { return c.severity == severity }) {
+				t.Errorf("%s needs a case with the severity %q", rule.name, severity)
+			}
+		}
+		for _, c := range cases {
+			t.Run(string(rule.name)+"/"+c.name, func(t *testing.T) {
+				cluster := clusterOf(t, c.config)
+				if c.events != nil {
+					cluster = simulate(t, simulate(t, cluster).Cluster, c.events...).Input
+				}
+				found := check(t, cluster, rule.name)
+				if c.severity == "" {
+					if len(found) > 0 {
+						t.Fatalf("false alarm: %v", found)
+					}
+					return
+				}
+				if len(found) != 1 {
+					t.Fatalf("got %d findings, want one: %v", len(found), found)
+				}
+				if f := found[0]; f.Severity != c.severity || f.Element != c.element || f.Fix == "" || !strings.Contains(f.Message+"\n"+f.Fix, c.says) {
+					t.Errorf("got %#v\nwant a %s about %s that says %q", f, c.severity, c.element, c.says)
+				}
+			})
+		}
+	}
+}
+
+func TestDocsListTheRules(t *testing.T) {
+	page, err := os.ReadFile("../docs/lint.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got, want []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)`( †)? \\| (error|warning|note) \\|").FindAllStringSubmatch(string(page), -1) {
+		got = append(got, fmt.Sprint(row[1], " ", row[3], " ", row[2] != ""))
+	}
+	for _, r := range rules() {
+		want = append(want, fmt.Sprint(r.name, " ", r.severity, " ", r.scope == plan))
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("rule, severity and whether simulate applies it (-table +docs):\n%s", diff)
+	}
+}
+
+// TestOrderingLoopsAreReal holds the rule to the engine: just the clusters with
+// a loop get stuck, as everything starts or as everything stops.
+func TestOrderingLoopsAreReal(t *testing.T) {
+	random, names, loops := rand.New(rand.NewPCG(1, 2)), []string{"a", "b", "c", "d", "g", "e-clone"}, 0
+	for range 300 {
+		config := abc + "primitive d Dummy; primitive e Dummy; group g a b; clone e-clone e"
+		for i := range 1 + random.IntN(4) {
+			pair := random.Perm(len(names))
+			config += fmt.Sprintf("; order o%d %s %s", i, names[pair[0]], names[pair[1]])
+		}
+		cluster := clusterOf(t, config)
+		start := simulate(t, cluster)
+		stop := simulate(t, start.Cluster, model.SetOption{Name: "stop-all-resources", Value: "true"})
+		// With nothing to start, only the configuration can show the loop.
+		cluster.Options = model.Set(model.Pair("stop-all-resources", "true"))
+		found := len(check(t, cluster, "ordering-loop")) > 0
+		if stuck := start.Outcome == pengine.Stuck || stop.Outcome == pengine.Stuck; found != stuck {
+			t.Errorf("loop found: %t, but the start is %s and the stop %s: %s", found, start.Outcome, stop.Outcome, config)
+		}
+		if found {
+			loops++
+		}
+	}
+	if loops < 30 || loops > 270 {
+		t.Errorf("%d of 300 clusters have a loop, which tests too little", loops)
+	}
+}
