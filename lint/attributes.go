@@ -96,8 +96,10 @@ func (c *checker) attributeKnown(name string) bool {
 			return true
 		}
 	}
-	// A node's own sets may be behind a rule that does not pass today.
-	return slices.ContainsFunc(c.cluster.Nodes, func(n model.Node) bool { return has(n.Attributes, name) }) || c.attributeWriters().sets(name)
+	// An event may have set it since, or a rule may hide it today.
+	return slices.ContainsFunc(c.cluster.Nodes, func(n model.Node) bool { return has(n.Attributes, name) }) ||
+		slices.ContainsFunc(c.cluster.Status.Nodes, func(n model.NodeState) bool { return has(n.Attributes, name) }) ||
+		c.attributeWriters().sets(name)
 }
 
 // attributeUse is a constraint's or a set's reading of a node attribute.

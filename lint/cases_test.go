@@ -60,6 +60,8 @@ var ruleCases = map[Rule][]ruleCase{
 	"misspelled-option": {
 		fires("cluster option", "property no-qourum-policy=freeze", Warning, "no-qourum-policy", "rename it to no-quorum-policy"),
 		fires("meta-attribute", "primitive a Dummy meta target_role=Stopped", Warning, "a", "rename it to target-role"),
+		fires("words swapped", "primitive a Dummy; clone a-clone a meta clone-max-node=1", Warning, "a-clone", "rename it to clone-node-max"),
+		fires("the cluster's name for it", "node n1 attributes maintenance-mode=on", Warning, "n1", "rename it to maintenance"),
 		fires("short form", "rsc_defaults stickiness=100", Warning, "rsc_defaults", "rename it to resource-stickiness"),
 		fires("operation", "primitive a Dummy op monitor interval=10s on_fail=block", Warning, "a", "rename it to on-fail"),
 		fires("fence device", "primitive f stonith:fence_xvm params pcmk_hostlist=n1", Warning, "f", "rename it to pcmk_host_list"),
@@ -71,7 +73,8 @@ var ruleCases = map[Rule][]ruleCase{
 		fires("among parameters", "primitive a Dummy params resource-stickiness=100", Warning, "a", "as a meta-attribute of a"),
 		fires("among cluster options", "property migration-threshold=3", Warning, "migration-threshold", "rsc_defaults"),
 		fires("among defaults", "rsc_defaults no-quorum-policy=freeze", Warning, "rsc_defaults", "as a cluster option"),
-		fires("of an operation", "primitive a Dummy meta on-fail=block", Warning, "a", "on the operations of a"),
+		fires("of an operation", "primitive a Dummy meta on-fail=block", Warning, "a", "the operations of a"),
+		fires("among an operation's parameters", "primitive a Dummy op monitor interval=10s op_params failure-timeout=5s", Warning, "a", "the operation parameter failure-timeout"),
 		fires("on an operation", "primitive a Dummy op monitor interval=10s failure-timeout=60", Warning, "a", "as a meta-attribute of a"),
 		fires("inside the clone", "primitive a Dummy meta interleave=true; clone a-clone a", Warning, "a", "on a-clone instead"),
 		fires("without a clone", "primitive a Dummy meta clone-max=2", Warning, "a", "not cloned"),

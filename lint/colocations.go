@@ -85,7 +85,7 @@ func contradictoryColocations(c *checker) {
 			}
 		}
 		if ties != nil {
-			c.report(k.ID, "%s keeps %s away from %s, but %s %s them together, so they never both run",
+			c.report(k.ID, "%s keeps %s away from %s, but %s %s them together, so one of them stops, or a constraint is broken",
 				k.ID, inRole(k.dependent, k.DependentRole), inRole(k.primary, k.PrimaryRole), list(ties), agree(ties, "keeps", "keep")).
 				fix("remove one side of the contradiction, or give it a finite score")
 		}
@@ -103,7 +103,7 @@ func contradictoryLocations(c *checker) {
 	musts, bans := map[pin][]string{}, map[pin][]string{}
 	for _, r := range c.layout.resources {
 		for _, l := range c.layout.locations[r] {
-			if configured := c.layout.configuredLocations[l.ID]; configured.Node == "" || configured.Resource != l.Resource {
+			if configured := c.layout.configuredLocations[l.ID]; configured.Node == "" || configured.Resource != l.Resource || len(l.Scores) != 1 {
 				continue
 			}
 			p := pin{occupantOf(r, l.Role), l.Scores[0].Node}

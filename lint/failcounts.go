@@ -19,7 +19,9 @@ func lastingFailCounts(c *checker) {
 			}
 		}
 	}
-	if len(banned) == 0 {
+	// The counts are those from before the events.
+	cleansUp := func(applied pengine.AppliedEvent) bool { _, ok := applied.Event.(model.ResourceCleanup); return ok }
+	if len(banned) == 0 || slices.ContainsFunc(c.result.Events, cleansUp) {
 		return
 	}
 	tree, err := c.treeWith(banned)

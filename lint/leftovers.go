@@ -24,6 +24,9 @@ func leftoverMoves(c *checker) {
 		default:
 			continue
 		}
+		if c.requested(l) {
+			continue
+		}
 		var d *draft
 		switch end, ends := expiry(l.Rule, c.result.Time); {
 		case !ends:
@@ -35,6 +38,20 @@ func leftoverMoves(c *checker) {
 		}
 		d.fix(`remove it, as "pcs resource clear" and "crm resource clear" do; if it is meant to stay, give it another ID`)
 	}
+}
+
+// requested reports whether a location may be that of a move or ban among the
+// events of the simulation, which nobody has forgotten.
+func (c *checker) requested(l *model.Location) bool {
+	return slices.ContainsFunc(c.result.Events, func(applied pengine.AppliedEvent) bool {
+		switch e := applied.Event.(type) {
+		case model.ResourceMove:
+			return e.Resource == l.Resource && (e.Node == "" || e.Node == l.Node)
+		case model.ResourceBan:
+			return e.Resource == l.Resource && (e.Node == "" || e.Node == l.Node)
+		}
+		return false
+	})
 }
 
 func timeText(t time.Time) string { return t.UTC().Format(time.DateTime) + "Z" }

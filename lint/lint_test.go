@@ -75,6 +75,19 @@ func TestCheckPlanKnowsInheritedTimeouts(t *testing.T) {
 	}
 }
 
+func TestCheckPlanDoesNotBlameTheEvents(t *testing.T) {
+	running := simulate(t, clusterOf(t, abc+"rsc_defaults migration-threshold=1; location l c rule 5: ssd eq 1")).Cluster
+	failed := simulate(t, running, monitorFails).Cluster
+	if got := CheckPlan(simulate(t, failed)); len(got) != 2 {
+		t.Fatalf("got %v without events", got)
+	}
+	result := simulate(t, failed, model.ResourceCleanup{Resource: "a"}, model.SetNodeAttribute{Node: "n1", Name: "ssd", Value: "1"},
+		model.ResourceBan{Resource: "a", Node: "n2"}, model.ResourceMove{Resource: "b", Node: "n1"})
+	if got := CheckPlan(result); len(got) > 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
 // TestCheckPlanAtEveryStage also shows that no plan rule needs what only Check has.
 func TestCheckPlanAtEveryStage(t *testing.T) {
 	for rule, cases := range ruleCases {
@@ -111,7 +124,7 @@ func TestEmptyStatusCountsAsOnline(t *testing.T) {
 func TestMissingResourceIsReportedOnce(t *testing.T) {
 	cluster, err := cib.Parse("test.xml", `<cib validate-with="pacemaker-4.0" admin_epoch="0" epoch="1" num_updates="0"><configuration>
 <crm_config/><nodes><node id="1" uname="n1"/></nodes><resources><primitive id="website" class="systemd" type="nginx"/></resources>
-<constraints><rsc_location id="l" rsc="webiste" node="n1" score="1"/></constraints></configuration></cib>`, cib.Lenient())
+<constraints><rsc_location id="l" rsc="webste" node="n1" score="1"/></constraints></configuration></cib>`, cib.Lenient())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -56,6 +56,12 @@ func correction(p place, name string) string {
 	if len(name) < 5 || p.knows(name) {
 		return ""
 	}
+	words := func(name string) []string { return slices.Sorted(strings.SplitSeq(name, "-")) }
+	for _, known := range p.vocabulary() {
+		if len(known) == len(name) && slices.Equal(words(known), words(name)) {
+			return known
+		}
+	}
 	right, _ := suggest.Closest(name, p.vocabulary())
 	if p == nodeAttributes && (right == "site-name" || right != "" && !strings.EqualFold(name[:2], right[:2])) {
 		return ""
@@ -76,8 +82,12 @@ func homeOf(s settings, name string) (place, string) {
 			return resourceParams, name
 		}
 		homes = []place{clusterOptions, operationMeta}
-	case operationMeta, operationParams:
+	case operationMeta:
 		homes = []place{resourceMeta, clusterOptions}
+	case operationParams:
+		if distinctive(name) {
+			homes = []place{operationMeta, resourceMeta, clusterOptions}
+		}
 	case resourceParams:
 		_, isClone := s.resource.(*model.Clone)
 		if distinctive(strings.ReplaceAll(name, "_", "-")) || isClone && name != "priority" {
@@ -129,7 +139,7 @@ func destination(s settings, home place) string {
 	case s.resource == nil && home == operationMeta:
 		return "in the operation defaults (op_defaults)"
 	case home == operationMeta:
-		return "on the operations of " + s.owner
+		return "as an option of the operations of " + s.owner
 	}
 	return "as a " + home.String() + " of " + s.owner
 }

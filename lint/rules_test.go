@@ -132,3 +132,40 @@ func TestOrderingLoopsAreReal(t *testing.T) {
 		t.Errorf("%d of 300 clusters have a loop, which tests too little", loops)
 	}
 }
+
+// TestHomelessResourcesStop checks, on random clusters, what no-allowed-node
+// predicts: the engine does not get everything running.
+func TestHomelessResourcesStop(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	names := []string{"a", "b", "c", "d", "g", "e-clone", "db-clone", "db-clone:Promoted"}
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	fired := 0
+	for range 500 {
+		config := "node n1 attributes master-db=5; node n2 attributes master-db=5; " + abc + db +
+			"primitive d Dummy; primitive e Dummy; group g a b; clone e-clone e"
+		for i := range 1 + random.IntN(5) {
+			if pair := random.Perm(len(names) - 1); random.IntN(2) == 0 {
+				config += fmt.Sprintf("; location l%d %s %s: %s", i, names[pair[0]], pick("-inf", "-inf", "inf", "-5"), pick("n1", "n2"))
+			} else if primary := pick(names[2:]...); !strings.HasPrefix(primary, names[pair[0]]) {
+				config += fmt.Sprintf("; colocation k%d %s: %s %s", i, pick("inf", "-inf"), names[pair[0]], primary)
+			}
+		}
+		cluster := clusterOf(t, config)
+		findings, err := Check(t.Context(), cluster)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == "no-allowed-node" }) {
+			continue
+		}
+		after := simulate(t, cluster).After
+		healthy := after.Resource("db-clone").Role == model.Promoted &&
+			!slices.ContainsFunc(after.Resources, func(r pengine.ResourceStatus) bool { return !r.FullyActive })
+		if fired++; healthy {
+			t.Errorf("everything runs, despite %v: %s", findings, config)
+		}
+	}
+	if fired < 10 {
+		t.Errorf("the rule fired only %d times", fired)
+	}
+}

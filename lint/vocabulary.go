@@ -82,8 +82,9 @@ var (
 	}
 )
 
-// meant returns the option that a name stands for, if it is a short form or one
-// from an old release: too far from the real name to be taken for a slip.
+// meant returns the option that a name stands for, if it is a short form, one
+// from an old release, or that of another place: too far from the real name to be
+// taken for a slip.
 func meant(name string) string {
 	switch name {
 	case "stickiness", "default-resource-stickiness":
@@ -94,6 +95,10 @@ func meant(name string) string {
 		return "migration-threshold"
 	case "master", "promoted":
 		return "promotable"
+	case "maintenance":
+		return "maintenance-mode"
+	case "maintenance-mode":
+		return "maintenance"
 	case "default-action-timeout":
 		return "timeout"
 	case "stonith", "fencing":
@@ -121,7 +126,7 @@ func readOnlyOnClones(name string) bool {
 var promotionLimits = []string{"promoted-max", "promoted-node-max", "master-max", "master-node-max"}
 
 // distinctive reports whether no agent is likely to have a parameter with the
-// name of this meta-attribute. Single words, such as priority, are anyone's.
+// name of this option. Single words, such as priority, are anyone's.
 func distinctive(name string) bool {
 	return strings.Contains(name, "-") && !strings.HasPrefix(name, "remote-") || name == "interleave" || name == "promotable"
 }
