@@ -74,7 +74,8 @@ func (g *Graph) MergePrimary(table *sched.Table, target *sched.Resource, c *Colo
 	g.merge.from(c.Primary, table, target, c, mode)
 }
 
-// Outlook returns r's scores with those of its primaries folded in.
+// Outlook returns r's scores with those of its primaries folded in, unless it has
+// no usable node.
 func (g *Graph) Outlook(r *sched.Resource) sched.Table {
 	m := &g.merge
 	if r.Kind == sched.Group {
@@ -82,6 +83,9 @@ func (g *Graph) Outlook(r *sched.Resource) sched.Table {
 		r = r.Children[len(r.Children)-1]
 	}
 	table := r.Allowed.Share()
+	if !slices.ContainsFunc(g.nodes, table.Usable) {
+		return table
+	}
 	m.begin(&table, r, primaries, 0)
 	m.descend(r, 1)
 	m.end(sched.Cause{})

@@ -34,8 +34,9 @@ func (c corpusCase) args(flags ...string) []string {
 	return append(flags, "-x", c.file("xml"))
 }
 
-// forCorpus runs test on each case in the folder that PACESIM_CORPUS names.
-func forCorpus(t *testing.T, test func(*testing.T, corpusCase)) {
+// corpus returns the cases in the folder that PACESIM_CORPUS names, or skips the test.
+func corpus(t *testing.T) (cases []corpusCase) {
+	t.Helper()
 	root := os.Getenv("PACESIM_CORPUS")
 	if root == "" {
 		t.Skip("PACESIM_CORPUS does not name Pacemaker's cts/scheduler folder")
@@ -46,11 +47,18 @@ func forCorpus(t *testing.T, test func(*testing.T, corpusCase)) {
 	}
 	for _, input := range inputs {
 		if name := strings.TrimSuffix(filepath.Base(input), ".xml"); !slices.Contains(stale, name) {
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				test(t, corpusCase{root, name})
-			})
+			cases = append(cases, corpusCase{root, name})
 		}
+	}
+	return cases
+}
+
+func forCorpus(t *testing.T, test func(*testing.T, corpusCase)) {
+	for _, c := range corpus(t) {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
 	}
 }
 

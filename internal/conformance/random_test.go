@@ -15,17 +15,35 @@ import (
 )
 
 var (
-	firstSeed = flag.Uint64("seed", 1, "the first seed of TestRandomClusters")
-	clusters  = flag.Uint64("clusters", 200, "how many clusters TestRandomClusters tries")
+	firstSeed = flag.Uint64("seed", 1, "the first seed of the differential tests")
+	clusters  = flag.Uint64("clusters", 200, "how many clusters each differential test tries")
 	shrinking = flag.Bool("shrink", false, "shrink each cluster on which the programs disagree")
 )
 
-// TestRandomClusters is the differential test. With -artifacts, it keeps each
-// cluster on which the programs disagree.
-func TestRandomClusters(t *testing.T) {
+func TestRandomClusters(t *testing.T) { compareCases(t, randomcluster.New) }
+
+// TestDisturbedCorpus starts from histories that real clusters wrote.
+func TestDisturbedCorpus(t *testing.T) {
+	cases := corpus(t)
+	compareCases(t, func(seed uint64) randomcluster.Case {
+		for i := seed; ; i++ {
+			cluster, err := cib.ReadFile(cases[i%uint64(len(cases))].file("xml"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if len(cluster.Nodes) > 0 && len(cluster.Resources) > 0 {
+				return randomcluster.Disturb(cluster, seed)
+			}
+		}
+	})
+}
+
+// compareCases is the differential test. With -artifacts, it keeps each cluster
+// on which the programs disagree.
+func compareCases(t *testing.T, caseFor func(seed uint64) randomcluster.Case) {
 	reference, dir, compared := referenceProgram(t), t.TempDir(), 0
 	for seed := *firstSeed; seed < *firstSeed+*clusters; seed++ {
-		c := randomcluster.New(seed)
+		c := caseFor(seed)
 		diff, err := compareCase(reference, dir, seed, c)
 		if diff != "" {
 			// The reference reads the clock for each result, and now and then a

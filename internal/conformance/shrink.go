@@ -16,14 +16,19 @@ func shrink(v reflect.Value, keep func() bool) (shrunk bool) {
 	case reflect.Struct:
 		// Backwards, since later parts of a cluster refer to earlier ones.
 		for i := v.NumField() - 1; i >= 0; i-- {
-			shrunk = shrink(v.Field(i), keep) || shrunk
+			if v.Type().Field(i).IsExported() {
+				shrunk = shrink(v.Field(i), keep) || shrunk
+			}
 		}
 	case reflect.Slice:
-		if v.Len() > 1 && tryWithout(v, 0, v.Len(), keep) {
-			return true
+		// Large parts first, which saves most of the tries.
+		for size := v.Len(); size > 0; size /= 2 {
+			for end := v.Len(); end >= size; end -= size {
+				shrunk = tryWithout(v, end-size, end, keep) || shrunk
+			}
 		}
-		for i := v.Len() - 1; i >= 0; i-- {
-			shrunk = tryWithout(v, i, i+1, keep) || shrink(v.Index(i), keep) || shrunk
+		for i := range v.Len() {
+			shrunk = shrink(v.Index(i), keep) || shrunk
 		}
 	}
 	return shrunk

@@ -21,9 +21,10 @@ func (p *primitive) recurring() {
 			continue
 		}
 		key := ordering.Key{Task: p.Graph.Task(op.Name), Interval: uint32(op.Every)}
-		if op.ForRole == sched.Stopped {
+		switch {
+		case op.ForRole == sched.Stopped && r.Is(sched.Unique):
 			p.whileStopped(key)
-		} else if start != nil {
+		case op.ForRole != sched.Stopped && start != nil:
 			p.whileActive(key, op.ForRole, start)
 		}
 	}

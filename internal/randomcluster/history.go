@@ -37,6 +37,9 @@ func (g *generator) spoilResult() {
 		return
 	}
 	record := pick(g, s.History...)
+	if len(record.Entries) == 0 {
+		return
+	}
 	e := &record.Entries[g.IntN(len(record.Entries))]
 	if e.Status == model.ExecPending {
 		return

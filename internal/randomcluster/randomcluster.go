@@ -37,6 +37,34 @@ func New(seed uint64) Case {
 	for range pick(g, 0, 2, 3, 3, 3, 3) {
 		g.advance()
 	}
+	return g.finish()
+}
+
+// Disturb makes a case of a cluster that has a status, nodes and resources, such
+// as one that was read from a file. It changes the cluster, perhaps so that it
+// breaks the schema, and panics as [New] does.
+func Disturb(cluster *model.Cluster, seed uint64) Case {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), seed: seed, Cluster: cluster, oddness: 1, serial: 90_000}
+	now := g.simulate(pengine.ApplyEvents)
+	g.Status.Time = now.Time.Unix() + 1
+	for _, n := range now.Before.Nodes {
+		if g.places = append(g.places, n.Name); n.Kind == pengine.ClusterNode {
+			g.hosts = append(g.hosts, n.Name)
+		}
+	}
+	for _, r := range now.Before.Resources {
+		if r.Removed || r.Internal {
+			continue
+		}
+		if g.handles = append(g.handles, r.ID); r.Promotable {
+			g.promotables = append(g.promotables, r.ID)
+		}
+	}
+	return g.finish()
+}
+
+// finish disturbs the cluster a few times, and picks the events that end the case.
+func (g *generator) finish() Case {
 	for range pick(g, 0, 0, 1, 1, 2) {
 		g.disturb()
 		g.happen(g.events())
