@@ -19,16 +19,18 @@ type writers struct {
 	pings []string
 	// prefixes start the names of whole families of attributes.
 	prefixes []string
-	// params are the values of all parameters: an agent that we do not know is
-	// often told the name of its attribute by one.
-	params map[string]bool
+	// possible has each primitive's promotion score, and the values of all
+	// parameters: an agent is often told the name of its attribute by one.
+	possible map[string]bool
+	// suggestions are the names worth offering for a mistyped one.
+	suggestions []string
 }
 
 func (c *checker) attributeWriters() *writers {
 	if c.writers != nil {
 		return c.writers
 	}
-	w := &writers{prefixes: []string{"#health", "fail-count-", "last-failure-"}, params: map[string]bool{}}
+	w := &writers{prefixes: []string{"#health", "fail-count-", "last-failure-"}, possible: map[string]bool{}}
 	c.writers = w
 	for resource := range c.cluster.AllResources() {
 		p, ok := resource.(*model.Primitive)
@@ -43,11 +45,18 @@ func (c *checker) attributeWriters() *writers {
 		for _, set := range sets {
 			for _, attr := range set.Attrs {
 				params.Set(attr.Name, attr.Value)
-				w.params[attr.Value] = true
+				w.possible[attr.Value] = true
 			}
 		}
 		w.add(p.ID, strings.ToLower(agent.Type), params)
 	}
+	names := slices.Concat(w.names, builtInAttributes)
+	for i := range c.status.Nodes {
+		for _, attr := range c.status.Nodes[i].Attributes {
+			names = append(names, attr.Name)
+		}
+	}
+	w.suggestions = unique(names)
 	return w
 }
 
@@ -57,7 +66,7 @@ func (w *writers) add(id, agent string, params sched.Settings) {
 		w.names = append(w.names, cmp.Or(params.Get("name"), fallback))
 		return w.names[len(w.names)-1]
 	}
-	w.names = append(w.names, "master-"+id)
+	w.possible["master-"+id] = true
 	switch {
 	case agent == "ping" || agent == "pingd":
 		w.pings = append(w.pings, named("pingd"))
@@ -82,7 +91,7 @@ func (w *writers) add(id, agent string, params sched.Settings) {
 }
 
 func (w *writers) sets(name string) bool {
-	return w.params[name] || slices.Contains(w.names, name) ||
+	return w.possible[name] || slices.Contains(w.names, name) ||
 		slices.ContainsFunc(w.prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToLower(name), prefix) })
 }
 
@@ -170,13 +179,7 @@ func (c *checker) checkAttribute(use attributeUse) {
 		return
 	}
 	writers := c.attributeWriters()
-	candidates := slices.Concat(writers.names, builtInAttributes)
-	for i := range c.status.Nodes {
-		for _, attr := range c.status.Nodes[i].Attributes {
-			candidates = append(candidates, attr.Name)
-		}
-	}
-	hint := suggest.Hint(use.name, unique(candidates))
+	hint := suggest.Hint(use.name, writers.suggestions)
 	d := c.report(use.element, "%s reads the node attribute %q, which no node has and no resource sets%s, so %s",
 		use.element, use.name, hint, use.consequence()).
 		fix("correct the name, or set the attribute on the nodes").at(use.part).lowerIf(use.dormant && hint == "", Note)

@@ -26,7 +26,7 @@ func colocationLoops(c *checker) {
 			members = append(members, k.dependent.ConfigName, k.primary.ConfigName)
 		}
 		c.report(ids[0], "%s follow each other in a loop, so Pacemaker ignores a link as it places them, and one that cannot run may stop all: %s",
-			list(members), strings.Join(steps, "; ")).
+			list(members), strings.Join(abridge(steps), "; ")).
 			fix("remove %s", oneOf(ids)).
 			lowerIf(slices.ContainsFunc(loop, func(k colocation) bool { return k.Score < model.Infinity }), Note)
 	}

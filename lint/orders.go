@@ -118,7 +118,7 @@ func reportOrderingLoop(c *checker, loop []wait) {
 		}
 	}
 	c.report(ids[0], "%s %s in a loop, so the cluster gets stuck whenever all must act: %s",
-		list(members), agree(members, "waits for itself", "wait for each other"), strings.Join(unique(steps), "; ")).
+		list(members), agree(members, "waits for itself", "wait for each other"), strings.Join(abridge(steps), "; ")).
 		fix("remove or reverse %s", oneOf(ids)).lowerIf(optional, Warning)
 }
 

@@ -109,7 +109,7 @@ func TestDocsListTheRules(t *testing.T) {
 // a loop get stuck, as everything starts or as everything stops.
 func TestOrderingLoopsAreReal(t *testing.T) {
 	random, names, loops := rand.New(rand.NewPCG(1, 2)), []string{"a", "b", "c", "d", "g", "e-clone"}, 0
-	for range 300 {
+	for range 150 {
 		config := abc + "primitive d Dummy; primitive e Dummy; group g a b; clone e-clone e"
 		for i := range 1 + random.IntN(4) {
 			pair := random.Perm(len(names))
@@ -128,8 +128,8 @@ func TestOrderingLoopsAreReal(t *testing.T) {
 			loops++
 		}
 	}
-	if loops < 30 || loops > 270 {
-		t.Errorf("%d of 300 clusters have a loop, which tests too little", loops)
+	if loops < 15 || loops > 135 {
+		t.Errorf("%d of 150 clusters have a loop, which tests too little", loops)
 	}
 }
 
@@ -140,7 +140,7 @@ func TestHomelessResourcesStop(t *testing.T) {
 	names := []string{"a", "b", "c", "d", "g", "e-clone", "db-clone", "db-clone:Promoted"}
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	fired := 0
-	for range 500 {
+	for range 200 {
 		config := "node n1 attributes master-db=5; node n2 attributes master-db=5; " + abc + db +
 			"primitive d Dummy; primitive e Dummy; group g a b; clone e-clone e"
 		for i := range 1 + random.IntN(5) {

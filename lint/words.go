@@ -16,14 +16,18 @@ func unique[T comparable](items []T) (distinct []T) {
 	return distinct
 }
 
-// list joins names as prose, without repeats, and cuts a long list short.
-func list(names []string) string {
+// abridge drops the repeats from a list, and cuts a long one short.
+func abridge(items []string) []string {
 	const most = 12
-	names = unique(names)
-	if len(names) > most {
-		names = append(names[:most-1], strconv.Itoa(len(names)-most+1)+" more")
+	if items = unique(items); len(items) > most {
+		return append(items[:most-1], strconv.Itoa(len(items)-most+1)+" more")
 	}
-	if len(names) < 2 {
+	return items
+}
+
+// list joins names as prose.
+func list(names []string) string {
+	if names = abridge(names); len(names) < 2 {
 		return strings.Join(names, "")
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
