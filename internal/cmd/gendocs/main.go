@@ -13,6 +13,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -78,6 +79,7 @@ var escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "<", `
 // toMarkdown rewrites a command's help, which is plain text, for a generator
 // that takes it for Markdown. Indented paragraphs keep their layout.
 func toMarkdown(cmd *cobra.Command) {
+	cmd.Use = strings.TrimPrefix(cmd.UseLine(), strings.TrimSuffix(cmd.CommandPath(), cmd.Name()))
 	paragraphs := strings.Split(cmd.Long, "\n\n")
 	for i, text := range paragraphs {
 		if strings.Contains("\n"+text, "\n  ") {
@@ -86,6 +88,29 @@ func toMarkdown(cmd *cobra.Command) {
 			paragraphs[i] = escapeMarkdown(text)
 		}
 	}
+	// The generator's own list has "--node-up=[]" for "--node-up NODE", so it is
+	// left nothing to list.
+	paragraphs = append(paragraphs, "# OPTIONS")
+	cmd.InitDefaultHelpFlag()
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !flag.Hidden {
+			paragraphs, flag.Hidden = append(paragraphs, definition(flag)), true
+		}
+	})
 	cmd.Long = strings.Join(paragraphs, "\n\n")
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Usage = escapeMarkdown(flag.Usage) })
+}
+
+func definition(flag *pflag.Flag) string {
+	term := "**--" + flag.Name + "**"
+	if flag.Shorthand != "" {
+		term = "**-" + flag.Shorthand + "**, " + term
+	}
+	placeholder, usage := pflag.UnquoteUsage(flag)
+	if flag.NoOptDefVal == "" {
+		term += " " + escapeMarkdown(placeholder)
+	}
+	if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, flag.DefValue) {
+		usage += " (default " + flag.DefValue + ")"
+	}
+	return term + "\n: " + escapeMarkdown(usage)
 }

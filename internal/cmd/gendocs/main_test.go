@@ -15,7 +15,7 @@ func TestGenerate(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"man/pacesim.1.gz":          "pacesim-rollout(1)",
-		"man/pacesim-rollout.1.gz":  "--shrinking-batch",
+		"man/pacesim-rollout.1.gz":  `\fB--fail\fP HOST:TASK`,
 		"man/pacesim-simulate.1.gz": "db_monitor_10000@node1=7",
 		"completions/pacesim.bash":  "__start_pacesim",
 		"completions/pacesim.zsh":   "#compdef pacesim",
