@@ -51,3 +51,19 @@ func plural(count int, noun string) string {
 	}
 	return strconv.Itoa(count) + " " + noun + "s"
 }
+
+// grouping collects names under keys, which keep the order of their first use.
+type grouping struct {
+	keys    []string
+	members map[string][]string
+}
+
+func (g *grouping) add(key, name string) {
+	if g.members == nil {
+		g.members = map[string][]string{}
+	}
+	if g.members[key] == nil {
+		g.keys = append(g.keys, key)
+	}
+	g.members[key] = append(g.members[key], name)
+}

@@ -34,50 +34,53 @@ type Result struct {
 	Missed []Fault `json:"-"`
 
 	options Options
+	minimal bool
 }
 
 // Stop is the batch after which nothing more runs.
 type Stop struct {
 	// Play is an index into [Result.Plays], and Batch into that play's Batches.
-	Play, Batch int
-	Reason      string
+	Play   int    `json:"play"`
+	Batch  int    `json:"batch"`
+	Reason string `json:"reason"`
 }
 
 // Play is what happens in one play.
 type Play struct {
 	// Name is the play's name or, failing that, its pattern of hosts.
-	Name     string
-	Position model.Position
+	Name     string         `json:"name"`
+	Position model.Position `json:"position"`
 	// Hosts is the whole selection, in the order in which it is cut into batches.
-	Hosts []string
+	Hosts []string `json:"hosts"`
 	// Batches lists those that start.
-	Batches []Batch
+	Batches []Batch `json:"batches"`
 	// Tolerances has an entry for each size of batch, whether or not it starts.
-	Tolerances []Tolerance
+	Tolerances []Tolerance `json:"tolerances"`
 	// Warnings describe the ways in which a failure would surprise.
-	Warnings []Warning
+	Warnings []Warning `json:"warnings"`
 
-	settings string
-	allFatal bool
+	settings  string
+	allFatal  bool
+	hasSerial bool
 }
 
 // Batch is a set of hosts that go through a play together.
 type Batch struct {
-	Hosts []Host
+	Hosts []Host `json:"hosts"`
 	// Events tells in sentences what goes wrong, and what Ansible makes of it.
-	Events []string
+	Events []string `json:"events"`
 }
 
 // Host is how one host fares in one batch.
 type Host struct {
-	Name    string
-	Outcome Outcome
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome"`
 	// Task is where the host fails or is unreachable, if it does or is, and
 	// otherwise the last task it runs in the batch, if any.
-	Task string
+	Task string `json:"task"`
 	// Out reports that the host runs nothing in any later play. Even a host that
 	// reaches the end of the play is out if another's failure was charged to it.
-	Out bool
+	Out bool `json:"out"`
 }
 
 // Outcome says how far a host gets in a batch.
@@ -102,19 +105,20 @@ const (
 // Tolerance is what a play's batches of one size can take.
 type Tolerance struct {
 	// Size is the number of hosts in a batch, and Batches how many have that size.
-	Size, Batches int
+	Size    int `json:"size"`
+	Batches int `json:"batches"`
 	// Failures is the most hosts of a batch that can fail without ending it or the
 	// run. It holds for plain tasks: those that are not fatal, ignored or guarded
 	// by a block. It is 0 if every task is fatal.
-	Failures int
+	Failures int `json:"failures"`
 
 	reason string
 }
 
 // Warning is a trap that a play's settings lay.
 type Warning struct {
-	Kind    WarningKind
-	Message string
+	Kind    WarningKind `json:"kind"`
+	Message string      `json:"message"`
 }
 
 // WarningKind classifies a [Warning].

@@ -4,6 +4,10 @@
 // It reads real playbooks and inventories and runs nothing. The prediction is
 // what ansible-core 2.20 does under the linear strategy, oddities included.
 // Whatever it has to assume is listed in [Result.Notes].
+//
+// [Predict] takes a [Playbook] and an [Inventory]. [Assess] plays its [Result]
+// out on a Pacemaker cluster, and tells what moves and what is lost as each batch
+// goes down. A [Report] writes both as text or JSON.
 package rollout
 
 import (
@@ -13,13 +17,18 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
 
 // Playbook is a playbook with its imports, includes and roles. It may be used for
 // many predictions, from many goroutines.
-type Playbook struct{ book playbook.Playbook }
+type Playbook struct {
+	book playbook.Playbook
+	// minimal marks the one that nobody wrote, whose plays are of no interest.
+	minimal bool
+}
 
 // ReadPlaybook reads the playbook at path. Each of extraVars is what
 // ansible-playbook takes after -e, such as "batch=4"; the last to set a name wins.
@@ -29,7 +38,20 @@ func ReadPlaybook(path string, extraVars ...string) (*Playbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Playbook{*book}, nil
+	return &Playbook{book: *book}, nil
+}
+
+// UpgradeTask is the only task of [MinimalPlaybook].
+const UpgradeTask = "Upgrade"
+
+// MinimalPlaybook returns a playbook that runs [UpgradeTask] on all hosts, one at
+// a time unless [Options.Serial] says otherwise.
+func MinimalPlaybook() *Playbook {
+	play := playbook.Play{
+		Name: UpgradeTask, Hosts: inventory.Pattern{"all"},
+		Serial: playbook.Serial{{Number: 1}}, Tasks: []playbook.Task{{Name: UpgradeTask}},
+	}
+	return &Playbook{book: playbook.Playbook{Plays: []playbook.Play{play}, TaskNames: []string{UpgradeTask}}, minimal: true}
 }
 
 // Inventory is a set of hosts and groups. It may be used for many predictions,
@@ -47,9 +69,28 @@ func ReadInventory(sources ...string) (*Inventory, error) {
 	return &Inventory{*hosts}, nil
 }
 
+// ClusterInventory returns an inventory of a cluster's nodes, in the order of its
+// configuration. It leaves out remote and guest nodes.
+func ClusterInventory(cluster *model.Cluster) (*Inventory, error) {
+	var names []string
+	for _, node := range cluster.Nodes {
+		if !node.Remote {
+			names = append(names, node.Name)
+		}
+	}
+	hosts, err := inventory.Of(names)
+	if err != nil {
+		return nil, err
+	}
+	return &Inventory{*hosts}, nil
+}
+
 // Fault is a host and a task at which something goes wrong. It covers every task
 // of that name.
-type Fault struct{ Host, Task string }
+type Fault struct {
+	Host string `json:"host"`
+	Task string `json:"task"`
+}
 
 // ParseFault reads "HOST:TASK", split at the first colon.
 func ParseFault(text string) (Fault, error) {
@@ -70,6 +111,9 @@ type Options struct {
 	Fail, Unreachable []Fault
 	// Limit is a pattern that narrows every play's hosts.
 	Limit string
+	// Serial, such as "2", "25%" or "1,2,50%", replaces the serial of the plays that
+	// have one or, if none has, of them all.
+	Serial string
 	// ShrinkingBatch reproduces a defect of Ansible before 2.4.2, which measured
 	// max_fail_percentage against the hosts still running instead of the batch.
 	ShrinkingBatch bool
@@ -80,8 +124,12 @@ const maxWork = 20_000_000
 
 // Predict tells what ansible-playbook would do. It changes none of its arguments.
 func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
+	plays, err := withSerial(book.book.Plays, options.Serial)
+	if err != nil {
+		return nil, err
+	}
 	selector := inventory.NewSelector(&inv.hosts)
-	selections, err := selectHosts(book.book.Plays, selector, options.Limit)
+	selections, err := selectHosts(plays, selector, options.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -92,12 +140,39 @@ func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
 	if err := r.inject(options.Unreachable, noAnswer, selector, book.book.TaskNames); err != nil {
 		return nil, err
 	}
-	for i := range book.book.Plays {
-		r.play(&book.book.Plays[i], selections[i])
+	for i := range plays {
+		r.play(&plays[i], selections[i])
 	}
 	r.finish(book.book.Notes)
-	analyse(r.result, book.book.Plays, selector)
+	analyse(r.result, plays, selector)
+	r.result.minimal = book.minimal
 	return r.result, nil
+}
+
+// withSerial applies [Options.Serial].
+func withSerial(plays []playbook.Play, text string) ([]playbook.Play, error) {
+	if text == "" {
+		return plays, nil
+	}
+	var serial playbook.Serial
+	for item := range strings.SplitSeq(text, ",") {
+		size, err := playbook.ParseSize(item)
+		if err != nil {
+			return nil, err
+		}
+		if size.Number < 1 {
+			return nil, fmt.Errorf("serial must be at least 1, not %s", size)
+		}
+		serial = append(serial, size)
+	}
+	plays = slices.Clone(plays)
+	noneHas := !slices.ContainsFunc(plays, func(play playbook.Play) bool { return len(play.Serial) > 0 })
+	for i := range plays {
+		if noneHas || len(plays[i].Serial) > 0 {
+			plays[i].Serial = serial
+		}
+	}
+	return plays, nil
 }
 
 // selectHosts returns the hosts of each play, in the order of its batches.

@@ -245,7 +245,7 @@ func TestText(t *testing.T) {
 		"h2: completed, but dropped from later plays": predict(t, 2, rollout.Options{Fail: faults("h1:a")}, "any_errors_fatal: yes, tasks: [a: ]"),
 	} {
 		var text strings.Builder
-		if err := result.WriteText(&text); err != nil || !strings.Contains(text.String(), want) {
+		if err := (rollout.Report{Result: result}).WriteText(&text); err != nil || !strings.Contains(text.String(), want) {
 			t.Errorf("got %v and\n%s\nwant %q", err, &text, want)
 		}
 	}
@@ -256,7 +256,7 @@ func TestWriteJSONMatchesTheTags(t *testing.T) {
 	var text strings.Builder
 	var got, want map[string]json.RawMessage
 	marshalled, err := json.Marshal(result)
-	if err := errors.Join(err, result.WriteJSON(&text), json.Unmarshal([]byte(text.String()), &got), json.Unmarshal(marshalled, &want)); err != nil {
+	if err := errors.Join(err, rollout.Report{Result: result}.WriteJSON(&text), json.Unmarshal([]byte(text.String()), &got), json.Unmarshal(marshalled, &want)); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -288,7 +288,8 @@ func BenchmarkRollout(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if err := errors.Join(result.WriteText(io.Discard), result.WriteJSON(io.Discard)); err != nil {
+				report := rollout.Report{Result: result}
+				if err := errors.Join(report.WriteText(io.Discard), report.WriteJSON(io.Discard)); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -82,7 +82,7 @@ func newRun(names []string, inInventory int, options Options) *run {
 }
 
 func (r *run) play(play *playbook.Play, selection []int) {
-	report := Play{Name: cmp.Or(play.Name, strings.Join(play.Hosts, ",")), Position: play.Position}
+	report := Play{Name: cmp.Or(play.Name, strings.Join(play.Hosts, ",")), Position: play.Position, hasSerial: len(play.Serial) > 0}
 	hosts := make([]*host, len(selection))
 	for i, id := range selection {
 		hosts[i] = &r.hosts[id]

@@ -13,32 +13,48 @@ import (
 // longestQuietRun is the most uneventful batches in a row that get a line each.
 const longestQuietRun = 20
 
-// WriteText writes the prediction for people. If no fault was given, it adds what
-// each play tolerates, and its warnings. It ends with advice, if there is any: see
-// [Result.Tolerate].
-func (r *Result) WriteText(w io.Writer, advice ...Advice) error {
-	p := printer{bufio.NewWriter(w), r}
-	for i := range r.Plays {
-		p.play(i)
+// WriteText writes the report for people. If no fault was given, it adds what
+// each play tolerates, and its warnings.
+func (r Report) WriteText(w io.Writer) error {
+	p := printer{bufio.NewWriter(w), term.StyleFor(w), r.Result}
+	plays := !r.minimal || r.Impact == nil || r.Advice != nil
+	if plays {
+		for i := range r.Plays {
+			p.play(i)
+		}
+		p.summary()
+		p.advice(r.Advice)
 	}
-	p.summary()
-	p.advice(advice)
+	if r.Impact != nil {
+		if plays {
+			p.line("")
+		}
+		p.impact(r.Impact)
+	}
 	return p.out.Flush()
 }
 
 type printer struct {
-	out *bufio.Writer
+	out   *bufio.Writer
+	style term.Style
 	*Result
 }
 
-func (p printer) line(format string, args ...any) {
-	p.out.WriteString(term.Safe(fmt.Sprintf(format, args...)))
+func (p printer) line(format string, args ...any) { p.painted(term.Safe, format, args...) }
+
+// painted writes a line through one of the style's methods, which make it safe.
+func (p printer) painted(paint func(string) string, format string, args ...any) {
+	p.out.WriteString(paint(fmt.Sprintf(format, args...)))
 	p.out.WriteByte('\n')
 }
 
 func (p printer) play(index int) {
 	play := p.Plays[index]
-	p.line("Play %d: %s (%s)", index+1, play.Name, play.Position)
+	if p.minimal {
+		p.line("Play %d: %s", index+1, play.Name)
+	} else {
+		p.line("Play %d: %s (%s)", index+1, play.Name, play.Position)
+	}
 	planned := 0
 	for _, tolerance := range play.Tolerances {
 		planned += tolerance.Batches
@@ -66,7 +82,7 @@ func (p printer) play(index int) {
 	}
 	for _, warning := range play.Warnings {
 		if faultless || warning.Kind == NoHosts {
-			p.line("  Warning: %s.", warning.Message)
+			p.painted(p.style.Caution, "  Warning: %s.", warning.Message)
 		}
 	}
 	p.line("")
@@ -127,17 +143,12 @@ func (p printer) eventfulBatch(number int, batch Batch) {
 	for _, event := range batch.Events {
 		p.line("    %s", event)
 	}
-	var fates []string
-	hosts := map[string][]string{}
+	var fates grouping
 	for _, h := range batch.Hosts {
-		fate := h.fate()
-		if hosts[fate] == nil {
-			fates = append(fates, fate)
-		}
-		hosts[fate] = append(hosts[fate], h.Name)
+		fates.add(h.fate(), h.Name)
 	}
-	for _, fate := range fates {
-		p.line("    - %s: %s", hostList(hosts[fate]), fate)
+	for _, fate := range fates.keys {
+		p.line("    - %s: %s", hostList(fates.members[fate]), fate)
 	}
 }
 
@@ -159,9 +170,9 @@ func (h Host) fate() string {
 
 func (p printer) summary() {
 	if stop := p.Stop; stop != nil {
-		p.line("The run stops after batch %d of play %d: %s.", stop.Batch+1, stop.Play+1, stop.Reason)
+		p.painted(p.style.Bad, "The run stops after batch %d of play %d: %s.", stop.Batch+1, stop.Play+1, stop.Reason)
 	} else {
-		p.line("The run goes on to the end.")
+		p.painted(p.style.Bold, "The run goes on to the end.")
 	}
 	for _, group := range []struct {
 		label string

@@ -47,7 +47,8 @@ func Example_shrinkingBatch() {
 		Fail:           []rollout.Fault{{Host: "node07", Task: "Upgrade packages"}},
 		ShrinkingBatch: true,
 	})
-	if err := result.WriteText(os.Stdout, result.Tolerate(1)...); err != nil {
+	report := rollout.Report{Result: result, Advice: result.Tolerate(1)}
+	if err := report.WriteText(os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -12,6 +12,10 @@ func TestRolloutCommandLine(t *testing.T) {
 	if err := os.WriteFile("site.yml", []byte(playbook), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	const cluster = "node x\nnode y\nnode z\nprimitive db Dummy\nproperty stonith-enabled=false\n"
+	if err := os.WriteFile("c.crm", []byte(cluster), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for _, test := range []struct {
 		line           string
 		status         int
@@ -28,6 +32,17 @@ func TestRolloutCommandLine(t *testing.T) {
 		{"site.yml -i absent.ini", cannotRun, "", "absent.ini"},
 		{"site.yml", cannotRun, "", "name an inventory"},
 		{"-i x,y", cannotRun, "", "name a playbook"},
+		{"--cluster c.crm", 0, "everything running is 1.", ""},
+		{"--cluster c.crm --serial 2", 1, "loses 1 service: db.", ""},
+		{"--cluster c.crm --fail x", 0, "The run stops after batch 1", ""},
+		{"site.yml --cluster c.crm --json", 1, `"lost":["db"],"left_out":[],"largest_serial":1}`, ""},
+		{"site.yml -i z,y --cluster c.crm --serial 1 --play 1", 0, "these nodes are not upgraded: x", ""},
+		{"site.yml --cluster c.crm --play 2", cannotRun, "", "there is no play 2"},
+		{"site.yml --cluster c.crm -e on=db", cannotRun, "", `no host or group "db"`},
+		{"--cluster c.crm --fail X", cannotRun, "", `did you mean "x"?`},
+		{"--cluster c.crm --serial 0", cannotRun, "", "at least 1"},
+		{"--cluster c.crm --serial two", cannotRun, "", "a whole number"},
+		{"site.yml -i x,y --start", cannotRun, "", "--start needs a cluster"},
 	} {
 		var stdout, stderr strings.Builder
 		status := Main(strings.Fields("pacesim rollout "+test.line), strings.NewReader(""), &stdout, &stderr)

@@ -67,6 +67,17 @@ func Read(sources ...string) (*Inventory, error) {
 	return inv, nil
 }
 
+// Of returns an inventory of ungrouped hosts, whose names it takes as they are.
+func Of(hosts []string) (*Inventory, error) {
+	inv := newInventory()
+	for _, name := range hosts {
+		if err := inv.addHost(ungrouped, name); err != nil {
+			return nil, err
+		}
+	}
+	return inv, inv.finish()
+}
+
 func newInventory() *Inventory {
 	return &Inventory{
 		groups:   []group{all: {name: "all", children: []child{{id: ungrouped}}}, ungrouped: {name: "ungrouped"}},

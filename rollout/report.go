@@ -9,16 +9,23 @@ import (
 	"golang.org/x/exp/maps"
 )
 
-// WriteJSON writes the result as one line of JSON, with the advice under
-// "tolerate" unless that is nil. It is faster than [json.Marshal] and needs less
-// memory, because it encodes a list of tasks once for all the hosts in a row that
-// share it.
-func (r *Result) WriteJSON(w io.Writer, advice ...Advice) error {
+// Report is a prediction, with whatever else was asked of it.
+type Report struct {
+	*Result
+	// Advice, which may be nil, is from [Result.Tolerate].
+	Advice []Advice `json:"tolerate,omitzero"`
+	// Impact, which may be nil, is from [Assess].
+	Impact *Impact `json:"cluster,omitzero"`
+}
+
+// WriteJSON writes the report as one line of JSON. It is faster than
+// [json.Marshal] and needs less memory, because it encodes a list of tasks once
+// for all the hosts in a row that share it.
+func (r Report) WriteJSON(w io.Writer) error {
 	rest, err := json.Marshal(struct {
-		*Result
-		Ran      struct{} `json:"ran,omitzero"` // hides the result's own
-		Tolerate []Advice `json:"tolerate,omitzero"`
-	}{Result: r, Tolerate: advice})
+		Report
+		Ran struct{} `json:"ran,omitzero"` // hides the result's own
+	}{Report: r})
 	if err != nil {
 		return err
 	}
