@@ -1,6 +1,8 @@
 // Package golden compares results with files that were saved earlier, in one line
 // of a Go test:
 //
+//	golden.Plan(t, "testdata/failover.plan", cluster, model.NodeFail{Node: "node1"})
+//	golden.Scenarios(t, "testdata/scenarios")
 //	golden.Text(t, "testdata/failover.txt", output)
 //	golden.Value(t, "testdata/failover.json", result.Changes)
 //
@@ -34,7 +36,9 @@ const howToUpdate = "If the new result is right, run the test with PACESIM_UPDAT
 // Text fails the test, with the lines that differ, unless the file at path holds got.
 func Text(t testing.TB, path, got string) {
 	t.Helper()
-	check(t, path, got, func(want string) string { return textdiff.Unified(want, goldenfile.Normal(got)) })
+	check(t, path, got, func(want string) (string, error) {
+		return textdiff.Unified(want, goldenfile.Normal(got)), nil
+	})
 }
 
 // Value fails the test, with the parts that differ, unless the file at path holds
@@ -50,7 +54,9 @@ func Value[T any](t testing.TB, path string, got T) {
 		t.Errorf("%s: %v", path, err)
 		return
 	}
-	check(t, path, text.String(), func(want string) string { return cmp.Diff(tree(want), tree(text.String())) })
+	check(t, path, text.String(), func(want string) (string, error) {
+		return cmp.Diff(tree(want), tree(text.String())), nil
+	})
 }
 
 // tree returns JSON as maps and slices, with numbers kept exact. Text that is not
@@ -68,15 +74,16 @@ func tree(text string) (value any) {
 type invalidJSON string
 
 // check compares a file with a result, or stores the result's text in it.
-func check(t testing.TB, path, text string, diff func(want string) string) {
+func check(t testing.TB, path, text string, diff func(want string) (string, error)) {
 	t.Helper()
 	want, err := goldenfile.Read(path)
-	missing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !missing {
-		t.Error(err)
-		return
+	missing, difference := errors.Is(err, fs.ErrNotExist), ""
+	if err == nil {
+		difference, err = diff(want)
 	}
-	switch difference := diff(want); {
+	switch {
+	case err != nil && !missing:
+		t.Errorf("%s: %v", path, err)
 	case !missing && difference == "":
 	case updating():
 		if err := goldenfile.Write(path, text); err != nil {

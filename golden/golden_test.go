@@ -4,11 +4,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pacesim/pacesim/golden"
+	"github.com/pacesim/pacesim/model"
 )
 
 var update = flag.Bool("update", false, "write the golden files")
@@ -96,5 +98,39 @@ func TestUpdate(t *testing.T) {
 				t.Errorf("the file holds %q (%v)", got, err)
 			}
 		})
+	}
+}
+
+func TestPlan(t *testing.T) {
+	comparing(t)
+	cluster := &model.Cluster{
+		Options:   model.Set(model.Fencing(false)),
+		Nodes:     []model.Node{{Name: "n1"}, {Name: "n2"}},
+		Resources: []model.Resource{&model.Primitive{ID: "web", Agent: model.Systemd("nginx")}},
+	}
+	path := stored(t, "pacesim plan 1\nbefore\n web: n1\nstep 1\n transition\n  move web: n1 -> n2\n after\n  web: n2\n")
+	for failure, event := range map[string]model.Event{
+		"":                      model.NodeStandby{Node: "n1"},
+		"+    stop web: n1":     model.ResourceDisable{Resource: "web"},
+		`there is no node "n3"`: model.NodeStandby{Node: "n3"},
+	} {
+		wantFailure(t, failure, func(tb testing.TB) { golden.Plan(tb, path, cluster, event) })
+	}
+}
+
+// A subtest cannot be spied on, so the failure happens in a process of its own.
+func TestScenariosFailTheTest(t *testing.T) {
+	if path := os.Getenv("FAILING_SCENARIO"); path != "" {
+		golden.Scenarios(t, path)
+		return
+	}
+	cluster, err := filepath.Abs("../examples/clusters/web.crm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), "FAILING_SCENARIO="+stored(t, fmt.Sprintf("cluster: %q\nsteps: {expect: {stopped: web}}", cluster)))
+	if output, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(output), "address is on node1") {
+		t.Errorf("got %v:\n%s", err, output)
 	}
 }

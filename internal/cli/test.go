@@ -1,5 +1,182 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
 
-func testCommand() *cobra.Command { return &cobra.Command{Use: "test", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/scenario"
+)
+
+// testReport is the JSON of the test command.
+type testReport struct {
+	Passed    int                `json:"passed"`
+	Failed    int                `json:"failed"`
+	Broken    int                `json:"broken"`
+	Scenarios []*scenario.Result `json:"scenarios"`
+}
+
+type testFlags struct {
+	options         scenario.Options
+	cluster, junit  string
+	asJSON, verbose bool
+}
+
+func testCommand() *cobra.Command {
+	var f testFlags
+	cmd := &cobra.Command{
+		Use:   "test PATH...",
+		Short: "Run scenario files, as regression tests for a cluster",
+		Long: `Test runs scenario files, and those in folders. A scenario names a cluster, and
+gives steps of events with what must hold once the cluster has settled:
+
+  cluster: cluster.xml
+  steps:
+    - name: node1 is lost
+      events:
+        - node-fail: node1
+      expect:
+        fenced: node1
+        runs-on: {web: node2}
+
+Events: node-fail, node-down, node-up, standby, unstandby, node-attr,
+resource-fail, cannot-start, disable, enable, move, ban, ban-promoted, clear,
+cleanup, node-maintenance, resource-maintenance, set, quorum, time-passes,
+ticket-grant, ticket-revoke, ticket-standby, ticket-activate.
+
+Expectations: runs-on, not-on, promoted-on, running, stopped, together-with,
+apart-from, not-restarted, undisturbed, fenced.
+
+If a plan was recorded beside a scenario with --update, every decision must also
+be as it was then. The exit status is 1 if a scenario fails, and 2 if one cannot
+be run.`,
+		Example: `  pacesim test tests/
+  pacesim test tests/ --update              # record the plans
+  pacesim test tests/ --junit report.xml
+  cibadmin --query | pacesim test tests/ --cluster -`,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) == 0:
+				return errors.New("test takes scenario files, or folders of them")
+			case f.asJSON && f.junit == "-":
+				return errors.New("--json and --junit cannot both write to standard output")
+			}
+			return nil
+		},
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&f.options.Update, "update", false, "record the plan of each scenario whose expectations are met")
+	flags.StringVar(&f.cluster, "cluster", "", "test the cluster in `FILE`, whichever one the scenarios name")
+	flags.StringVar(&f.junit, "junit", "", "write a JUnit XML report to `FILE`")
+	flags.BoolVar(&f.asJSON, "json", false, "write the results as JSON")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the expectations that are met, too")
+	return cmd
+}
+
+func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
+	files, err := scenario.Find(paths...)
+	if err != nil {
+		return err
+	}
+	if f.cluster != "" {
+		if f.options.Cluster, _, err = new(opener).open(cmd, f.cluster); err != nil {
+			return err
+		}
+	}
+	text := cmd.OutOrStdout()
+	if f.asJSON || f.junit == "-" {
+		text = io.Discard
+	}
+	var report testReport
+	for _, file := range files {
+		result := scenario.Run(cmd.Context(), file, f.options)
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		report.add(result)
+		f.print(text, result)
+	}
+	if _, err := fmt.Fprintf(text, "\n%s\n", report.tally()); err != nil {
+		return err
+	}
+	if f.junit != "" {
+		if err := saveFile(cmd, f.junit, func(w io.Writer) error { return scenario.WriteJUnit(w, report.Scenarios) }); err != nil {
+			return err
+		}
+	}
+	if f.asJSON {
+		if err := writeIndented(cmd.OutOrStdout(), report); err != nil {
+			return err
+		}
+	}
+	switch {
+	case report.Broken > 0:
+		return &exitError{status: cannotRun}
+	case report.Failed > 0:
+		return &exitError{status: 1}
+	}
+	return nil
+}
+
+func writeIndented[T any](w io.Writer, value T) error {
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	return out.Encode(value)
+}
+
+func (r *testReport) add(result *scenario.Result) {
+	r.Scenarios = append(r.Scenarios, result)
+	switch result.Status {
+	case scenario.Passed:
+		r.Passed++
+	case scenario.Failed:
+		r.Failed++
+	default:
+		r.Broken++
+	}
+}
+
+func (r *testReport) tally() string {
+	text := fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
+	if r.Broken > 0 {
+		text += fmt.Sprintf(", %d could not be run", r.Broken)
+	}
+	return text
+}
+
+func (f *testFlags) print(w io.Writer, result *scenario.Result) {
+	const indent = "       "
+	style, title := term.StyleFor(w), term.Safe(result.File)
+	if result.Name != "" {
+		title += ": " + term.Safe(result.Name)
+	}
+	switch {
+	case result.Status == scenario.Failed:
+		fmt.Fprintln(w, style.Bad("FAIL")+"   "+title)
+	case result.Status == scenario.Broken:
+		fmt.Fprintln(w, style.Bad("ERROR")+"  "+title)
+	case result.Plan == nil:
+		fmt.Fprintln(w, style.Good("ok")+"     "+title)
+	case result.Plan.Updated:
+		fmt.Fprintln(w, style.Good("ok")+"     "+title, style.Caution("(plan recorded)"))
+	default:
+		fmt.Fprintln(w, style.Good("ok")+"     "+title, style.Dim("(as planned)"))
+	}
+	for i, step := range result.Steps {
+		for _, check := range step.Checks {
+			if f.verbose && check.Met {
+				fmt.Fprintln(w, indent+style.Dim(fmt.Sprintf("step %d: %s", i+1, check.Expected)))
+			}
+		}
+	}
+	for line := range strings.Lines(result.Problems()) {
+		fmt.Fprint(w, indent+line)
+	}
+}

@@ -147,6 +147,22 @@ func (v Value) Fields() Fields {
 	return fields
 }
 
+// Repeated returns the first key that a mapping spells out for the second time.
+// [Value.Fields] lets it replace the first, which a strict reader must not.
+func (v Value) Repeated() (key Value, found bool) {
+	if !v.IsMapping() {
+		return Value{}, false
+	}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(v.node.Content, 2) {
+		if key = v.at(pair[0]); seen[key.Text()] {
+			return key, true
+		}
+		seen[key.Text()] = true
+	}
+	return Value{}, false
+}
+
 // Find returns the first entry with one of the keys.
 func (f Fields) Find(keys ...string) (Field, bool) {
 	for _, field := range f {

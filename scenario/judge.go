@@ -1,0 +1,207 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/whereabouts"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
+)
+
+// outcome is how a step went.
+type outcome struct {
+	*whatif.Settlement
+	before, after *whereabouts.Map
+	explainers    map[*pengine.Result]*explain.Explainer
+}
+
+// finding is what is so instead of what was expected.
+type finding struct {
+	text string
+	why  []*explain.Answer
+}
+
+func found(text string, why ...*explain.Answer) *finding {
+	why = slices.DeleteFunc(why, func(a *explain.Answer) bool { return a == nil })
+	return &finding{text, slices.CompactFunc(why, func(a, b *explain.Answer) bool { return a.Summary == b.Summary })}
+}
+
+// judge tests a step's expectations.
+func (s *step) judge(settlement *whatif.Settlement) Step {
+	o := &outcome{settlement, whereabouts.Of(settlement.Before), whereabouts.Of(settlement.After), map[*pengine.Result]*explain.Explainer{}}
+	result := Step{Name: s.name, Line: s.at.Position().Line, Checks: []Check{}}
+	expectations := s.expectations
+	if !settlement.Settled {
+		expectations = append([]expectation{{result.Line, "the cluster settles", (*outcome).restless}}, expectations...)
+	}
+	for _, e := range expectations {
+		check := Check{Line: e.line, Expected: e.text, Met: true}
+		if f := e.test(o); f != nil {
+			check.Met, check.Found, check.Why = false, f.text, f.why
+		}
+		result.Checks = append(result.Checks, check)
+	}
+	return result
+}
+
+func (o *outcome) restless() *finding {
+	if len(o.Restless) == 0 {
+		return found("it has a transition that it cannot carry out")
+	}
+	return found("it keeps acting on "+strings.Join(o.Restless, ", "), o.whyChanged(o.Restless[0]))
+}
+
+// fenced wants exactly the given nodes fenced. A guest node falls with its host, so
+// it need not be named.
+func (o *outcome) fenced(nodes []string) *finding {
+	wrong := without(nodes, o.Fenced)
+	for _, name := range without(o.Fenced, nodes) {
+		if node := o.After.Node(name); node == nil || node.Kind != pengine.GuestNode {
+			wrong = append(wrong, name)
+		}
+	}
+	if len(wrong) == 0 {
+		return nil
+	}
+	return found("fencing of "+listed(o.Fenced), o.whyNode(wrong[0]))
+}
+
+// serviceTest tests one service, as it is after a step.
+type serviceTest func(*outcome, *whereabouts.Service) *finding
+
+// each applies a test to every service in a resource, up to the first that fails.
+func each(resource string, test serviceTest) func(*outcome) *finding {
+	return func(o *outcome) *finding {
+		if len(o.after.Within[resource]) == 0 {
+			return found(resource + " has no instances")
+		}
+		for _, s := range o.after.Within[resource] {
+			if f := test(o, s); f != nil {
+				return f
+			}
+		}
+		return nil
+	}
+}
+
+func whereIs(s *whereabouts.Service) string {
+	if len(s.Nodes)+len(s.InDoubt) == 0 {
+		return s.ID + " is stopped"
+	}
+	return s.ID + " is on " + s.String()
+}
+
+func (o *outcome) running(s *whereabouts.Service) *finding {
+	if len(s.Nodes) > 0 {
+		return nil
+	}
+	return found(whereIs(s), o.whyAtRest(s.ID))
+}
+
+func (o *outcome) stopped(s *whereabouts.Service) *finding {
+	if len(s.Nodes)+len(s.InDoubt) == 0 {
+		return nil
+	}
+	return found(whereIs(s), o.whyHere(s.ID))
+}
+
+func runsOn(nodes []string) serviceTest {
+	return func(o *outcome, s *whereabouts.Service) *finding {
+		switch absent := without(nodes, s.Nodes); {
+		case len(s.Nodes) == 0:
+			return o.running(s)
+		case len(absent) > 0:
+			return found(whereIs(s), o.whyNotOn(s.ID, absent[0]))
+		case len(s.Nodes) > len(nodes):
+			return found(whereIs(s), o.whyHere(s.ID))
+		}
+		return nil
+	}
+}
+
+func notOn(nodes []string) serviceTest {
+	return func(o *outcome, s *whereabouts.Service) *finding {
+		if len(without(without(nodes, s.Nodes), s.InDoubt)) == len(nodes) {
+			return nil
+		}
+		return found(whereIs(s), o.whyHere(s.ID))
+	}
+}
+
+func promotedOn(nodes []string) serviceTest {
+	return func(o *outcome, s *whereabouts.Service) *finding {
+		switch absent := without(nodes, s.Nodes); {
+		case slices.Equal(s.Promoted, nodes):
+			return nil
+		case len(absent) > 0 && len(s.Nodes) > 0:
+			return found(whereIs(s), o.whyNotOn(s.ID, absent[0]))
+		}
+		return found(whereIs(s), o.whyRole(s.ID, without(nodes, s.Promoted)))
+	}
+}
+
+// company wants a service and another resource both running and, on each node of
+// the service, all of the other or none of it.
+func company(resource string, together bool) serviceTest {
+	return func(o *outcome, s *whereabouts.Service) *finding {
+		if f := o.running(s); f != nil {
+			return f
+		}
+		return each(resource, func(o *outcome, other *whereabouts.Service) *finding {
+			alone := without(s.Nodes, other.Nodes)
+			switch both := whereIs(s) + ", and " + whereIs(other); {
+			case len(other.Nodes) == 0:
+				return o.running(other)
+			case together && len(alone) > 0:
+				return found(both, o.whyNotOn(s.ID, other.Nodes[0]), o.whyNotOn(other.ID, alone[0]))
+			case !together && len(alone) < len(s.Nodes):
+				return found(both, o.whyHere(s.ID), o.whyHere(other.ID))
+			}
+			return nil
+		})(o)
+	}
+}
+
+// notRestarted allows a live migration, a change of role, and a clone's loss of
+// some instances.
+func (o *outcome) notRestarted(s *whereabouts.Service) *finding {
+	return o.spared(s, func(e whatif.Effect) bool {
+		moved := len(without(e.From, e.To)) > 0 && len(without(e.To, e.From)) > 0
+		return e.Kind == whatif.Lost || len(e.RestartedOn) > 0 || moved && !o.onlyMigrated(s.ID)
+	})
+}
+
+// undisturbed allows only further instances, and promotions.
+func (o *outcome) undisturbed(s *whereabouts.Service) *finding {
+	return o.spared(s, func(e whatif.Effect) bool { return e.Kind != whatif.Gained && e.Kind != whatif.Promoted })
+}
+
+// spared wants a service to have been running, and to have met with no harm.
+func (o *outcome) spared(s *whereabouts.Service, harms func(whatif.Effect) bool) *finding {
+	if len(o.before.Service(s.ID).Nodes) == 0 {
+		return found(s.ID+" was not running before the step", o.whyHere(s.ID))
+	}
+	for _, effect := range o.Effects {
+		if effect.Resource == s.ID && harms(effect) {
+			return found(effect.String(), o.whyChanged(s.ID))
+		}
+	}
+	return nil
+}
+
+func (o *outcome) onlyMigrated(id string) (migrated bool) {
+	for _, transition := range o.Transitions {
+		for _, change := range transition.Changes {
+			if change.Blocked || value.BaseName(change.Resource) != id {
+				continue
+			}
+			if migrated = change.Verb == pengine.Migrate; !migrated {
+				return false
+			}
+		}
+	}
+	return migrated
+}

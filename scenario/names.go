@@ -1,0 +1,127 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/whereabouts"
+	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// nameKind is what a name in a scenario must stand for.
+type nameKind string
+
+const (
+	aNode       nameKind = "node"
+	aResource   nameKind = "resource"
+	aPromotable nameKind = "promotable resource"
+	aTicket     nameKind = "ticket"
+	// aHost is a node on which a service can be said to run: any but a bundle's own.
+	aHost nameKind = "host"
+)
+
+func (k nameKind) noun() string {
+	switch k {
+	case aHost:
+		return string(aNode)
+	case aPromotable:
+		return string(aResource)
+	}
+	return string(k)
+}
+
+// mention is a name that can be checked only once the cluster is known.
+type mention struct {
+	kind nameKind
+	at   yamldoc.Value
+}
+
+func (r *reader) mention(kind nameKind, v yamldoc.Value) string {
+	r.mentions = append(r.mentions, mention{kind, v})
+	return r.text(v, "a "+kind.noun())
+}
+
+// names reads one name, or a list of them.
+func (r *reader) names(kind nameKind, v yamldoc.Value) (names []string) {
+	for _, item := range r.list(v, "a "+kind.noun()) {
+		names = append(names, r.mention(kind, item))
+	}
+	return names
+}
+
+// checkNames returns an error for the first name that the cluster does not have.
+func (s *script) checkNames(cluster *model.Cluster, status *pengine.Snapshot) error {
+	known := namesIn(cluster, status)
+	has := func(kind nameKind, name string) bool {
+		_, found := slices.BinarySearch(known[kind], name)
+		return found
+	}
+	for _, m := range s.mentions {
+		switch name := m.at.Text(); {
+		case has(m.kind, name):
+		case m.kind == aPromotable && has(aResource, name):
+			return m.at.Errorf("%s is not promotable", name)
+		case m.kind == aHost && has(aNode, name):
+			return m.at.Errorf("%s is a bundle's own node; name the node that runs its container", name)
+		default:
+			return m.at.Errorf("there is no %s %q%s", m.kind.noun(), name, hint(name, known[m.kind]))
+		}
+	}
+	return nil
+}
+
+func hint(name string, known []string) string {
+	switch {
+	case strings.ContainsAny(name, ", "):
+		return " (several names need a list, as in [a, b])"
+	case strings.Contains(name, "@"):
+		return " (a resource on a node is written {RESOURCE: NODE})"
+	case strings.Contains(name, ":"):
+		return " (a colon needs a space after it, and a clone's instances have no names of their own)"
+	}
+	return suggest.Hint(name, known)
+}
+
+// namesIn lists the names of each kind, sorted.
+func namesIn(cluster *model.Cluster, status *pengine.Snapshot) map[nameKind][]string {
+	known := map[nameKind][]string{}
+	add := func(kind nameKind, name string) { known[kind] = append(known[kind], name) }
+	ofBundle := map[string]bool{}
+	for r := range status.All() {
+		if r.Bundle != nil {
+			for _, replica := range r.Bundle.Replicas {
+				ofBundle[replica.Connection] = true
+			}
+		}
+	}
+	for _, node := range status.Nodes {
+		if add(aNode, node.Name); !ofBundle[node.Name] {
+			add(aHost, node.Name)
+		}
+	}
+	services := whereabouts.Of(status)
+	for resource := range cluster.AllResources() {
+		if within := services.Within[resource.ResourceID()]; len(within) > 0 {
+			if add(aResource, resource.ResourceID()); within[0].Promotable {
+				add(aPromotable, resource.ResourceID())
+			}
+		}
+	}
+	for _, constraint := range cluster.Constraints {
+		if dependency, ok := constraint.(*model.TicketDependency); ok {
+			add(aTicket, dependency.Ticket)
+		}
+	}
+	if cluster.Status != nil {
+		for _, ticket := range cluster.Status.Tickets {
+			add(aTicket, ticket.ID)
+		}
+	}
+	for _, names := range known {
+		slices.Sort(names)
+	}
+	return known
+}

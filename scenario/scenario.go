@@ -1,0 +1,136 @@
+// Package scenario runs regression tests for clusters. A scenario is a YAML file
+// that names a cluster, and gives steps of events with what must hold after each:
+//
+//	cluster: web.crm
+//	steps:
+//	  - name: node1 is lost
+//	    events:
+//	      - node-fail: node1
+//	    expect:
+//	      fenced: node1
+//	      runs-on: {web: node2}
+//
+// The format is described in docs/testing.md. If a scenario has a plan beside it
+// (failover.plan for failover.yaml), every decision must also be as recorded there.
+//
+// [Run] is what "pacesim test" calls. In a Go test, use golden.Scenarios.
+package scenario
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/goldenfile"
+	"github.com/pacesim/pacesim/internal/input"
+	"github.com/pacesim/pacesim/internal/planfile"
+	"github.com/pacesim/pacesim/model"
+)
+
+// Options adjust how a scenario is run.
+type Options struct {
+	// Update writes the plan instead of comparing with it, provided that every
+	// expectation is met.
+	Update bool
+	// Cluster, if not nil, takes the place of the one that the scenario names.
+	Cluster *model.Cluster
+}
+
+// Run runs the scenario in a file. If it cannot, the result's status is [Broken].
+// The outcome depends on the files alone, not on the real time.
+func Run(ctx context.Context, file string, options Options) *Result {
+	result := &Result{File: file, Status: Passed, Steps: []Step{}}
+	if result.Err = result.run(ctx, options); result.Err != nil {
+		result.Status, result.Error = Broken, result.Err.Error()
+	}
+	return result
+}
+
+func (r *Result) run(ctx context.Context, options Options) error {
+	text, err := input.ReadFile(r.File)
+	if err != nil {
+		return err
+	}
+	s, err := parse(r.File, text)
+	if err != nil {
+		return err
+	}
+	r.Name = s.name
+	plan, err := r.play(ctx, s, options.Cluster)
+	if err != nil {
+		return err
+	}
+	return r.checkPlan(plan, options.Update)
+}
+
+// play runs the steps of a script, and returns what the cluster did.
+func (r *Result) play(ctx context.Context, s *script, cluster *model.Cluster) (*planfile.Plan, error) {
+	at, err := s.begin(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	plan := &planfile.Plan{}
+	for _, step := range s.steps {
+		settlement, err := at.advance(ctx, step.events)
+		if err != nil {
+			return nil, step.at.Errorf("%w", err)
+		}
+		plan.Add(step.name, settlement)
+		r.add(step.judge(settlement), settlement.Warnings)
+	}
+	return plan, nil
+}
+
+func (r *Result) add(step Step, warnings []model.Warning) {
+	if r.Steps = append(r.Steps, step); slices.ContainsFunc(step.Checks, func(c Check) bool { return !c.Met }) {
+		r.Status = Failed
+	}
+	for _, warning := range warnings {
+		if warning.Kind != model.Deprecated && !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
+// checkPlan compares the plan with the one beside the scenario, or stores it there.
+func (r *Result) checkPlan(plan *planfile.Plan, update bool) error {
+	file := strings.TrimSuffix(r.File, filepath.Ext(r.File)) + ".plan"
+	inFile := func(err error) error { return &model.ReadError{Position: model.Position{File: file}, Err: err} }
+	update = update && r.Status == Passed
+
+	stored, err := goldenfile.Read(file)
+	missing, diff := errors.Is(err, fs.ErrNotExist), ""
+	switch {
+	case missing && !update && !slices.ContainsFunc(r.Steps, func(s Step) bool { return len(s.Checks) > 0 }):
+		return &model.ReadError{
+			Position: model.Position{File: r.File},
+			Err:      errors.New(`the scenario checks nothing; give a step an "expect", or record a plan with --update`),
+		}
+	case missing && !update:
+		return nil
+	case missing:
+	case err != nil:
+		return err
+	default:
+		// A file that is not a plan of ours is never written over.
+		if diff, err = plan.Diff(stored); err != nil {
+			return inFile(err)
+		}
+	}
+
+	r.Plan = &Plan{File: file, Diff: diff, Updated: update && (missing || diff != "")}
+	if r.Plan.Updated {
+		return goldenfile.Write(file, plan.String())
+	}
+	if diff != "" {
+		r.Status = Failed
+	}
+	return nil
+}
+
+// title returns the name of the scenario or, failing that, its file.
+func (r *Result) title() string { return cmp.Or(r.Name, r.File) }

@@ -1,0 +1,153 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/pacesim/pacesim/internal/edit"
+	"github.com/pacesim/pacesim/internal/planfile"
+	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
+)
+
+// stage is a cluster between two steps.
+type stage struct {
+	cluster *model.Cluster
+	status  *pengine.Snapshot
+	time    time.Time
+	// rejoining gives each node back the promotion scores that the script gave it,
+	// which it loses when it goes down.
+	rejoining map[string][]model.Event
+}
+
+// begin gets a cluster ready for the first step: the given one, or the script's own.
+func (s *script) begin(ctx context.Context, cluster *model.Cluster) (at *stage, err error) {
+	if cluster == nil {
+		if cluster, _, err = load.File(s.cluster); errors.Is(err, fs.ErrNotExist) {
+			return nil, s.clusterAt.Errorf("%w", err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	for _, option := range s.options {
+		cluster = edit.Option(cluster, option.Name, option.Value)
+	}
+	at = &stage{cluster: cluster, time: s.time}
+	if at.time.IsZero() {
+		at.time = planfile.Clock(cluster)
+	}
+	engine, err := pengine.New(cluster, pengine.WithTime(at.time))
+	if err != nil {
+		return nil, s.clusterAt.Errorf("%w", err)
+	}
+	at.status = engine.Status()
+	if err := s.checkNames(cluster, at.status); err != nil {
+		return nil, err
+	}
+	if err := at.bringUp(ctx, s.scores, s.start || !whatif.HasState(cluster)); err != nil {
+		return nil, s.clusterAt.Errorf("%w", err)
+	}
+	return at, nil
+}
+
+// bringUp gives the cluster its promotion scores and, if asked, starts it afresh.
+func (s *stage) bringUp(ctx context.Context, given []whatif.PromotionScore, afresh bool) (err error) {
+	clock, scores := pengine.WithTime(s.time), make([]settle.Score, len(given))
+	for i, score := range given {
+		scores[i] = settle.Score(score)
+	}
+	if s.rejoining, err = scoreEvents(s.cluster, scores, clock); err != nil {
+		return err
+	}
+	if !afresh {
+		s.cluster, err = settle.WithScores(s.cluster, scores, clock)
+		return err
+	}
+	started, err := whatif.Start(ctx, s.cluster, given, clock)
+	if err == nil {
+		s.cluster, s.status = started.Cluster, started.After
+	}
+	return err
+}
+
+// scoreEvents returns, by node, the events that set promotion scores. It learns the
+// attributes' names by setting the scores in an empty status.
+func scoreEvents(cluster *model.Cluster, scores []settle.Score, clock pengine.Option) (map[string][]model.Event, error) {
+	blank := new(*cluster)
+	blank.Status = &model.Status{}
+	scored, err := settle.WithScores(blank, scores, clock)
+	if err != nil {
+		return nil, err
+	}
+	events := map[string][]model.Event{}
+	for _, node := range scored.Status.Nodes {
+		for _, set := range node.Attributes {
+			for _, attr := range set.Attrs {
+				events[node.Name] = append(events[node.Name], model.SetNodeAttribute{Node: node.Name, Name: attr.Name, Value: attr.Value})
+			}
+		}
+	}
+	return events, nil
+}
+
+// advance applies a step's events, and lets the cluster settle.
+func (s *stage) advance(ctx context.Context, events []model.Event) (*whatif.Settlement, error) {
+	events, err := s.realize(events)
+	if err != nil {
+		return nil, err
+	}
+	settlement, err := whatif.Settle(ctx, s.cluster, events, pengine.WithTime(s.time), pengine.WithTrace())
+	if err == nil {
+		s.cluster, s.status, s.time = settlement.Cluster, settlement.After, settlement.Last.Time
+	}
+	return settlement, err
+}
+
+// realize returns events as a real cluster meets with them. A cluster node brings or
+// takes a vote, unless the events settle quorum themselves. All that is known of a
+// remote node is its connection.
+func (s *stage) realize(events []model.Event) (all []model.Event, err error) {
+	counting := !slices.ContainsFunc(events, func(e model.Event) bool { _, is := e.(model.Quorum); return is })
+	voters := &pengine.Snapshot{Nodes: slices.Clone(s.status.Nodes)}
+	for _, event := range events {
+		name, onConnection := membership(event)
+		switch node := voters.Node(name); {
+		case node == nil:
+			all = append(all, event)
+		case node.Kind == pengine.GuestNode:
+			return nil, fmt.Errorf("%s is a guest node, which comes and goes with its resource; give an event for that instead", name)
+		case node.Kind == pengine.RemoteNode:
+			all = append(all, onConnection...)
+		case counting:
+			_, node.Online = event.(model.NodeUp)
+			all = append(all, event, model.Quorum{Present: whatif.CountVotes(voters).Quorum()})
+		default:
+			all = append(all, event)
+		}
+		if _, joins := event.(model.NodeUp); joins {
+			all = append(all, s.rejoining[name]...)
+		}
+	}
+	return all, nil
+}
+
+// membership returns the node, if any, that an event makes join or leave, and what
+// that means if it is a remote node.
+func membership(event model.Event) (node string, onConnection []model.Event) {
+	switch e := event.(type) {
+	case model.NodeUp:
+		return e.Node, []model.Event{model.ResourceEnable{Resource: e.Node}, model.ResourceCleanup{Resource: e.Node}}
+	case model.NodeDown:
+		return e.Node, []model.Event{model.ResourceDisable{Resource: e.Node}}
+	case model.NodeFail:
+		return e.Node, []model.Event{model.ResourceFail{Resource: e.Node}, model.ResourceCannotStart{Resource: e.Node}}
+	}
+	return "", nil
+}
