@@ -1,5 +1,101 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"time"
 
-func diffCommand() *cobra.Command { return &cobra.Command{Use: "diff", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/whatif"
+)
+
+type diffFlags struct {
+	clusterFlags
+	options       whatif.DiffOptions
+	failures      whatif.SweepOptions
+	sweep, asJSON bool
+}
+
+func diffCommand() *cobra.Command {
+	var f diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show what a change of configuration would restart, move or stop",
+		Long: `Diff applies the configuration of NEW to the running state of OLD. It shows how
+the configurations differ, and then what the cluster would do about that, and
+why. Each file may be in any format. If OLD has no status it is started first;
+the status of NEW is ignored.
+
+The values of resource parameters are hidden, since they may be passwords.
+
+The exit status is 1 if a running resource is disturbed, the cluster would no
+longer settle or, with --sweep, a failure would cost more than before. It is 2
+for an error.`,
+		Example: `  pacesim diff cluster.xml proposed.crm
+  cibadmin --query | pacesim diff - proposed.xml --sweep`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 2:
+				return errors.New("diff takes two files: the cluster as it is, and its new configuration")
+			case args[0] == "-" && args[1] == "-":
+				return errors.New("only one of the files can be standard input")
+			case f.failures.Nodes < 1:
+				return errors.New("--nodes must be at least 1")
+			}
+			for _, name := range []string{"nodes", "resources", "require", "extra-votes"} {
+				if cmd.Flags().Changed(name) && !f.sweep {
+					return errors.New("--" + name + " needs --sweep")
+				}
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0], args[1]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&f.sweep, "sweep", false, "also show the failures that were survived before, and no longer are")
+	flags.IntVar(&f.failures.Nodes, "nodes", 1, "in the sweep, fail up to `N` nodes at once")
+	flags.BoolVar(&f.failures.Resources, "resources", false, "in the sweep, also fail each resource")
+	flags.StringSliceVar(&f.failures.Require, "require", nil, "in the sweep, count only what happens to `RESOURCE`")
+	flags.IntVar(&f.failures.ExtraVotes, "extra-votes", 0, "in the sweep, count `N` votes for a quorum device")
+	flags.BoolVar(&f.options.ShowValues, "show-values", false, "show the values of resource parameters, even passwords")
+	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	f.register(cmd)
+	return cmd
+}
+
+func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
+	cluster, format, err := f.read(cmd, oldFile)
+	if err != nil {
+		return err
+	}
+	proposed, _, err := f.read(cmd, newFile)
+	if err != nil {
+		return err
+	}
+	// With every node offline, no change could disturb anything.
+	f.start = f.start || !whatif.HasState(cluster)
+	current, err := f.ready(cmd, cluster, format, &eventFlags{}, time.Now())
+	if err != nil {
+		return err
+	}
+
+	bar := progressBarOn(cmd.ErrOrStderr())
+	if f.sweep {
+		f.options.Sweep, f.failures.Progress = &f.failures, bar.draw
+	}
+	difference, err := whatif.Diff(cmd.Context(), current.Cluster, proposed, f.options, current.options...)
+	if bar.erase(); err != nil {
+		return err
+	}
+	printWarnings(cmd, difference.Warnings, false)
+	if f.asJSON {
+		err = writeIndented(cmd.OutOrStdout(), difference)
+	} else {
+		err = difference.WriteText(cmd.OutOrStdout())
+	}
+	if err == nil && !difference.Harmless() {
+		err = &exitError{status: 1}
+	}
+	return err
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -27,7 +28,10 @@ type Line struct {
 }
 
 // Lines returns the lines of both lists, in an order that suits both.
-func Lines(before, after []string) []Line {
+func Lines(before, after []string) []Line { return compare(before, after, 0) }
+
+// compare settles for a longer answer once its patience, if not zero, runs out.
+func compare(before, after []string, patience time.Duration) []Line {
 	// The library compares characters, so each distinct line becomes one.
 	const first = 0xE000 // above the surrogates, which a string cannot hold
 	codes := map[string]rune{}
@@ -46,7 +50,9 @@ func Lines(before, after []string) []Line {
 		return append(marked(Removed, before), marked(Added, after)...)
 	}
 	var lines []Line
-	for _, run := range diffmatchpatch.New().DiffMainRunes(a, b, false) {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = patience
+	for _, run := range differ.DiffMainRunes(a, b, false) {
 		switch n := utf8.RuneCountInString(run.Text); run.Type {
 		case diffmatchpatch.DiffDelete:
 			lines, before = append(lines, marked(Removed, before[:n])...), before[n:]
@@ -74,7 +80,7 @@ func Unified(before, after string) string {
 	if before == after {
 		return ""
 	}
-	lines := Lines(slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after)))
+	lines := compare(slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after)), time.Second)
 	var out strings.Builder
 	number, shown := 1, false
 	for i, line := range lines {

@@ -1,0 +1,162 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pacesim/pacesim/model"
+)
+
+type settings []Setting
+
+// flatten lists the fields of a part of the model under their names in JSON. It
+// uses reflection so that a field that is added to the model cannot be forgotten.
+func flatten[T any](element T) settings {
+	var s settings
+	s.value("", reflect.ValueOf(element))
+	return s
+}
+
+func join(prefix, name string) string {
+	if prefix == "" {
+		return name
+	}
+	return prefix + "." + name
+}
+
+func (s *settings) add(name, value string) {
+	// A container's command line is where its passwords go.
+	secret := name == "container.options" || name == "container.run-command" || strings.HasSuffix(name, "].options")
+	*s = append(*s, Setting{Name: name, Value: value, Secret: secret})
+}
+
+func (s *settings) value(name string, v reflect.Value) {
+	if v = reflect.Indirect(v); !v.IsValid() {
+		return
+	}
+	switch typed := v.Interface().(type) {
+	case model.Sets:
+		s.sets(name, typed)
+	case model.Rule:
+		s.add(name, ruleText(&typed))
+	case model.Agent:
+		s.add(name, typed.String())
+	case model.Role:
+		if role := typed.Canonical(); role != model.UnknownRole {
+			typed = role
+		}
+		s.add(name, string(typed))
+	case []string:
+		s.add(name, strings.Join(typed, " "))
+	case []model.Operation:
+		for _, op := range typed {
+			name := operationName(op)
+			op.Name, op.Interval = "", ""
+			s.add(name, "")
+			s.fields(name, reflect.ValueOf(op))
+		}
+	case []model.Primitive:
+		var ids []string
+		for _, member := range typed {
+			ids = append(ids, member.ID)
+		}
+		s.add(name, strings.Join(ids, " "))
+	default:
+		switch v.Kind() {
+		case reflect.Struct:
+			s.fields(name, v)
+		case reflect.Slice:
+			for i := range v.Len() {
+				s.value(name+"["+strconv.Itoa(i+1)+"]", v.Index(i))
+			}
+		default:
+			s.add(name, fmt.Sprint(typed))
+		}
+	}
+}
+
+func (s *settings) fields(prefix string, v reflect.Value) {
+	for field, value := range v.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if value.IsZero() || slices.Contains([]string{"id", "ref", "operations_id", "operations_ref"}, name) {
+			continue
+		}
+		name = join(prefix, strings.ReplaceAll(name, "_", "-"))
+		if inner, ok := reflect.TypeAssert[model.Resource](value); ok {
+			s.add(name, inner.ResourceID()) // it is an element of its own
+		} else {
+			s.value(name, value)
+		}
+	}
+}
+
+// sets lists pairs, each marked with the score and the rule of its set.
+func (s *settings) sets(prefix string, sets model.Sets) {
+	params := prefix == "params" || strings.HasSuffix(prefix, ".params")
+	for _, set := range sets {
+		var condition string
+		if set.Score != 0 {
+			condition = " [score " + set.Score.String() + "]"
+		}
+		if set.Rule != nil {
+			condition += " [if " + ruleText(set.Rule) + "]"
+		}
+		for _, attr := range set.Attrs {
+			setting := Setting{Name: join(prefix, attr.Name) + condition, Value: attr.Value, Secret: params || SoundsSecret(attr.Name)}
+			if params {
+				setting.Param = attr.Name
+			}
+			*s = append(*s, setting)
+		}
+	}
+}
+
+// SoundsSecret reports whether a name suggests that its value is a credential.
+func SoundsSecret(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "passw") || strings.Contains(name, "secret") || strings.Contains(name, "token")
+}
+
+// ruleText returns a rule as one line, such as "score=50: rack eq 1 and defined ssd".
+func ruleText(rule *model.Rule) string {
+	parts := make([]string, len(rule.Conditions))
+	for i, condition := range rule.Conditions {
+		switch c := condition.(type) {
+		case *model.Rule:
+			parts[i] = "(" + ruleText(c) + ")"
+		case *model.Expression:
+			parts[i] = expressionText(*c)
+		case *model.DateExpression:
+			parts[i] = "date " + pairs(flatten(c))
+		default:
+			parts[i] = pairs(flatten(c))
+		}
+	}
+	text := strings.Join(parts, " "+string(cmp.Or(rule.Op, model.And))+" ")
+	var head settings
+	head.fields("", reflect.ValueOf(model.Rule{Role: rule.Role, Score: rule.Score, ScoreAttribute: rule.ScoreAttribute}))
+	if len(head) > 0 {
+		return pairs(head) + ": " + text
+	}
+	return text
+}
+
+func expressionText(e model.Expression) string {
+	text := e.Attribute + " " + string(e.Op) + " " + e.Value
+	if e.Op == model.Defined || e.Op == model.NotDefined {
+		text = string(e.Op) + " " + e.Attribute
+	}
+	return strings.TrimSpace(text + " " + pairs(flatten(model.Expression{Type: e.Type, Source: e.Source})))
+}
+
+func pairs(s settings) string {
+	parts := make([]string, len(s))
+	for i, setting := range s {
+		parts[i] = setting.Name + "=" + setting.Value
+	}
+	return strings.Join(parts, " ")
+}

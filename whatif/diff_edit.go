@@ -1,0 +1,95 @@
+package whatif
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/outline"
+)
+
+// Edit is a difference between two configurations, in one element. The IDs of sets,
+// pairs and rules, the order of settings, and the ID of a constraint that is
+// otherwise the same make no difference.
+type Edit struct {
+	Kind EditKind `json:"kind"`
+	// Element is one of options, resource-defaults, operation-defaults (which have no
+	// ID), node, template, primitive, group, clone, bundle, location, colocation,
+	// order, ticket, tag and fencing-level. It is "resource" for [Reordered].
+	Element  string        `json:"element"`
+	ID       string        `json:"id,omitempty"`
+	Settings []SettingEdit `json:"settings,omitempty"`
+}
+
+// EditKind is what has happened to an element or a setting.
+type EditKind string
+
+// The kinds of edit.
+const (
+	Added   EditKind = "added"
+	Removed EditKind = "removed"
+	Changed EditKind = "changed"
+	// Reordered is a top-level resource that has moved past others, which can decide
+	// a tie in placement.
+	Reordered EditKind = "reordered"
+)
+
+// SettingEdit is a difference in one setting of an element.
+type SettingEdit struct {
+	Kind EditKind `json:"kind"`
+	// Name is like "score", "meta.target-role", "params.ip" or "op monitor 10s.timeout".
+	Name string `json:"name"`
+	Old  string `json:"old,omitempty"`
+	New  string `json:"new,omitempty"`
+	// Hidden says that Old and New are left empty because they may be passwords.
+	Hidden bool `json:"hidden,omitempty"`
+}
+
+// String returns text such as "primitive db changed".
+func (e Edit) String() string { return strings.TrimSpace(e.Element+" "+e.ID) + " " + string(e.Kind) }
+
+// String returns text such as "score: 50 -> 100", or "params.ip changed".
+func (s SettingEdit) String() string {
+	switch {
+	case s.Hidden || s.Old+s.New == "":
+		return s.Name + " " + string(s.Kind)
+	case s.Kind == Changed:
+		return s.Name + ": " + cmp.Or(s.Old, `""`) + " -> " + cmp.Or(s.New, `""`)
+	case s.Kind == Removed:
+		return s.Name + " removed (was " + s.Old + ")"
+	}
+	return s.Name + ": " + s.New
+}
+
+func editKind[T any](pair outline.Pair[T]) EditKind {
+	switch {
+	case pair.Old == nil:
+		return Added
+	case pair.New == nil:
+		return Removed
+	}
+	return Changed
+}
+
+func editsBetween(before, after *outline.Outline, showValues bool) []Edit {
+	edits := []Edit{}
+	for _, elements := range outline.Compare(before, after) {
+		element := cmp.Or(elements.New, elements.Old)
+		edit := Edit{Kind: editKind(elements), Element: element.Kind, ID: element.ID}
+		for _, settings := range outline.Settings(elements) {
+			setting := cmp.Or(settings.New, settings.Old)
+			s := SettingEdit{Kind: editKind(settings), Name: setting.Name, Hidden: setting.Secret && !showValues}
+			if settings.Old != nil && !s.Hidden {
+				s.Old = settings.Old.Value
+			}
+			if settings.New != nil && !s.Hidden {
+				s.New = settings.New.Value
+			}
+			edit.Settings = append(edit.Settings, s)
+		}
+		edits = append(edits, edit)
+	}
+	for _, id := range outline.Reordered(before, after) {
+		edits = append(edits, Edit{Kind: Reordered, Element: "resource", ID: id})
+	}
+	return edits
+}
