@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
 )
@@ -105,9 +106,9 @@ func (t *textReport) netChange(s *whatif.Settlement) {
 	}
 	switch {
 	case s.Settled:
-	case s.Last.Outcome == pengine.Stuck:
+	case !settle.Acts(s.Last):
 		t.gap()
-		t.line("The cluster never settles: its actions wait for each other, for ", strings.Join(s.Restless, ", "))
+		t.line("The cluster never settles: it cannot carry out its actions for ", strings.Join(s.Restless, ", "))
 	default:
 		t.gap()
 		t.line("The cluster never settles: it keeps acting on ", strings.Join(s.Restless, ", "))

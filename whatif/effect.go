@@ -15,8 +15,8 @@ import (
 // instances, or a bundle that has no primitive.
 //
 // A service runs on a node if it is active there, the node is online and not
-// waiting to be fenced, and it has not failed beyond the cluster's help. In a
-// bundle, its node is the host of its container.
+// waiting to be fenced, and it has not failed to start, or failed beyond the
+// cluster's help. In a bundle, its node is the host of its container.
 type Effect struct {
 	Resource string     `json:"resource"`
 	Kind     EffectKind `json:"kind"`
@@ -106,10 +106,14 @@ type census struct {
 	byID map[string]*service
 	// hosts gives the node that counts for each node that is up.
 	hosts map[string]string
+	// failures are those of the snapshot.
+	failures []pengine.Failure
 }
 
 func censusOf(status *pengine.Snapshot) *census {
-	c := &census{byID: make(map[string]*service, len(status.Resources)), hosts: make(map[string]string, len(status.Nodes))}
+	c := &census{
+		byID: make(map[string]*service, len(status.Resources)), hosts: make(map[string]string, len(status.Nodes)), failures: status.Failures,
+	}
 	for i := range status.Nodes {
 		if n := &status.Nodes[i]; n.Online && !n.Unclean {
 			c.hosts[n.Name] = n.Name
@@ -123,6 +127,10 @@ func censusOf(status *pengine.Snapshot) *census {
 		slices.SortFunc(s.promoted, value.CompareNames)
 	}
 	return c
+}
+
+func (c *census) anyRuns() bool {
+	return slices.ContainsFunc(c.services, func(s *service) bool { return len(s.nodes) > 0 })
 }
 
 func (c *census) count(r *pengine.ResourceStatus) {
@@ -163,7 +171,10 @@ func (c *census) add(id string, r *pengine.ResourceStatus) {
 		s = &service{id: id}
 		c.byID[id], c.services = s, append(c.services, s)
 	}
-	if r.Failed && (r.Blocked || !r.Managed) {
+	neverStarted := func(f pengine.Failure) bool {
+		return f.Resource == r.ID && f.Node == r.Node && f.Entry.Operation == model.Start
+	}
+	if r.Failed && (r.Blocked || !r.Managed || slices.ContainsFunc(c.failures, neverStarted)) {
 		return
 	}
 	for _, node := range r.Nodes {

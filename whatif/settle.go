@@ -13,8 +13,8 @@ import (
 // Settlement is the course of a cluster from some events to rest. Like a
 // [pengine.Result], it is read-only.
 type Settlement struct {
-	// Settled is false if the cluster was still busy after 100 transitions, or has
-	// one that it cannot carry out.
+	// Settled is false if the cluster goes round in circles, is still busy after 100
+	// transitions, or has one that it cannot carry out.
 	Settled bool `json:"settled"`
 	// Before is the cluster before any event, and After is where it ends up.
 	Before *pengine.Snapshot `json:"before"`
@@ -97,18 +97,21 @@ func fencedIn(transitions []*pengine.Result) []string {
 	return nodes
 }
 
-// restless lists the primitives with actions in the later half of a run.
+// restless lists the primitives that a cluster keeps acting on, or else those that
+// have actions in the transition that is stuck.
 func restless(run *settle.Run) (ids []string) {
-	late := []*pengine.Result{run.Last}
-	if len(run.Steps) >= settle.Limit/2 {
-		late = run.Steps[len(run.Steps)-settle.Limit/2:]
-	}
-	for _, result := range late {
-		for _, a := range result.Transition.Actions {
-			if a.Resource != "" && a.Kind != pengine.PseudoAction {
-				ids = append(ids, value.BaseName(a.Resource))
-			}
+	note := func(a *pengine.Action) {
+		if a.Resource != "" && a.Kind != pengine.PseudoAction {
+			ids = append(ids, value.BaseName(a.Resource))
 		}
+	}
+	for _, result := range run.Endless {
+		for _, step := range result.Steps {
+			note(result.Transition.Action(step.Action))
+		}
+	}
+	for i := 0; run.Endless == nil && i < len(run.Last.Transition.Actions); i++ {
+		note(&run.Last.Transition.Actions[i])
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)

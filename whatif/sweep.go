@@ -100,6 +100,9 @@ func Sweep(ctx context.Context, cluster *model.Cluster, options SweepOptions, op
 	if err != nil {
 		return nil, err
 	}
+	if !s.before.anyRuns() && !censusOf(idle.After).anyRuns() {
+		return nil, errors.New("no resource is running or about to start, so a sweep would find nothing to lose")
+	}
 	done, err := s.tryAll(ctx, scenarios)
 	if err != nil && ctx.Err() == nil {
 		return nil, err

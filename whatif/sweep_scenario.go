@@ -2,7 +2,6 @@ package whatif
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,9 +63,6 @@ func (s *sweeper) scenarios() ([]Scenario, error) {
 		if n.Online && n.Kind != pengine.GuestNode {
 			nodes = append(nodes, n.Name)
 		}
-	}
-	if !slices.ContainsFunc(s.before.services, func(running *service) bool { return len(running.nodes) > 0 }) {
-		return nil, errors.New("no resource is running, so a sweep would find nothing to lose")
 	}
 	var sets [][]string
 	for level := [][]string{nil}; len(level) > 0 && len(level[0]) < max(s.Nodes, 1); sets = append(sets, level...) {

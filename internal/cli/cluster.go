@@ -173,7 +173,7 @@ func startNotes(started *whatif.Started, hadState bool) []string {
 	case started.After.Maintenance:
 		notes = append(notes, "maintenance-mode is on, so Pacemaker would start nothing; to go on, add --set maintenance-mode=false")
 	case !started.Settled:
-		notes = append(notes, "the cluster never settles after starting; it keeps acting on "+someOf(started.Restless))
+		notes = append(notes, "the cluster never settles after starting, because of "+someOf(started.Restless))
 	}
 	return notes
 }

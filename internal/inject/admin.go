@@ -102,14 +102,14 @@ func (in injector) stateOf(n *sched.Node) *model.NodeState {
 }
 
 // setMeta sets a meta-attribute of a resource and all within it. Done to all that
-// a clone or bundle holds, it is done to that.
+// a clone holds, it is done to that.
 func (in injector) setMeta(id string, attr model.Attr) error {
 	r, err := configured(in.before, id)
 	if err != nil {
 		return err
 	}
-	if r.Parent != nil && r.Parent.Kind == sched.Clone {
-		r = r.Outermost()
+	if r.Parent == r.Top() && r.Parent.Kind == sched.Clone {
+		r = r.Parent
 	}
 	in.Reconfigure(edit.MetaThroughout(in.Cluster, r.ConfigName, attr.Name, attr.Value))
 	return nil

@@ -129,7 +129,7 @@ func StartFailures(before *state.World, e model.ResourceCannotStart) ([]model.Op
 			names = append(names, r.ConfigName)
 		}
 		// A bundle's primitive has a node of its own, so on a host its container fails.
-		for _, replica := range r.Outermost().Replicas {
+		for _, replica := range r.Top().Replicas {
 			if replica.Instance == r && e.Node != "" {
 				names = append(names, replica.Container.Name)
 			}

@@ -41,7 +41,7 @@ func configured(w *state.World, id string) (*sched.Resource, error) {
 			return found[0], nil
 		}
 	}
-	if whole := found[0].Outermost(); whole != found[0] && !whole.Is(sched.Removed) {
+	if whole := found[0].Top(); whole != found[0] && !whole.Is(sched.Removed) {
 		return nil, fmt.Errorf("%s has no configuration of its own: name %s", id, whole.ConfigName)
 	}
 	return nil, fmt.Errorf("%s is not in the configuration", id)
@@ -51,8 +51,8 @@ func configured(w *state.World, id string) (*sched.Resource, error) {
 // ID: the clone or bundle that it is in, if any.
 func placed(w *state.World, id string) (*sched.Resource, error) {
 	r, err := configured(w, id)
-	if err == nil && r.Outermost().Kind != sched.Group {
-		r = r.Outermost()
+	if err == nil && r.Top().Kind != sched.Group {
+		r = r.Top()
 	}
 	return r, err
 }
@@ -70,7 +70,7 @@ func promotable(r *sched.Resource) bool { return service(r).Is(sched.Promotable)
 // host returns the node that runs the container of a bundle's node, or else the
 // node itself.
 func host(n *sched.Node) *sched.Node {
-	if launcher := n.Launcher(); launcher != nil && launcher.Outermost().Kind == sched.Bundle && len(launcher.Active) > 0 {
+	if launcher := n.Launcher(); launcher != nil && launcher.Top().Kind == sched.Bundle && len(launcher.Active) > 0 {
 		return launcher.Active[0]
 	}
 	return n

@@ -196,8 +196,8 @@ func shuttingDown(state *model.NodeState) bool {
 // shutdown-lock, and frees it once it starts there again.
 func (r *recorder) lock(step pengine.Step, a *pengine.Action) {
 	var since int64
-	switch state := stateOf(r.result.Input, a.Node); {
-	case a.Operation == model.Stop && shuttingDown(state):
+	switch state, node := stateOf(r.result.Input, a.Node), r.result.After.Node(a.Node); {
+	case a.Operation == model.Stop && node != nil && node.ShuttingDown:
 		if since = r.detail(a).ShutdownLock; since == 0 {
 			return
 		}

@@ -26,9 +26,11 @@ type Run struct {
 	// settled it did nothing: its changes are those that are blocked, its trace
 	// explains the state of rest, and its After and Cluster are that state.
 	Last *pengine.Result
-	// Settled is false if the cluster was still busy at the Limit, or has a
-	// transition that it cannot carry out.
+	// Settled is false if the cluster goes round in circles, was still busy at the
+	// Limit, or has a transition that it cannot carry out.
 	Settled bool
+	// Endless are the last of Steps, if they are what the cluster keeps doing.
+	Endless []*pengine.Result
 }
 
 // Cluster applies events to a cluster and settles it. The options apply to each
@@ -89,6 +91,8 @@ type settler struct {
 }
 
 func (s *settler) settle(events []model.Event) error {
+	first := len(s.Steps)
+	s.Settled, s.Endless = false, nil
 	for i := range Limit {
 		result, err := s.simulate(events)
 		if err != nil {
@@ -106,9 +110,32 @@ func (s *settler) settle(events []model.Event) error {
 			s.Settled = result.Outcome == pengine.Completed
 			return nil
 		}
+		if s.Endless = circle(s.Steps[first:]); s.Endless != nil {
+			return nil
+		}
 	}
-	s.Settled = false
+	s.Endless = s.Steps[(first+len(s.Steps))/2:]
 	return nil
+}
+
+// circle returns the transitions that have just come round for the third time, if
+// any have. One in which an action fails is never the same twice, because the
+// fail count may yet reach a threshold.
+func circle(steps []*pengine.Result) []*pengine.Result {
+	for size := 1; 3*size <= len(steps); size++ {
+		last := steps[len(steps)-3*size:]
+		if slices.EqualFunc(last[size:], last[:2*size], sameActions) {
+			return last[2*size:]
+		}
+	}
+	return nil
+}
+
+func sameActions(a, b *pengine.Result) bool {
+	return slices.EqualFunc(a.Steps, b.Steps, func(x, y pengine.Step) bool {
+		one, other := a.Transition.Action(x.Action), b.Transition.Action(y.Action)
+		return !x.Failed && !y.Failed && one.Key == other.Key && one.Node == other.Node
+	})
 }
 
 func (s *settler) simulate(events []model.Event) (*pengine.Result, error) {

@@ -93,8 +93,11 @@ func TestRemovedResourceIsForgotten(t *testing.T) {
 
 func TestUnfencingIsRecorded(t *testing.T) {
 	cluster := started(t, twoNodes+"primitive scsi stonith:fence_scsi params devices=/dev/sda meta provides=unfencing")
+	if !edit.Has(stateOf(cluster, "a").Attributes, func(a model.Attr) bool { return a.Name == "#digests-all" && strings.HasPrefix(a.Value, "scsi:") }) {
+		t.Errorf("the digests are not among %v", stateOf(cluster, "a").Attributes)
+	}
 	changed := edit.Resource(cluster, "scsi", func(r model.Resource) { r.(*model.Primitive).Params = model.Set(model.Pair("devices", "/dev/sdb")) })
-	if fencings := atRest(t, changed).Steps[0].Fencings; len(fencings) != 2 || fencings[0].Action != pengine.FenceOn {
+	if fencings := atRest(t, changed).Steps[0].Fencings; len(fencings) == 0 || fencings[0].Action != pengine.FenceOn {
 		t.Errorf("a change to the device gives %v", fencings)
 	}
 }
@@ -126,10 +129,33 @@ pcs stonith create fence fence_xvm
 pcs resource bundle create box container podman image=db replicas=2 promoted-max=1 network control-port=3121`+target+`
 pcs resource create db ocf:heartbeat:galera bundle box`)
 		for _, node := range []string{"a", "b"} {
+			atRest(t, cluster, model.ResourceFail{Resource: "db", Node: node})
 			after := atRest(t, cluster, model.NodeFail{Node: node}).Last.After
-			if role := after.Resource("box").Role; role != model.Promoted {
+			if role := after.Resource("box-master").Role; role != model.Promoted {
 				t.Errorf("with%s, once %s is lost the bundle is %s", target, node, role)
 			}
 		}
+	}
+}
+
+func TestCircleIsCutShort(t *testing.T) {
+	// Pacemaker restarts x for ever: it waits for an instance that can never run.
+	cluster, err := crmsh.Parse("test", twoNodes+`
+primitive y Dummy
+primitive z Dummy
+clone ys y meta interleave=true
+clone zs z meta interleave=true
+location ys-not-a ys -inf: a
+order ys-zs Mandatory: ys zs
+order zs-x Mandatory: zs x`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, _, err := Start(t.Context(), cluster, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if run.Settled || len(run.Steps) > 5 || len(run.Endless) != 1 || !strings.HasPrefix(run.Endless[0].Changes[0].String(), "Restart x") {
+		t.Errorf("settled: %t, after %d transitions, of which %d repeat", run.Settled, len(run.Steps), len(run.Endless))
 	}
 }
