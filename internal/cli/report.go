@@ -1,5 +1,77 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
 
-func reportCommand() *cobra.Command { return &cobra.Command{Use: "report", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/pacesim/pacesim/lint"
+	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/report"
+)
+
+func reportCommand() *cobra.Command {
+	var (
+		in            scenarioFlags
+		output, title string
+	)
+	cmd := &cobra.Command{
+		Use:   "report FILE",
+		Short: "Write what happens, and why, as one HTML page",
+		Long: `Report simulates one transition, after any events, and writes a page that shows
+the answer, lint's findings, where each resource runs before and after and why,
+the constraints, and the actions in order.
+
+The page opens offline in a browser. It leaves out the values of resources'
+parameters, so it can be attached to a ticket.`,
+		Example: `  pacesim report cluster.xml --node-fail node1 -o report.html
+  pacesim report pe-input-42.bz2 --title "Outage of 3 March" -o outage.html`,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 1:
+				return errors.New(`report takes one file, or "-" for standard input`)
+			case isSameFile(args[0], output):
+				return errors.New("the page would replace the cluster's file; give -o another name")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			scenario, err := in.open(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			result, err := scenario.simulate(cmd.Context(), pengine.WithTrace(), pengine.WithGraphDetail())
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, result.Warnings, false)
+			opts := report.Options{Title: title}
+			if title == "" && args[0] != "-" {
+				opts.Title = filepath.Base(args[0])
+			}
+			if started := scenario.started; started != nil {
+				opts.Notes = append(opts.Notes, "The cluster was started first, with all nodes online, and left to settle.")
+				if len(started.Assumed) > 0 {
+					opts.Notes = append(opts.Notes, "Promotion scores are assumed to be equal for "+someOf(started.Assumed)+".")
+				}
+			}
+			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster, lint.WithTime(result.Time)); err != nil {
+				return err
+			}
+			return saveFile(cmd, output, func(w io.Writer) error { return report.Write(w, result, opts) })
+		},
+	}
+	in.register(cmd)
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the page to `FILE`")
+	cmd.Flags().StringVar(&title, "title", "", "call the page `TEXT` instead of by the file's name")
+	return cmd
+}
+
+func isSameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
 
@@ -26,6 +25,8 @@ type Box struct {
 	Members []string `json:"members,omitempty"`
 	// Chained says that each member depends on the one before it.
 	Chained bool `json:"chained,omitempty"`
+
+	primitive bool
 }
 
 // Arrow leads from the box at one index to one that it depends on.
@@ -33,6 +34,8 @@ type Arrow struct {
 	From  int    `json:"from"`
 	To    int    `json:"to"`
 	Terms []Term `json:"terms"`
+	// Inner arrows join the members of a stacked chain, and are not drawn.
+	Inner bool `json:"inner,omitempty"`
 }
 
 // Term is what one constraint adds to an arrow.
@@ -44,7 +47,9 @@ type Term struct {
 	ToMember   string `json:"to_member,omitempty"`
 	// Label reads along the arrow: "with promoted", "after".
 	Label string `json:"label"`
-	Force Force  `json:"force"`
+	// Sentence says the same, and can stand alone.
+	Sentence string `json:"sentence"`
+	Force    Force  `json:"force"`
 }
 
 // Force is how a constraint binds.
@@ -85,6 +90,7 @@ func (a Arrow) Labels() []string {
 type end struct {
 	box    int
 	member string
+	name   string // as configured
 }
 
 type builder struct {
@@ -109,23 +115,19 @@ func New(status *pengine.Snapshot, constraints *pengine.Constraints) *Diagram {
 				continue
 			}
 		}
-		b.addTerm(c.Dependent, c.Primary, c.ID, colocationLabel(c, from.member, to.member), colocationForce(c.Score))
+		b.addTerm(c.Dependent, c.Primary, colocationTerm(c, from, to))
 	}
 	for _, o := range constraints.Orders {
-		force := Prefers
-		if o.Kind == model.Mandatory {
-			force = Needs
-		}
-		b.addTerm(o.Then, o.First, o.ID, orderLabel(o, b.ends[o.Then].member, b.ends[o.First].member), force)
+		b.addTerm(o.Then, o.First, orderTerm(o, b.ends[o.Then], b.ends[o.First]))
 	}
 	return &b.Diagram
 }
 
 func (b *builder) addBox(top *pengine.ResourceStatus) {
-	box := Box{ID: top.ID, Kind: Kind(top)}
+	box := Box{ID: top.ID, Kind: Kind(top), primitive: top.Kind == pengine.Primitive}
 	var visit func(r, parent *pengine.ResourceStatus)
 	visit = func(r, parent *pengine.ResourceStatus) {
-		at := end{box: len(b.Boxes)}
+		at := end{box: len(b.Boxes), name: r.ConfigID}
 		if parent != nil && parent.Kind == pengine.Group {
 			at.member = r.ConfigID
 		}
@@ -149,7 +151,7 @@ func (b *builder) chain(at end) {
 	}
 }
 
-func (b *builder) addTerm(dependent, primary, constraint, label string, force Force) {
+func (b *builder) addTerm(dependent, primary string, term Term) {
 	from, fromDrawn := b.ends[dependent]
 	to, toDrawn := b.ends[primary]
 	if !fromDrawn || !toDrawn {
@@ -161,7 +163,8 @@ func (b *builder) addTerm(dependent, primary, constraint, label string, force Fo
 		b.arrows[[2]int{from.box, to.box}] = i
 		b.Arrows = append(b.Arrows, Arrow{From: from.box, To: to.box})
 	}
-	if term, a := (Term{constraint, from.member, to.member, label, force}), &b.Arrows[i]; !slices.Contains(a.Terms, term) {
+	term.FromMember, term.ToMember = from.member, to.member
+	if a := &b.Arrows[i]; !slices.Contains(a.Terms, term) {
 		a.Terms = append(a.Terms, term)
 	}
 }
@@ -183,7 +186,7 @@ func (d *Diagram) Around(boxes []int) *Diagram {
 	}
 	for _, a := range d.Arrows {
 		if from, to := index[a.From], index[a.To]; from >= 0 && to >= 0 {
-			part.Arrows = append(part.Arrows, Arrow{from, to, a.Terms})
+			part.Arrows = append(part.Arrows, Arrow{From: from, To: to, Terms: a.Terms})
 		}
 	}
 	return part

@@ -19,30 +19,29 @@ func Kind(r *pengine.ResourceStatus) string {
 	return string(r.Kind)
 }
 
-func colocationForce(score model.Score) Force {
-	switch {
-	case score >= model.Infinity:
-		return Needs
-	case score <= -model.Infinity:
-		return Excludes
-	}
-	return Prefers
-}
-
-func colocationLabel(c pengine.Colocation, dependent, primary string) string {
-	relation, score := "with", ""
+func colocationTerm(c pengine.Colocation, dependent, primary end) Term {
+	relation, on := "with", ""
 	switch sameNode := c.NodeAttribute == "" || c.NodeAttribute == "#uname"; {
 	case sameNode && c.Score < 0:
 		relation = "apart from"
 	case !sameNode && c.Score < 0:
-		relation = "other " + c.NodeAttribute + " than"
+		relation, on = "different "+c.NodeAttribute+" from", "on a"
 	case !sameNode:
-		relation = "same " + c.NodeAttribute + " as"
+		relation, on = "same "+c.NodeAttribute+" as", "on the"
 	}
-	if colocationForce(c.Score) == Prefers {
-		score = "(" + c.Score.String() + ")"
+	force, verb, score := Needs, "must run", ""
+	switch {
+	case c.Score <= -model.Infinity:
+		force = Excludes
+	case c.Score < model.Infinity:
+		force, verb, score = Prefers, "prefers to run", "("+c.Score.String()+")"
 	}
-	return phrase(roleWord(c.DependentRole), dependent, relation, roleWord(c.PrimaryRole), primary, score)
+	role, primaryRole := roleWord(c.DependentRole), roleWord(c.PrimaryRole)
+	return Term{
+		Constraint: c.ID, Force: force,
+		Label:    phrase(role, dependent.member, relation, primaryRole, primary.member, score),
+		Sentence: phrase(role, dependent.name, verb, on, relation, primaryRole, primary.name, score),
+	}
 }
 
 func roleWord(role model.Role) string {
@@ -52,23 +51,35 @@ func roleWord(role model.Role) string {
 	return strings.ToLower(string(role))
 }
 
-func orderLabel(o pengine.Order, then, first string) string {
-	if o.Kind == model.Serialize {
-		return phrase(then, "in turn with", first)
-	}
+func orderTerm(o pengine.Order, then, first end) Term {
+	t := Term{Constraint: o.ID, Force: Needs}
 	var thenAction, firstAction, optional string
+	switch o.Kind {
+	case model.Serialize:
+		t.Force, t.Label, t.Sentence = Prefers, phrase(then.member, "in turn with", first.member), phrase(then.name, "takes turns with", first.name)
+		return t
+	case model.Optional:
+		t.Force, optional = Prefers, "(optional)"
+	}
+	// On an arrow, "after" alone means one start after another.
 	if o.ThenAction != model.Start {
 		thenAction = string(o.ThenAction)
 	}
 	if o.FirstAction != model.Start || thenAction != "" {
-		if firstAction = string(o.FirstAction); first != "" {
+		if firstAction = string(o.FirstAction); first.member != "" {
 			firstAction += " of"
 		}
 	}
-	if o.Kind == model.Optional {
-		optional = "(optional)"
+	t.Label = phrase(thenAction, then.member, "after", firstAction, first.member, optional)
+	t.Sentence = phrase(then.name, does(o.ThenAction), "after", first.name, does(o.FirstAction), optional)
+	return t
+}
+
+func does(action model.Action) string {
+	if action == model.Promote || action == model.Demote {
+		return "is " + string(action) + "d"
 	}
-	return phrase(thenAction, then, "after", firstAction, first, optional)
+	return string(action) + "s"
 }
 
 // phrase joins the words that are not empty.

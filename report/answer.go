@@ -1,0 +1,168 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/pengine"
+)
+
+// answer says in a few sentences what happens.
+func (p *page) answer(result *pengine.Result, overview *explain.Answer, opts Options) heading {
+	h := heading{Title: opts.Title, Question: question(result), Notes: slices.Clone(opts.Notes)}
+	h.Answer, h.Tone = headline(p.Resources, p.Nodes, overview.State)
+
+	switch result.Outcome {
+	case pengine.Aborted:
+		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The failed action aborts the transition. This page ends there; the cluster would go on to plan another."})
+	case pengine.Stuck:
+		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The transition never ends: some of its actions wait for others that cannot run."})
+	}
+	const most = 5
+	for i, group := range overview.Groups {
+		if rest := len(overview.Groups) - i; i == most-1 && rest > 1 {
+			h.Details = append(h.Details, sentence{Text: "There are " + number(rest) + " more causes. Select any resource to see its own."})
+			break
+		}
+		h.Details = append(h.Details, groupSentence(group))
+	}
+	h.Notes = append(h.Notes, count(len(p.Nodes), "node")+" and "+count(len(fates(p.Resources)), "resource")+", at "+result.Time.Format(timeLayout)+".")
+	return h
+}
+
+// fate is what becomes of a configured primitive, with all its instances.
+type fate struct {
+	name string
+	mark mark
+}
+
+// reduced is the fate of a clone that loses an instance, and keeps another.
+const reduced mark = "reduced"
+
+// gravest lists the marks in the order that a headline mentions them.
+func gravest() []mark {
+	return []mark{stopped, blocked, down, promoted, demoted, moved, restarted, started, reloaded, reduced, steady}
+}
+
+func fates(resources []*resource) (all []fate) {
+	marks, runs := map[string][]mark{}, map[string]bool{}
+	for _, r := range resources {
+		if name := r.status.ConfigID; r.Primitive {
+			if marks[name] == nil {
+				all = append(all, fate{name: name})
+			}
+			marks[name], runs[name] = append(marks[name], r.Mark), runs[name] || len(r.After) > 0
+		}
+	}
+	order := gravest()
+	for i, f := range all {
+		for k, m := range marks[f.name] {
+			switch {
+			case m == stopped && runs[f.name]:
+				marks[f.name][k] = reduced
+			case m == down && runs[f.name]:
+				marks[f.name][k] = steady
+			}
+		}
+		all[i].mark = slices.MinFunc(marks[f.name], func(a, b mark) int { return cmp.Compare(slices.Index(order, a), slices.Index(order, b)) })
+	}
+	return all
+}
+
+func (m mark) verb() verb {
+	return map[mark]verb{
+		stopped: {"stops", "stop"}, blocked: {"is blocked", "are blocked"}, down: {"is not running", "are not running"},
+		promoted: {"is promoted", "are promoted"}, demoted: {"is demoted", "are demoted"}, moved: {"moves", "move"},
+		restarted: {"restarts", "restart"}, started: {"starts", "start"}, reloaded: {"reloads", "reload"},
+		reduced: {"loses an instance", "lose an instance"}, fenced: {"is fenced", "are fenced"},
+	}[m]
+}
+
+// headline gives the gravest outcomes in one sentence.
+func headline(resources []*resource, nodes []*node, state explain.State) (string, tone) {
+	named := map[mark][]string{}
+	all := fates(resources)
+	for _, f := range all {
+		named[f.mark] = append(named[f.mark], f.name)
+	}
+	var parts []string
+	noun := " resources"
+	for _, m := range gravest() {
+		names := named[m]
+		if len(names) == 0 || m == steady {
+			continue
+		}
+		subject := list(names)
+		if len(names) > 2 || len(names) == 2 && (len(parts) > 0 || len(subject) > 40) {
+			subject, noun = either(len(names) == len(all), "All ", "")+number(len(names))+noun, ""
+		}
+		parts = append(parts, subject+" "+m.verb().of(len(names)))
+	}
+	for _, n := range nodes {
+		if n.After == nodeFenced {
+			named[fenced] = append(named[fenced], n.Name)
+		}
+	}
+	if victims := named[fenced]; len(victims) > 0 && len(parts) < 2 {
+		parts = slices.Insert(parts, 0, some(victims, 3)+" "+fenced.verb().of(len(victims)))
+	}
+
+	switch {
+	case len(named[stopped])+len(named[blocked])+len(named[down]) > 0:
+		return list(parts) + ".", harmful
+	case len(parts) > 0:
+		return list(parts) + ".", busy
+	case len(all) == 0:
+		return "The cluster has no resources.", calm
+	case state == explain.Degraded:
+		return "No resource moves or stops, but not all is well.", harmful
+	}
+	return "Everything runs, and stays where it is.", calm
+}
+
+// groupSentence tells what one set of root causes brings about.
+func groupSentence(group explain.Group) sentence {
+	var (
+		states   []explain.State
+		subjects = map[explain.State][]string{}
+		s        sentence
+	)
+	for _, e := range group.Effects {
+		if subjects[e.State] == nil {
+			states = append(states, e.State)
+		}
+		subjects[e.State], s.Resource = append(subjects[e.State], cmp.Or(e.Resource, e.Node)), cmp.Or(s.Resource, e.Resource)
+	}
+	var outcomes, causes []string
+	for _, state := range states {
+		m, v := stateWords(state)
+		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, some(subjects[state], 3)+" "+v.of(len(subjects[state])))
+	}
+	for _, c := range group.Causes {
+		causes = append(causes, c.Text)
+	}
+	if len(causes) > 2 {
+		causes = append(causes[:2], "for other reasons")
+	}
+	if len(outcomes) == 1 || len(causes) == 0 {
+		s.Text = clauses(outcomes) + given(" because ", clauses(causes)) + "."
+	} else {
+		s.Text = "Because " + clauses(causes) + ": " + clauses(outcomes) + "."
+	}
+	return s
+}
+
+func stateWords(state explain.State) (mark, verb) {
+	if m, ok := map[explain.State]mark{
+		explain.Stopped: down, explain.Stopping: stopped, explain.Blocked: blocked, explain.Starting: started,
+		explain.Moving: moved, explain.Restarting: restarted, explain.Recovering: restarted, explain.Reloading: reloaded,
+		explain.Promoting: promoted, explain.Demoting: demoted, explain.Fenced: fenced,
+	}[state]; ok {
+		return m, m.verb()
+	}
+	if state == explain.Unpromoted {
+		return demoted, verb{"is not promoted", "are not promoted"}
+	}
+	return steady, verb{"is " + string(state), "are " + string(state)}
+}
