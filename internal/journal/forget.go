@@ -76,8 +76,15 @@ func (n Node) ClearFailures(picks func(name string) bool) {
 		return ok && picks(name)
 	})
 	n.Revise(func(record *model.ResourceHistory) {
-		if picks(record.ID) {
-			Drop(record, func(e model.HistoryEntry) bool { return history.IsFailure(&e) && Failed(e) })
+		// A probe that found the resource running is kept as a failure too, and may be
+		// the only word of that.
+		if entries := record.Entries; picks(record.ID) {
+			Drop(record, func(e model.HistoryEntry) bool {
+				retold := slices.ContainsFunc(entries, func(other model.HistoryEntry) bool {
+					return other.ID != e.ID && other.Interval == 0 && other.CallID >= e.CallID
+				})
+				return history.IsFailure(&e) && (Failed(e) || retold)
+			})
 		}
 	})
 }

@@ -26,6 +26,7 @@ type recorder struct {
 // to add, that is result.Cluster itself.
 func (s *settler) aftermath(result *pengine.Result) (*model.Cluster, error) {
 	r := &recorder{settler: s, result: result}
+	r.dropSuperseded()
 	for _, step := range result.Steps {
 		if !step.Failed {
 			r.action(step, result.Transition.Action(step.Action))

@@ -159,3 +159,17 @@ order zs-x Mandatory: zs x`)
 		t.Errorf("settled: %t, after %d transitions, of which %d repeat", run.Settled, len(run.Steps), len(run.Endless))
 	}
 }
+
+func TestChangedParametersRestartOnce(t *testing.T) {
+	cluster := started(t, twoNodes)
+	// A real cluster records a second digest, which a simulated start leaves as it is.
+	for _, record := range stateOf(cluster, "a").History {
+		if record.ID == "x" {
+			record.Entries[0].RestartParams, record.Entries[0].RestartDigest = " state ", record.Entries[0].Digest
+		}
+	}
+	changed := edit.Resource(cluster, "x", func(r model.Resource) { r.(*model.Primitive).Params = model.Set(model.Pair("state", "/run/x")) })
+	if run := atRest(t, changed); len(run.Steps) != 1 || run.Steps[0].Changes[0].Verb != pengine.Restart {
+		t.Errorf("%d transitions, the first with %v", len(run.Steps), run.Steps[0].Changes)
+	}
+}
