@@ -29,7 +29,7 @@ func (r *reader) boolean(v yamldoc.Value) bool {
 // moment reads a date, with or without a time. Without an offset it is in UTC.
 func (r *reader) moment(v yamldoc.Value) time.Time {
 	text := strings.Replace(v.Text(), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
 		// Not Parse, which would adopt the machine's time zone if the offset fits it.
 		if t, err := time.ParseInLocation(layout, text, time.UTC); err == nil && t.Unix() > 0 {
 			return t
