@@ -4,7 +4,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -33,15 +32,14 @@ func (*keptValue) Type() string            { return "string" }
 
 // completeNames makes every command offer the names in the cluster that it is
 // given. It goes by the placeholders in the help: an argument or a flag's value
-// that is shown as NODE, RESOURCE, TICKET or SPEC.
+// that is shown as NODE, RESOURCE or TICKET.
 func completeNames(root *cobra.Command) {
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			if slices.Contains(clusterFileFlags, flag.Name) {
 				flag.Value = new(keptValue)
 			}
-			placeholder, _ := pflag.UnquoteUsage(flag)
-			if complete := completerFor(placeholder); complete != nil {
+			if complete := completerFor(placeholderOf(flag)); complete != nil {
 				_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // a flag that has its own keeps it
 			}
 		})
@@ -51,55 +49,73 @@ func completeNames(root *cobra.Command) {
 	}
 }
 
+// placeholderOf spells out the placeholders that the help keeps short.
+func placeholderOf(flag *pflag.Flag) string {
+	switch placeholder, _ := pflag.UnquoteUsage(flag); {
+	case placeholder == "SPEC":
+		return "PRIMITIVE_OPERATION_INTERVAL@NODE=CODE"
+	case strings.HasSuffix(flag.Name, "maintenance"):
+		return "RESOURCE|NODE"
+	case placeholder == "HOST:TASK":
+		return "NODE[:TASK]"
+	default:
+		return placeholder
+	}
+}
+
 func completeArgument(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	placeholders := strings.Fields(strings.ReplaceAll(cmd.Use, " | ", "|"))[1:]
-	if len(args) < len(placeholders) {
-		if complete := completerFor(placeholders[len(args)]); complete != nil {
+	placeholders := strings.Fields(cmd.Use)[1:]
+	if len(placeholders) == 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	last := len(placeholders) - 1
+	if len(args) <= last || strings.Contains(placeholders[last], "...") {
+		if complete := completerFor(strings.Trim(placeholders[min(len(args), last)], "[].")); complete != nil {
 			return complete(cmd, args, typed)
 		}
 	}
 	return nil, cobra.ShellCompDirectiveDefault
 }
 
-// completerFor returns nil unless the placeholder, such as "[RESOURCE|NODE]",
-// stands for something in a cluster.
-func completerFor(placeholder string) cobra.CompletionFunc {
-	if placeholder == "SPEC" {
-		return completeSpec
-	}
-	// In "NODE:NAME=VALUE" a name is only the start of the word.
-	head, directive := placeholder, cobra.ShellCompDirectiveNoFileComp
-	separator := ""
-	if i := strings.IndexAny(placeholder, ":=@"); i >= 0 {
-		head, separator = placeholder[:i], placeholder[i:i+1]
-		directive |= cobra.ShellCompDirectiveNoSpace
-	}
-	var lists []nameList
-	for _, word := range strings.FieldsFunc(head, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		switch word {
+// namesFor returns what a word of a placeholder, such as "RESOURCE|NODE", stands for.
+func namesFor(word string) (lists []nameList) {
+	for choice := range strings.SplitSeq(word, "|") {
+		switch choice {
 		case "NODE":
 			lists = append(lists, completionNodes)
 		case "RESOURCE":
 			lists = append(lists, completionResources)
+		case "PRIMITIVE":
+			lists = append(lists, completionPrimitives)
 		case "TICKET":
 			lists = append(lists, completionTickets)
 		}
 	}
-	if lists == nil {
+	return lists
+}
+
+// completerFor returns nil unless a placeholder stands for names in a cluster. In
+// one with several parts, such as "RESOURCE[@NODE]", it completes the part that
+// is being typed, and adds the separator that must follow.
+func completerFor(placeholder string) cobra.CompletionFunc {
+	isSeparator := func(r rune) bool { return strings.ContainsRune("@=:_[]", r) }
+	if !slices.ContainsFunc(strings.FieldsFunc(placeholder, isSeparator), func(word string) bool { return namesFor(word) != nil }) {
 		return nil
 	}
 	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return offer(typed, "", namesIn(cmd, args, lists...), separator), directive
+		part, done := placeholder, ""
+		if before, _, ok := strings.Cut(typed, "@"); ok {
+			_, part, _ = strings.Cut(placeholder, "@")
+			done = before + "@"
+		}
+		directive, separator := cobra.ShellCompDirectiveNoFileComp, ""
+		if i := strings.IndexFunc(part, isSeparator); i >= 0 {
+			if part, separator = part[:i], strings.Trim(part[i:i+1], "[]"); separator != "" {
+				directive |= cobra.ShellCompDirectiveNoSpace
+			}
+		}
+		return offer(typed, done, namesIn(cmd, args, namesFor(part)), separator), directive
 	}
-}
-
-// completeSpec helps with both names in "db_monitor_10000@node1=7".
-func completeSpec(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
-	if key, _, ok := strings.Cut(typed, "@"); ok {
-		return offer(typed, key+"@", namesIn(cmd, args, completionNodes), "="), directive
-	}
-	return offer(typed, "", namesIn(cmd, args, completionPrimitives), "_"), directive
 }
 
 // offer puts each name between prefix and suffix, and keeps those that go on from
@@ -121,7 +137,7 @@ type nameList func(*model.Cluster, *pengine.Snapshot) []string
 
 // namesIn reads the cluster that the command line names so far. It never waits
 // on a pipe or asks a live cluster, and a file that cannot be read has no names.
-func namesIn(cmd *cobra.Command, args []string, lists ...nameList) []string {
+func namesIn(cmd *cobra.Command, args []string, lists []nameList) []string {
 	path := clusterPath(cmd, args)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
