@@ -77,6 +77,10 @@ type ClusterOptions struct {
 	// By default, of the plays that select a node, they are those with a serial or,
 	// if none has one, all: the others are usually checks before and after.
 	Plays []int
+	// ExtraVotes are those of a quorum device, which never fails.
+	ExtraVotes int
+	// NoTwoNode makes a cluster of two nodes need both.
+	NoTwoNode bool
 	// Engine is passed to every simulation.
 	Engine []pengine.Option
 }
@@ -92,7 +96,7 @@ type ClusterOptions struct {
 // A host is the node of the same name or, failing that, the only one whose name is
 // the same up to the first dot.
 func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options ClusterOptions) (*Impact, error) {
-	s, err := newStage(ctx, cluster, options.Engine)
+	s, err := newStage(ctx, cluster, options)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +105,7 @@ func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options
 		return nil, err
 	}
 	impact := &Impact{
-		Votes: whatif.CountVotes(s.start.After), Outages: []Outage{}, Lost: []string{}, LeftOut: []string{},
+		Votes: s.votes(s.start.After), Outages: []Outage{}, Lost: []string{}, LeftOut: []string{},
 		Notes: append(plan.notes, s.notes()...), Warnings: s.start.Warnings, failed: plan.failed(),
 	}
 	now := s.start

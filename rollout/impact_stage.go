@@ -15,7 +15,7 @@ import (
 
 // stage takes nodes out of a cluster and brings them back.
 type stage struct {
-	options []pengine.Option
+	ClusterOptions
 	// start is the cluster at rest before the rollout.
 	start *whatif.Settlement
 	// devices holds the IDs of the fence devices.
@@ -25,12 +25,15 @@ type stage struct {
 // pause, among events, lets the cluster settle before those that follow.
 var pause = model.TimePasses{}
 
-func newStage(ctx context.Context, cluster *model.Cluster, options []pengine.Option) (*stage, error) {
-	start, err := whatif.Settle(ctx, cluster, nil, options...)
+func newStage(ctx context.Context, cluster *model.Cluster, options ClusterOptions) (*stage, error) {
+	if options.ExtraVotes < 0 {
+		return nil, errors.New("the number of extra votes cannot be negative")
+	}
+	start, err := whatif.Settle(ctx, cluster, nil, options.Engine...)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{options: slices.Clip(options), start: start, devices: map[string]bool{}}
+	s := &stage{ClusterOptions: options, start: start, devices: map[string]bool{}}
 	serving := false
 	for resource := range start.After.All() {
 		switch {
@@ -46,6 +49,14 @@ func newStage(ctx context.Context, cluster *model.Cluster, options []pengine.Opt
 	return s, nil
 }
 
+// votes counts the votes as if the given nodes were down too.
+func (s *stage) votes(status *pengine.Snapshot, down ...string) whatif.Votes {
+	v := whatif.CountVotes(status, down...)
+	v.Total, v.Present = v.Total+s.ExtraVotes, v.Present+s.ExtraVotes
+	v.TwoNode = v.TwoNode && !s.NoTwoNode && s.ExtraVotes == 0
+	return v
+}
+
 // notes tells what is amiss before the rollout, and so is not blamed on it.
 func (s *stage) notes() []string {
 	var notes, away []string
@@ -57,9 +68,9 @@ func (s *stage) notes() []string {
 	if len(away) > 0 {
 		notes = append(notes, "these nodes are offline or in standby already, and are assumed to stay so: "+hostList(away))
 	}
-	if votes := whatif.CountVotes(s.start.After); s.start.After.Quorum && !votes.Quorum() {
-		notes = append(notes, fmt.Sprintf("the cluster has quorum with %d of %d nodes, so it counts votes in a way that a CIB does not show; "+
-			"one vote a node is assumed", votes.Present, votes.Total))
+	if votes := s.votes(s.start.After); s.start.After.Quorum && !votes.Quorum() {
+		notes = append(notes, fmt.Sprintf("the cluster has quorum with only %d of %d votes, so it has votes that a CIB does not show, "+
+			"such as a quorum device's; they are not counted", votes.Present, votes.Total))
 	}
 	return notes
 }
@@ -97,12 +108,12 @@ func (s *stage) take(ctx context.Context, now *whatif.Settlement, t turn, report
 		return nil, now, nil
 	}
 	var err error
-	if outage.Out, now, err = s.phase(ctx, now, leave(now.After, leaving), reported); err != nil {
+	if outage.Out, now, err = s.phase(ctx, now, s.leave(now.After, leaving), reported); err != nil {
 		return nil, nil, err
 	}
 	if len(returning) > 0 && (reported || len(outage.Out.Losses) == 0) {
 		outage.Back = new(Phase)
-		*outage.Back, now, err = s.phase(ctx, now, rejoin(now.After, returning), reported)
+		*outage.Back, now, err = s.phase(ctx, now, s.rejoin(now.After, returning), reported)
 	}
 	return outage, now, err
 }
@@ -115,7 +126,7 @@ type move struct {
 	votes whatif.Votes
 }
 
-func leave(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
+func (s *stage) leave(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
 	var m move
 	var down []model.Event
 	for _, node := range nodes {
@@ -124,14 +135,14 @@ func leave(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
 			down = append(down, model.NodeDown{Node: node.Name})
 		}
 	}
-	m.votes = whatif.CountVotes(status, m.nodes...)
+	m.votes = s.votes(status, m.nodes...)
 	m.events = append(append(m.events, pause, model.Quorum{Present: m.votes.Quorum()}), down...)
 	return m
 }
 
 // rejoin brings nodes back to the state that they had before they left.
-func rejoin(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
-	m := move{votes: whatif.CountVotes(status)}
+func (s *stage) rejoin(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
+	m := move{votes: s.votes(status)}
 	var resume []model.Event
 	for _, node := range nodes {
 		m.nodes = append(m.nodes, node.Name)
@@ -172,7 +183,7 @@ func isBookkeeping(name string) bool {
 }
 
 func (s *stage) phase(ctx context.Context, now *whatif.Settlement, m move, withCauses bool) (Phase, *whatif.Settlement, error) {
-	next, err := whatif.Settle(ctx, now.Cluster, m.events, s.options...)
+	next, err := whatif.Settle(ctx, now.Cluster, m.events, s.Engine...)
 	if err != nil {
 		return Phase{}, nil, err
 	}
@@ -190,7 +201,7 @@ func (s *stage) phase(ctx context.Context, now *whatif.Settlement, m move, withC
 
 // findCauses repeats the last simulation with a trace, which the others are spared.
 func (s *stage) findCauses(ctx context.Context, last *pengine.Result, losses []Loss) error {
-	engine, err := pengine.New(last.Input, append(s.options, pengine.WithTime(last.Time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))...)
+	engine, err := pengine.New(last.Input, append(slices.Clip(s.Engine), pengine.WithTime(last.Time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))...)
 	if err != nil {
 		return err
 	}

@@ -132,6 +132,19 @@ func TestImpact(t *testing.T) {
 	}
 }
 
+func TestAPairWithoutTwoNode(t *testing.T) {
+	result := predict(t, 2, rollout.Options{}, "serial: 1, tasks: [a: ]")
+	for extra, want := range []string{"h1=1! db:lost, h2=1! db:lost", "h1=2, h2=2"} {
+		impact, err := rollout.Assess(t.Context(), result, running(t, 2, db), rollout.ClusterOptions{NoTwoNode: true, ExtraVotes: extra})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := course(impact); got != want {
+			t.Errorf("with %d extra votes, got %s, want %s", extra, got, want)
+		}
+	}
+}
+
 func TestNodesComeBackWithTheirAgentsAttributes(t *testing.T) {
 	cluster := running(t, 2, db+"location connected db rule -inf: not_defined pingd")
 	for i := range cluster.Status.Nodes {

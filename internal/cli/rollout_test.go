@@ -34,6 +34,7 @@ func TestRolloutCommandLine(t *testing.T) {
 		{"-i x,y", cannotRun, "", "name a playbook"},
 		{"--cluster c.crm", 0, "everything running is 1.", ""},
 		{"--cluster c.crm --serial 2", 1, "loses 1 service: db.", ""},
+		{"--cluster c.crm --serial 2 --extra-votes 2", 0, "x, y: 3 of 5 votes, quorum", ""},
 		{"--cluster c.crm --fail x", 0, "The run stops after batch 1", ""},
 		{"site.yml --cluster c.crm --json", 1, `"lost":["db"],"left_out":[],"largest_serial":1}`, ""},
 		{"site.yml -i z,y --cluster c.crm --serial 1 --play 1", 0, "these nodes are not upgraded: x", ""},
