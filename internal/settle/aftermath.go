@@ -94,14 +94,7 @@ func (r *recorder) action(step pengine.Step, a *pengine.Action) {
 			r.on(a.Node, func(n journal.Node) { n.ClearFailures(named) })
 		}
 	case "delete", "lrm_delete":
-		r.on(a.Node, func(n journal.Node) {
-			n.Revise(func(record *model.ResourceHistory) {
-				if record.ID == step.Name || record.ID == a.Resource {
-					record.ShutdownLock = 0
-					r.dropEarlier(a.Node, record)
-				}
-			})
-		})
+		r.on(a.Node, func(n journal.Node) { r.delete(n, step, a) })
 	case "cancel":
 		r.on(a.Node, func(n journal.Node) { r.cancel(n, step, a) })
 	case "maintenance_nodes":
@@ -137,6 +130,20 @@ func (r *recorder) dropEarlier(node string, record *model.ResourceHistory) {
 			journal.Drop(record, func(e model.HistoryEntry) bool { return slices.Contains(earlier.Entries, e) })
 		}
 	}
+}
+
+// delete erases a history. What is written after that is for the present agent.
+func (r *recorder) delete(n journal.Node, step pengine.Step, a *pengine.Action) {
+	n.Revise(func(record *model.ResourceHistory) {
+		if record.ID != step.Name && record.ID != a.Resource {
+			return
+		}
+		r.dropEarlier(a.Node, record)
+		if status := r.result.Before.Resource(a.Resource); status != nil {
+			record.Agent = status.Agent
+		}
+		record.ShutdownLock = 0
+	})
 }
 
 // cancel removes a recurring operation's entry, and that of its cancellation.

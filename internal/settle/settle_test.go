@@ -173,3 +173,23 @@ func TestChangedParametersRestartOnce(t *testing.T) {
 		t.Errorf("%d transitions, the first with %v", len(run.Steps), run.Steps[0].Changes)
 	}
 }
+
+func TestChangedAgentRestartsOnce(t *testing.T) {
+	changed := edit.Resource(started(t, twoNodes), "x", func(r model.Resource) { r.(*model.Primitive).Agent = model.Systemd("x") })
+	if run := atRest(t, changed); run.Steps[0].Changes[0].Verb != pengine.Restart {
+		t.Errorf("the first transition has %v", run.Steps[0].Changes)
+	}
+}
+
+func TestPendingStartIsReplaced(t *testing.T) {
+	cluster := started(t, twoNodes)
+	for i, record := range stateOf(cluster, "a").History {
+		if pending := record.Entries[0]; record.ID == "x" {
+			pending.ID, pending.CallID, pending.Status = "x_start_0", model.NotRecorded, model.ExecPending
+			stateOf(cluster, "a").History[i].Entries = []model.HistoryEntry{pending}
+		}
+	}
+	if x := atRest(t, cluster, model.NodeStandby{Node: "a"}).Last.After.Resource("x"); !slices.Equal(x.Nodes, []string{"b"}) {
+		t.Errorf("x is on %v", x.Nodes)
+	}
+}

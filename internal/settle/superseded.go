@@ -2,17 +2,16 @@ package settle
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/pacesim/pacesim/internal/history"
 	"github.com/pacesim/pacesim/internal/journal"
-	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
 
 // dropSuperseded removes what a new result replaces in a real cluster, and
-// crm_simulate leaves beside it. Kept, that would have a resource restarted or
-// reloaded again and again for one change of its parameters.
+// crm_simulate leaves beside it. Kept, that would have a resource stopped or
+// restarted again and again.
 func (r *recorder) dropSuperseded() {
 	redefined := slices.ContainsFunc(r.result.Changes, func(c pengine.Change) bool { return c.Reason == "resource definition change" })
 	for _, state := range r.result.Cluster.Status.Nodes {
@@ -23,7 +22,7 @@ func (r *recorder) dropSuperseded() {
 			if len(old) == 0 || len(now) == 0 || &old[0] == &now[0] {
 				continue
 			}
-			if current := withoutSuperseded(state.History[i], old, redefined); !slices.Equal(current, now) {
+			if current := withoutSuperseded(now, old, redefined); !slices.Equal(current, now) {
 				r.on(state.Name, func(n journal.Node) {
 					n.Revise(func(record *model.ResourceHistory) {
 						if len(record.Entries) > 0 && &record.Entries[0] == &now[0] {
@@ -36,9 +35,9 @@ func (r *recorder) dropSuperseded() {
 	}
 }
 
-func withoutSuperseded(record model.ResourceHistory, old []model.HistoryEntry, redefined bool) []model.HistoryEntry {
-	entries := slices.Clone(record.Entries)
-	var replaced []string
+func withoutSuperseded(now, old []model.HistoryEntry, redefined bool) []model.HistoryEntry {
+	entries := slices.Clone(now)
+	var written []model.HistoryEntry
 	for i := range entries {
 		e := &entries[i]
 		switch {
@@ -48,10 +47,24 @@ func withoutSuperseded(record model.ResourceHistory, old []model.HistoryEntry, r
 			// Only the main digest of an entry is written anew.
 			e.RestartDigest, e.RestartParams, e.SecureDigest, e.SecureParams = "", "", "", ""
 		}
-		// An instance's results are written without the number that its record has.
-		if suffix, ok := strings.CutPrefix(e.ID, value.BaseName(record.ID)+"_"); ok && value.BaseName(record.ID) != record.ID {
-			replaced = append(replaced, record.ID+"_"+suffix)
-		}
+		written = append(written, *e)
 	}
-	return slices.DeleteFunc(entries, func(e model.HistoryEntry) bool { return slices.Contains(replaced, e.ID) && slices.Contains(old, e) })
+	return slices.DeleteFunc(entries, func(e model.HistoryEntry) bool {
+		return !slices.Contains(written, e) && slices.ContainsFunc(written, func(fresh model.HistoryEntry) bool { return replaces(&fresh, &e) })
+	})
+}
+
+// replaces reports whether a real cluster keeps two results in one place. Old
+// releases, pending operations and numbered instances have other IDs for it.
+func replaces(fresh, stale *model.HistoryEntry) bool {
+	migrates := func(e *model.HistoryEntry) bool {
+		return e.Operation == model.MigrateTo || e.Operation == model.MigrateFrom
+	}
+	switch {
+	case history.IsFailure(fresh), history.IsFailure(stale), fresh.Operation == model.Notify, fresh.Interval != stale.Interval:
+		return false
+	case fresh.Interval > 0, migrates(fresh):
+		return fresh.Operation == stale.Operation
+	}
+	return !migrates(stale) || fresh.Operation == model.Start || stale.Status == model.ExecPending
 }
