@@ -67,6 +67,8 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"sweep WEB --standby node2", "", 1, "Single points of failure: node1\n", ""},
 		{"sweep DB --nodes 2 --quorum true", "", 1, "no-disk-on-witness", ""},
 		{"sweep DB --nodes 2 --quorum true --require fence", "", 0, "None of 6 failures loses a required resource.", ""},
+		{"sweep WEB --html -", "", 0, "</html>", ""},
+		{"sweep WEB --html WEB", "", cannotRun, "", "would overwrite"},
 		{"sweep DB --shard 2/3", "", 0, "None of 1 failure loses", ""},
 		{"sweep DB --shard 0/3", "", cannotRun, "", "counts from 1"},
 		{"sweep -", cold, cannotRun, "", "--start brings the cluster up"},

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
+	"github.com/pacesim/pacesim/report"
 	"github.com/pacesim/pacesim/whatif"
 )
 
@@ -19,6 +22,7 @@ type sweepFlags struct {
 	options       whatif.SweepOptions
 	show          render.SweepOptions
 	twoNode, json bool
+	html          string
 }
 
 func sweepCommand() *cobra.Command {
@@ -40,6 +44,8 @@ The exit status is 1 if some failure loses a resource, and 2 for an error.`,
 			switch {
 			case len(args) != 1:
 				return errors.New(`sweep takes one file, or "-" for standard input`)
+			case f.html != "" && isSameFile(args[0], f.html):
+				return errors.New("--html would overwrite the cluster's file")
 			case f.options.Nodes < 1:
 				return errors.New("--nodes must be at least 1")
 			}
@@ -59,6 +65,7 @@ The exit status is 1 if some failure loses a resource, and 2 for an error.`,
 	flags.IntVar(&f.options.Workers, "workers", 0, "try `N` failures at once (default: one for each core)")
 	flags.BoolVar(&f.show.All, "all", false, "show every failure, and every name")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
+	flags.StringVar(&f.html, "html", "", "also write a page of failures against services to `FILE`")
 	f.clusterFlags.register(cmd)
 	f.events.registerDate(flags)
 	f.events.registerAdmin(flags)
@@ -105,13 +112,21 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
-	if err = cmp.Or(f.write(cmd, result), err); err == nil && !result.Survives() {
+	if err = cmp.Or(f.write(cmd, file, result), err); err == nil && !result.Survives() {
 		err = &exitError{status: 1}
 	}
 	return err
 }
 
-func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult) error {
+func (f *sweepFlags) write(cmd *cobra.Command, file string, result *whatif.SweepResult) error {
+	if f.html != "" {
+		err := saveFile(cmd, f.html, func(w io.Writer) error {
+			return report.WriteSweep(w, result, report.Options{Title: filepath.Base(file)})
+		})
+		if err != nil || f.html == "-" {
+			return err
+		}
+	}
 	if f.json {
 		return render.SweepJSON(cmd.OutOrStdout(), result)
 	}
