@@ -50,6 +50,11 @@ func (s *settings) value(name string, v reflect.Value) {
 			typed = role
 		}
 		s.add(name, string(typed))
+	case model.ResourceSet:
+		if typed.Sequential.Or(true) {
+			typed.Sequential = "" // the crm shell cannot spell the default out
+		}
+		s.fields(name, reflect.ValueOf(typed))
 	case []string:
 		s.add(name, strings.Join(typed, " "))
 	case []model.Operation:

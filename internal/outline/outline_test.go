@@ -106,6 +106,15 @@ func TestTheFormatMakesNoDifference(t *testing.T) {
 	}
 }
 
+func TestASetIsSequentialByDefault(t *testing.T) {
+	ordered := func(sequential model.Bool) *model.Cluster {
+		return &model.Cluster{Constraints: []model.Constraint{&model.Order{Sets: []model.ResourceSet{{Sequential: sequential}}}}}
+	}
+	if len(differences(ordered(""), ordered(model.True))) > 0 || len(differences(ordered(""), ordered(model.False))) == 0 {
+		t.Error("only sequential=false should differ from the default")
+	}
+}
+
 func TestReordered(t *testing.T) {
 	got := Reordered(&Outline{Order: strings.Fields("a b gone c d")}, &Outline{Order: strings.Fields("d a new b c")})
 	if !slices.Equal(got, []string{"d"}) {
