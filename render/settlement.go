@@ -37,6 +37,9 @@ func Settlement(w io.Writer, s *whatif.Settlement, opts SettlementOptions) error
 	}
 	for i, result := range shown {
 		if list := modifications(result.Events, t.Arguments); len(list) > 0 && !t.Quiet {
+			for k := range list {
+				list[k].updates = nil // fail counts are for -c
+			}
 			t.gap()
 			t.modifications(list)
 		}
@@ -72,14 +75,17 @@ func (t *textReport) transition(result *pengine.Result, blocked []pengine.Change
 	t.gap()
 	t.summary(result.Fencings, changes)
 
-	// Without all the actions, show those that the summary does not account for.
-	steps, title := result.Steps, "Executing Cluster Transition"
-	if summarized := len(changes)+len(result.Fencings) > 0; !actions && summarized {
-		steps, title = slices.DeleteFunc(slices.Clone(steps), func(step pengine.Step) bool { return !step.Failed }), "Aborted by"
-	}
-	if len(steps) > 0 {
+	// Even without all the actions, show those that the summary does not account for.
+	switch summarized := len(changes)+len(result.Fencings) > 0; {
+	case len(result.Steps) > 0 && (actions || !summarized):
 		t.gap()
-		t.execution(title, steps, result.Transition)
+		t.execution(result.Steps, result.Transition)
+	case result.Outcome == pengine.Aborted:
+		for _, step := range result.Steps {
+			if a := result.Transition.Action(step.Action); step.Failed {
+				t.line("Aborted: the ", string(a.Operation), " of ", a.Resource, " fails on ", a.Node)
+			}
+		}
 	}
 }
 

@@ -38,7 +38,7 @@ func Text(w io.Writer, result *pengine.Result, opts Options) error {
 		t.gap()
 	}
 	if executed(result) && !t.Quiet {
-		t.execution("Executing Cluster Transition", result.Steps, result.Transition)
+		t.execution(result.Steps, result.Transition)
 		t.notes(result.After.Notes)
 		t.gap()
 		t.status("Revised Cluster Status", newStatus(result.After, false))
@@ -180,8 +180,8 @@ func (t *textReport) summary(fencings []pengine.Fencing, changes []pengine.Chang
 	}
 }
 
-func (t *textReport) execution(title string, steps []pengine.Step, transition *pengine.Transition) {
-	t.open(title)
+func (t *textReport) execution(steps []pengine.Step, transition *pengine.Transition) {
+	t.open("Executing Cluster Transition")
 	defer t.close()
 	actions := indexActions(transition)
 	for i := range steps {

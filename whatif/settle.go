@@ -47,8 +47,8 @@ type Settlement struct {
 //
 // Each transition is what [pengine.Simulate] gives for its input. Between two,
 // Settle records what a real cluster would and crm_simulate does not, such as
-// cleared fail counts and completed shutdowns. A fenced node stays down, and
-// quorum changes only by an event: see [Votes].
+// cleared fail counts and completed shutdowns. A fenced cluster node stays down,
+// and quorum changes only by an event: see [Votes].
 //
 // The events take effect together, except that the cluster settles before each
 // [model.TimePasses]. Those that make operations fail hold to the end.

@@ -117,7 +117,7 @@ func (f *clusterFlags) ready(cmd *cobra.Command, cluster *model.Cluster, format 
 			return nil, err
 		}
 		opened.Cluster = opened.started.Cluster
-		f.note(cmd, startNotes(opened.started, whatif.HasState(cluster))...)
+		f.note(cmd, f.startNotes(opened.started, whatif.HasState(cluster))...)
 		return opened, nil
 	}
 
@@ -154,7 +154,7 @@ func (f *clusterFlags) note(cmd *cobra.Command, notes ...string) {
 }
 
 // startNotes says what starting a cluster assumed, and what kept it from running.
-func startNotes(started *whatif.Started, hadState bool) []string {
+func (f *clusterFlags) startNotes(started *whatif.Started, hadState bool) []string {
 	if len(started.After.Nodes) == 0 {
 		return []string{"the configuration names no nodes, so nothing can run; add them, or bring some up with --node-up"}
 	}
@@ -163,7 +163,11 @@ func startNotes(started *whatif.Started, hadState bool) []string {
 	if hadState {
 		notes[0] = "set the file's status aside and " + how
 	}
-	if len(started.Assumed) > 0 {
+	switch {
+	case len(started.Assumed) == 0:
+	case len(f.scores) > 0:
+		notes = append(notes, "assuming a promotion score of 1 for "+someOf(started.Assumed)+" wherever none is given")
+	default:
 		notes = append(notes, "assuming equal promotion scores for "+someOf(started.Assumed)+"; set them with --promotion-score RESOURCE@NODE=N")
 	}
 	lacksFencing := func(w model.Warning) bool { return w.Kind == model.Unsafe && w.Element == "stonith-enabled" }

@@ -105,7 +105,7 @@ func (r *recorder) action(step pengine.Step, a *pengine.Action) {
 		}
 	case model.Start, model.Stop:
 		if a.Kind == pengine.ResourceAction {
-			r.connection(a)
+			r.reconnect(a)
 			r.lock(step, a)
 		}
 	}
@@ -186,18 +186,11 @@ func (r *recorder) fenced(a *pengine.Action) {
 	}
 }
 
-// connection records that a remote node is back, or has finished shutting down.
-func (r *recorder) connection(a *pengine.Action) {
-	switch state := stateOf(r.result.Cluster, a.Resource); {
-	case a.Operation == model.Start && state.Fenced:
+// reconnect records that a remote node that was fenced is back.
+func (r *recorder) reconnect(a *pengine.Action) {
+	if a.Operation == model.Start && stateOf(r.result.Cluster, a.Resource).Fenced {
 		r.on(a.Resource, func(n journal.Node) { n.State().Fenced = false })
-	case a.Operation == model.Stop && state.Remote && shuttingDown(state):
-		r.on(a.Resource, shutDown)
 	}
-}
-
-func shuttingDown(state *model.NodeState) bool {
-	return edit.Has(state.Attributes, func(a model.Attr) bool { return a.Name == "shutdown" && a.Value != "0" })
 }
 
 // lock ties a resource to the node that stops it to shut down, under the option

@@ -66,5 +66,5 @@ func replaces(fresh, stale *model.HistoryEntry) bool {
 	case fresh.Interval > 0, migrates(fresh):
 		return fresh.Operation == stale.Operation
 	}
-	return !migrates(stale) || fresh.Operation == model.Start || stale.Status == model.ExecPending
+	return stale.Status == model.ExecPending || !migrates(stale) && !journal.Failed(*stale)
 }
