@@ -11,7 +11,8 @@ import (
 // answer says in a few sentences what happens.
 func (p *page) answer(result *pengine.Result, overview *explain.Answer, opts Options) heading {
 	h := heading{Title: opts.Title, Question: question(result), Notes: slices.Clone(opts.Notes)}
-	h.Answer, h.Tone = headline(p.Resources, p.Nodes, overview.State)
+	fates := fatesOf(p.Resources)
+	h.Answer, h.Tone = headline(fates, p.Nodes, overview.State)
 
 	switch result.Outcome {
 	case pengine.Aborted:
@@ -19,55 +20,23 @@ func (p *page) answer(result *pengine.Result, overview *explain.Answer, opts Opt
 	case pengine.Stuck:
 		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The transition never ends: some of its actions wait for others that cannot run."})
 	}
+	groups, spare := overview.Groups, spares(fates)
+	onlySpares := func(g explain.Group) bool {
+		return !slices.ContainsFunc(g.Effects, func(e explain.Effect) bool { return !spare[e.Resource] })
+	}
+	if slices.ContainsFunc(groups, func(g explain.Group) bool { return !onlySpares(g) }) {
+		groups = slices.DeleteFunc(slices.Clone(groups), onlySpares)
+	}
 	const most = 5
-	for i, group := range overview.Groups {
-		if rest := len(overview.Groups) - i; i == most-1 && rest > 1 {
+	for i, group := range groups {
+		if rest := len(groups) - i; i == most-1 && rest > 1 {
 			h.Details = append(h.Details, sentence{Text: "There are " + number(rest) + " more causes. Select any resource to see its own."})
 			break
 		}
 		h.Details = append(h.Details, groupSentence(group))
 	}
-	h.Notes = append(h.Notes, count(len(p.Nodes), "node")+" and "+count(len(fates(p.Resources)), "resource")+", at "+result.Time.Format(timeLayout)+".")
+	h.Notes = append(h.Notes, count(len(p.Nodes), "node")+" and "+count(len(fates), "resource")+", at "+result.Time.Format(timeLayout)+".")
 	return h
-}
-
-// fate is what becomes of a configured primitive, with all its instances.
-type fate struct {
-	name string
-	mark mark
-}
-
-// reduced is the fate of a clone that loses an instance, and keeps another.
-const reduced mark = "reduced"
-
-// gravest lists the marks in the order that a headline mentions them.
-func gravest() []mark {
-	return []mark{stopped, blocked, down, promoted, demoted, moved, restarted, started, reloaded, reduced, steady}
-}
-
-func fates(resources []*resource) (all []fate) {
-	marks, runs := map[string][]mark{}, map[string]bool{}
-	for _, r := range resources {
-		if name := r.status.ConfigID; r.Primitive {
-			if marks[name] == nil {
-				all = append(all, fate{name: name})
-			}
-			marks[name], runs[name] = append(marks[name], r.Mark), runs[name] || len(r.After) > 0
-		}
-	}
-	order := gravest()
-	for i, f := range all {
-		for k, m := range marks[f.name] {
-			switch {
-			case m == stopped && runs[f.name]:
-				marks[f.name][k] = reduced
-			case m == down && runs[f.name]:
-				marks[f.name][k] = steady
-			}
-		}
-		all[i].mark = slices.MinFunc(marks[f.name], func(a, b mark) int { return cmp.Compare(slices.Index(order, a), slices.Index(order, b)) })
-	}
-	return all
 }
 
 func (m mark) verb() verb {
@@ -80,9 +49,8 @@ func (m mark) verb() verb {
 }
 
 // headline gives the gravest outcomes in one sentence.
-func headline(resources []*resource, nodes []*node, state explain.State) (string, tone) {
+func headline(all []*fate, nodes []*node, state explain.State) (string, tone) {
 	named := map[mark][]string{}
-	all := fates(resources)
 	for _, f := range all {
 		named[f.mark] = append(named[f.mark], f.name)
 	}
@@ -98,6 +66,9 @@ func headline(resources []*resource, nodes []*node, state explain.State) (string
 			subject, noun = either(len(names) == len(all), "All ", "")+number(len(names))+noun, ""
 		}
 		parts = append(parts, subject+" "+m.verb().of(len(names)))
+	}
+	if len(parts) > 4 {
+		parts = append(parts[:3], "others change too")
 	}
 	for _, n := range nodes {
 		if n.After == nodeFenced {
@@ -116,7 +87,7 @@ func headline(resources []*resource, nodes []*node, state explain.State) (string
 	case len(all) == 0:
 		return "The cluster has no resources.", calm
 	case state == explain.Degraded:
-		return "No resource moves or stops, but not all is well.", harmful
+		return "Nothing moves or stops, but not all is as it should be.", harmful
 	}
 	return "Everything runs, and stays where it is.", calm
 }
@@ -137,7 +108,7 @@ func groupSentence(group explain.Group) sentence {
 	var outcomes, causes []string
 	for _, state := range states {
 		m, v := stateWords(state)
-		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, some(subjects[state], 3)+" "+v.of(len(subjects[state])))
+		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, some(subjects[state], max(4-len(states), 2))+" "+v.of(len(subjects[state])))
 	}
 	for _, c := range group.Causes {
 		causes = append(causes, c.Text)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,8 +25,8 @@ func findingsOf(findings []lint.Finding, cluster *model.Cluster) (shown []findin
 		if f.File != "" {
 			f.File = filepath.Base(f.File) // the page leaves the machine; its folders need not
 		}
-		hide := hiding(params[f.Element])
-		shown = append(shown, finding{f.Rule, f.Severity, f.Position.String(), f.Element, hide.Replace(f.Message), hide.Replace(f.Fix)})
+		redact(&f, params, cluster.Nodes)
+		shown = append(shown, finding{f.Rule, f.Severity, f.Position.String(), f.Element, f.Message, f.Fix})
 	}
 	return shown
 }
@@ -57,16 +58,27 @@ func parameters(cluster *model.Cluster) map[string]model.Sets {
 	return params
 }
 
-// hiding blanks parameters where a finding quotes them, as it does one that looks
-// like a misplaced meta-attribute.
-func hiding(params model.Sets) *strings.Replacer {
+// redact blanks the parameters that a finding quotes, as it does one that looks
+// like a misplaced meta-attribute, or a mistyped host of a fence device.
+func redact(f *lint.Finding, params map[string]model.Sets, nodes []model.Node) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t,;:()\"", r) }
+	isNode := func(name string) bool {
+		return slices.ContainsFunc(nodes, func(n model.Node) bool { return n.Name == name })
+	}
 	var pairs []string
-	for _, set := range params {
-		for _, a := range set.Attrs {
-			if a.Value != "" {
+	for _, id := range append(strings.FieldsFunc(f.Message, isSeparator), f.Element) {
+		for _, set := range params[id] {
+			for _, a := range set.Attrs {
+				if a.Value == "" || !strings.Contains(f.Message+f.Fix, a.Name) {
+					continue
+				}
 				pairs = append(pairs, a.Name+"="+a.Value, a.Name+"=…", strconv.Quote(a.Value), `"…"`)
+				for _, item := range slices.DeleteFunc(strings.FieldsFunc(a.Value, isSeparator), isNode) {
+					pairs = append(pairs, " "+item+" ", " … ", " "+item+",", " …,", strconv.Quote(item), `"…"`)
+				}
 			}
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	hide := strings.NewReplacer(pairs...)
+	f.Message, f.Fix = strings.TrimSpace(hide.Replace(f.Message+" ")), strings.TrimSpace(hide.Replace(f.Fix+" "))
 }

@@ -23,6 +23,7 @@ const (
 	nodeOffline     nodeState = "offline"
 	nodeUnclean     nodeState = "unclean"
 	nodeFenced      nodeState = "fenced"
+	nodeRecovered   nodeState = "recovered" // a guest that was fenced, and is back
 	nodePending     nodeState = "joining"
 	nodeStandby     nodeState = "standby"
 	nodeMaintenance nodeState = "maintenance"
@@ -48,7 +49,10 @@ func nodesOf(result *pengine.Result) []*node {
 	nodes := []*node{}
 	for _, s := range result.Trace.Status().Nodes {
 		n := &node{Name: s.Name, Kind: s.Kind, Before: stateOf(result.Before.Node(s.Name)), After: stateOf(result.After.Node(s.Name))}
-		if wasFenced[s.Name] {
+		switch {
+		case wasFenced[s.Name] && n.After == nodeOnline:
+			n.After = nodeRecovered
+		case wasFenced[s.Name]:
 			n.After = nodeFenced
 		}
 		for _, c := range s.Capacity {

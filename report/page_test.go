@@ -209,7 +209,7 @@ func TestSweepCellOpensItsCause(t *testing.T) {
 	b := open(t, sweepPageOf(t, shop(t), whatif.SweepOptions{}))
 	b.want("h1", "of 3 failures lose a service")
 	b.click(`.cell[title="If alpha fails, analytics is lost"]`, "")
-	b.want("#panel .verdict", "analytics is lost because")
+	b.want("#panel .verdict", "analytics is lost because", "memory")
 	b.press(kb.Escape + kb.ArrowRight + kb.Enter)
 	b.want("#panel .verdict", "dashboard is lost")
 

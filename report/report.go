@@ -58,8 +58,9 @@ func Write(w io.Writer, result *pengine.Result, opts Options) error {
 	if err != nil {
 		return err
 	}
+	nodes := nodesOf(result)
 	p := &page{
-		Findings: findingsOf(opts.Findings, result.Input), Nodes: nodesOf(result), Resources: resourcesOf(result),
+		Findings: findingsOf(opts.Findings, result.Input), Nodes: nodes, Resources: resourcesOf(result, nodes),
 		Diagram: diagram.New(result.Trace.Status(), result.Trace.Constraints()).Stacked(), Plan: planOf(result),
 	}
 	if err := p.explain(explainer); err != nil {

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -108,6 +109,7 @@ func TestAnswerNeedsNoScript(t *testing.T) {
 		{pair, model.ResourceFail{Resource: "a"}, "If a fails", "a restarts."},
 		{pair, model.ResourceDisable{Resource: "a"}, "If a is disabled", "a stops."},
 		{"primitive a Dummy meta target-role=Stopped\n", model.ResourceEnable{Resource: "a"}, "If a is enabled", "a starts."},
+		{"bundle b docker image=i replicas=2\n", model.NodeDown{Node: "n1"}, "If n1 goes offline", "b loses an instance."},
 		{clone, model.NodeDown{Node: "n1"}, "If n1 goes offline", "db is promoted."},
 		{clone, model.NodeDown{Node: "n2"}, "If n2 goes offline", "db loses an instance."},
 	} {
@@ -131,6 +133,7 @@ location near db rule 100: site eq {site}
 location here db 10: n1
 `)
 	for _, page := range []string{
+		pageOf(t, parse(t, "property stonith-enabled=true\nprimitive f stonith:fence_xvm params pcmk_host_list=\"n1 SECRET-n2\"\nnode SECRE-n2\n")),
 		pageOf(t, cluster, model.NodeStandby{Node: "n1"}),
 		pageOf(t, cluster, model.SetOption{Name: "stonith-enabled", Value: "true"}, model.NodeFail{Node: "n1"}),
 		sweepPageOf(t, cluster, whatif.SweepOptions{Resources: true}),
@@ -183,6 +186,25 @@ func TestLargeClustersMakeSmallPages(t *testing.T) {
 		if t.Logf("%+v: %d bytes", spec, len(page)); len(page) > 5_000_000 {
 			t.Errorf("%+v: the page is too large", spec)
 		}
+	}
+}
+
+// With a different score on every node, the scores cannot all fit.
+func TestScoresGiveWayToTheSizeLimit(t *testing.T) {
+	cluster := &model.Cluster{Options: model.Set(model.Pair("stonith-enabled", "false"))}
+	for i := range 32 {
+		cluster.Nodes = append(cluster.Nodes, model.Node{Name: fmt.Sprint("node", i)})
+	}
+	for i := range 1000 {
+		id := fmt.Sprint("service", i)
+		cluster.Resources = append(cluster.Resources, &model.Primitive{ID: id, Agent: model.OCF("pacemaker", "Dummy")})
+		for k, n := range cluster.Nodes {
+			cluster.Constraints = append(cluster.Constraints, &model.Location{ID: id + "-prefers-" + n.Name, Resource: id, Node: n.Name, Score: model.Score(1 + (i+k)%32)})
+		}
+	}
+	page := pageOf(t, cluster)
+	if abridged := strings.Count(page, `"abridged":true`); len(page) > 5_000_000 || abridged == 0 || abridged > 900 {
+		t.Errorf("the page has %d bytes, and %d abridged resources", len(page), abridged)
 	}
 }
 

@@ -28,6 +28,7 @@ type resource struct {
 
 	Why *why `json:"why,omitempty"`
 
+	parent *resource
 	status *pengine.ResourceStatus
 	change pengine.Change
 	// promotable marks a promotable clone, and all that is in it.
@@ -59,7 +60,7 @@ const (
 )
 
 // resourcesOf lists the resources, each before its children.
-func resourcesOf(result *pengine.Result) []*resource {
+func resourcesOf(result *pengine.Result, nodes []*node) []*resource {
 	changes := map[string]pengine.Change{}
 	for _, c := range result.Changes {
 		changes[c.Resource] = c
@@ -72,7 +73,7 @@ func resourcesOf(result *pengine.Result) []*resource {
 			s := &list[i]
 			r := &resource{
 				ID: s.ID, Kind: diagram.Kind(s), Description: s.Description, Parent: parent.ID,
-				Primitive: s.Kind == pengine.Primitive, Unmanaged: !s.Managed, status: s, change: changes[s.ID],
+				Primitive: s.Kind == pengine.Primitive, Unmanaged: !s.Managed, parent: parent, status: s, change: changes[s.ID],
 				promotable: s.Promotable || parent.promotable,
 			}
 			if s.ConfigID != s.ID {
@@ -84,12 +85,18 @@ func resourcesOf(result *pengine.Result) []*resource {
 			visit(s.Children, r)
 		}
 	}
-	visit(result.Trace.Status().Resources, &resource{})
+	visit(result.Trace.Status().Resources, &resource{status: &pengine.ResourceStatus{}})
 
 	distribute(result.Before, instances, (*resource).wasOn, func(r *resource) *[]place { return &r.Before })
 	distribute(result.After, instances, (*resource).goesTo, func(r *resource) *[]place { return &r.After })
+	// The status goes on recording what ran in a fenced guest.
+	dead := map[string]bool{}
+	for _, n := range nodes {
+		dead[n.Name] = n.After == nodeFenced
+	}
 	for _, r := range all {
 		if r.Primitive {
+			r.After = slices.DeleteFunc(r.After, func(p place) bool { return dead[p.Node] })
 			r.Mark = r.outcome()
 		}
 	}

@@ -67,12 +67,15 @@ func WriteSweep(w io.Writer, sweep *whatif.SweepResult, opts Options) error {
 
 func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 	h := heading{Title: opts.Title, Question: "Which failure takes a service down?", Notes: slices.Concat(opts.Notes, sweep.Assumptions)}
-	var losing, unpromoting, endless []string
+	var losing, unpromoting, endless, singlePoints []string
 	for _, s := range sweep.Scenarios {
 		if len(s.Unmet) > 0 {
 			losing = append(losing, s.Name)
 		} else if len(s.Unpromoted) > 0 {
 			unpromoting = append(unpromoting, s.Name)
+		}
+		if slices.Contains(sweep.SinglePoints, s.Name) {
+			singlePoints = append(singlePoints, list(s.FailedNodes)+s.FailedResource+given(" on ", s.FailedOn))
 		}
 		if !s.Settled {
 			endless = append(endless, s.Name)
@@ -86,8 +89,8 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 	case len(losing) > 0:
 		h.Tone, h.Answer = harmful, share(losing)+verb{" loses", " lose"}.of(len(losing))+" a service."
 		worst := sweep.Scenarios[slices.IndexFunc(sweep.Scenarios, func(s whatif.Scenario) bool { return len(s.Unmet) > 0 })]
-		h.Details = append(h.Details, sentence{Mark: stopped, Text: "At worst, if " + worst.Name + ", " + some(worst.Unmet, 3) +
-			verb{" is", " are"}.of(len(worst.Unmet)) + " lost" + given(either(len(worst.Unmet) > 1, ", the first", "")+" because ", worst.Causes[worst.Unmet[0]]) + "."})
+		h.Details = append(h.Details, sentence{Mark: stopped, Text: "The worst is if " + worst.Name + ": " + some(worst.Unmet, 3) +
+			verb{" is", " are"}.of(len(worst.Unmet)) + " lost" + given(either(len(worst.Unmet) > 1, ", "+worst.Unmet[0], "")+" because ", worst.Causes[worst.Unmet[0]]) + "."})
 	case len(unpromoting) > 0:
 		h.Tone, h.Answer = harmful, share(unpromoting)+verb{" leaves", " leave"}.of(len(unpromoting))+" a service unpromoted."
 	default:
@@ -99,8 +102,10 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 			h.Details = append(h.Details, sentence{Mark: m, Text: before + some(names, 4) + after})
 		}
 	}
-	tell(fenced, "One failure is enough if ", sweep.SinglePoints, ".")
-	tell(restarted, "The cluster never settles if ", endless, ".")
+	tell(fenced, "", singlePoints, verb{" is a single point", " are single points"}.of(len(singlePoints))+" of failure.")
+	if len(endless) > 0 {
+		tell(restarted, "After ", []string{share(endless)}, " the cluster never settles.")
+	}
 	tell(down, "", sweep.Stopped, verb{" is", " are"}.of(len(sweep.Stopped))+" not running even before a failure.")
 	if sweep.Untried > 0 {
 		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The sweep was interrupted with " + count(sweep.Untried, "failure") + " left to try."})

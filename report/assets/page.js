@@ -90,9 +90,9 @@ const search = {
   finds: (...names) => names.some((name) => name?.toLowerCase().includes(search.text.toLowerCase())),
 };
 
-function masthead(placeholder, onsearch, onenter) {
+function masthead(label, onsearch, onenter) {
   const input = el("input", {
-    id: "search", type: "search", placeholder, "aria-label": placeholder, autocomplete: "off", spellcheck: "false",
+    id: "search", type: "search", placeholder: "Search", "aria-label": label, autocomplete: "off", spellcheck: "false",
     oninput() {
       search.text = input.value.trim();
       onsearch();

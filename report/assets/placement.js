@@ -21,7 +21,7 @@ const placement = (() => {
 
   function chip(r, mark, note, place) {
     return el(`button.chip.${mark ?? "steady"}`,
-      { "data-resource": r.id, "data-key": `${r.id} ${place?.node} ${mark}`, onclick: () => select({ resource: r }) },
+      { "data-resource": r.id, "data-key": [r.id, place?.node, note].join(" "), onclick: () => select({ resource: r }) },
       mark && icon(mark),
       el("span.name", r.unique && place ? r.id : nameOf(r)),
       place?.promoted && mark !== "promoted" && el("span.tag", "promoted"),
@@ -78,11 +78,16 @@ const placement = (() => {
 
   function draw() {
     const shown = data.nodes.filter((n) => search.finds(n.name) || all(n).some((o) => wanted(o.r)));
-    const roomy = shown.length <= 8;
-    if (!roomy) shown.sort((a, b) => stir(b) - stir(a));
+    const hosts = shown.filter((n) => n.kind !== "guest");
+    const roomy = hosts.length <= 8;
+    const guests = shown.filter((n) => n.kind === "guest");
+    const cards = (list) => {
+      if (list.length > 8) list.sort((a, b) => stir(b) - stir(a));
+      return list.length && el(`div.cards.${still ? "still" : ""}`, paged(list, 36, (node) => card(node, roomy), "nodes"));
+    };
     const stoppedOnes = idle();
     if (!shown.length && !stoppedOnes) return search.text ? nothingFound() : empty("The cluster has no nodes.");
-    return [stoppedOnes, el(`div.cards.${still ? "still" : ""}`, paged(shown, 36, (node) => card(node, roomy), "nodes"))];
+    return [stoppedOnes, cards(hosts), cards(guests)];
   }
 
   function highlight(view) {
@@ -95,6 +100,6 @@ const placement = (() => {
 })();
 
 function nodeState({ before, after }) {
-  const mark = { online: "steady", fenced: "fenced", unclean: "warning", offline: "down" }[after] ?? "note";
+  const mark = { online: "steady", fenced: "fenced", unclean: "warning", offline: "down", recovered: "restarted" }[after] ?? "note";
   return el(`span.state.${mark}`, before !== after && el("span.was", `${before} →`), icon(mark), after);
 }

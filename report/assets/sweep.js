@@ -128,9 +128,10 @@ function draw() {
   const heading = (service) => el("th", { scope: "col" }, el("button", { title: service.name, onclick: () => showService(service) }, service.name));
   fill(view,
     el("p.legend",
-      el("span.lead", "The worst failure comes first. Select a cell for its cause."),
+      el("span.lead", "The worst failure comes first. Select a cell for its cause.",
+        columns.length < all.length && ` These are ${columns.length} of ${count(all.length, "service")}: search for others, or select a failure.`),
       KINDS.filter((kind) => kinds.has(kind)).map((kind) => el("span", el(`span.key.${EFFECTS[kind][0]}`, icon(EFFECTS[kind][0])), kind))),
-    el("div.matrix",
+    el(`div.matrix.${columns.reduce((width, s) => width + Math.max(s.name.length, 4) + 2, 0) < 100 ? "few" : ""}`,
       el("table", { onkeydown },
         el("thead", el("tr", el("td"), columns.map(heading), el("td.slack"))),
         el("tbody", rows.slice(0, limits.failures).map((failure) => row(failure, columns))))),

@@ -61,7 +61,7 @@ const transition = (() => {
     lane.cards = [];
     lane.rests = [];
     for (const [step, cell] of [...groupBy(lane.actions, (a) => a.step)].sort(([a], [b]) => a - b)) {
-      cell.sort((a, b) => onPath.has(b) - onPath.has(a) || usualTrack(a) - usualTrack(b));
+      cell.sort((a, b) => onPath.has(b) - onPath.has(a) || !b.fate - !a.fate || usualTrack(a) - usualTrack(b));
       const shown = cell.length > limit ? cell.slice(0, limit - 1) : cell;
       if (shown !== cell) lane.rests.push({ step, track: limit - 1, hidden: cell.length - shown.length });
       const taken = new Set();
