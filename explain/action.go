@@ -141,6 +141,9 @@ func (e *Explainer) tooFew(gate *ordering.Action) []*reason {
 			reasons = also(reasons, e.blocked(first)...)
 		}
 	}
+	if len(names) == 0 {
+		return []*reason{fact(sched.TooFewRunnable, nil, nil, "none of the actions that %s counts is planned", gate.Label)}
+	}
 	slices.Sort(names)
 	link := fact(sched.TooFewRunnable, nil, nil, "%d of %s must run (clone-min or require-all=false), and %d can", gate.Threshold, list(slices.Compact(names)), able)
 	return []*reason{link.since(reasons...)}

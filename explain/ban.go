@@ -56,9 +56,14 @@ func secondHand(kind sched.CauseKind) bool {
 
 // firmlyBarred reports whether r could not have the node however others were placed.
 func (e *Explainer) firmlyBarred(r *sched.Resource, n *sched.Node) bool {
-	return !n.Available() || !r.Allowed.Has(n) || slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool {
-		return s.Amount <= -model.Infinity && !secondHand(s.Cause.Kind)
+	return !n.Available() || !tableOf(r).Has(n) || slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool {
+		return s.Amount <= -model.Infinity && !secondHand(s.Cause.Kind) && !e.echo(r, s)
 	})
+}
+
+// echo reports whether a ban only repeats that r has been refused a node.
+func (e *Explainer) echo(r *sched.Resource, step sched.Step) bool {
+	return step.Cause.Kind == sched.StoppedRole && len(e.roleLimits(r, sched.Started)) == 0
 }
 
 // obstacles returns the steps that keep r off a node. Each ban suffices alone.
@@ -70,14 +75,14 @@ func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 	if !n.Available() {
 		found = append(found, barring(sched.NodeUnavailable))
 	}
-	if !r.Allowed.Has(n) {
+	if !tableOf(r).Has(n) {
 		return append(found, barring(sched.NoUsableNode))
 	}
 	steps, firm := e.stepsOn(r, n), e.firmlyBarred(r, n)
 	for _, step := range steps {
 		switch c := step.Cause; {
-		case step.Amount > -model.Infinity && !e.lacksPrimary(r, step):
-		case step.Amount > -model.Infinity && r.Allowed.Score(n) >= 0:
+		case step.Amount > -model.Infinity && !e.lacksPrimary(r, step), e.echo(r, step):
+		case step.Amount > -model.Infinity && tableOf(r).Score(n) >= 0:
 		case c.Kind == sched.NodeUnavailable && !n.Available(), c.Kind == sched.NodeScore && !n.Available():
 		case c.Kind == sched.Primary && e.lacksPrimary(r, step), c.Kind == sched.Primary && n.Available() && e.firmlyBarred(firstLeaf(c.Resource), n):
 			found = append(found, step)
@@ -87,6 +92,9 @@ func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 	}
 	if slices.ContainsFunc(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity }) {
 		return only(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
+	}
+	if tableOf(r).Score(n) >= 0 { // so the node came up only after r was placed
+		return []sched.Step{barring(sched.NodeUnavailable)}
 	}
 	return only(steps, func(s sched.Step) bool { return s.Amount < 0 })
 }
@@ -128,6 +136,10 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 			}
 		}
 	}
+	// What is wrong with the resource itself comes before what is with the nodes.
+	if len(sweeping) > 1 && sweeping[0].cause().Kind == sched.NodeUnavailable {
+		sweeping = append(sweeping[1:], sweeping[0])
+	}
 	for _, f := range sweeping {
 		reasons = also(reasons, e.sayInfluence(r, f)...)
 	}
@@ -149,7 +161,7 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 func (e *Explainer) undecisive(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
 	var steps []sched.Step
 	for _, n := range nodes {
-		if r.Allowed.Score(n) <= -model.Infinity {
+		if tableOf(r).Score(n) <= -model.Infinity {
 			steps = append(steps, only(e.stepsOn(r, n), func(s sched.Step) bool { return s.Amount > -model.Infinity })...)
 		}
 	}
@@ -168,7 +180,7 @@ func (e *Explainer) sayInfluence(r *sched.Resource, f influence) []*reason {
 		if reasons := e.unavailable(nodes); len(reasons) > 0 {
 			return reasons
 		}
-		said = fact(cause.Kind, nil, nodes, "%s not yet connected when %s is placed", are(nodes), name)
+		said = unplacedNodes(nodes)
 	case sched.NoUsableNode:
 		said = e.notAllowed(r, nodes)
 	case sched.NodeScore:

@@ -71,13 +71,17 @@ func (e *Explainer) keptStopped(r *sched.Resource) []*reason { return e.heldBelo
 
 // heldBelow tells what limited r's role before a node or a promotion was chosen.
 func (e *Explainer) heldBelow(r *sched.Resource, role sched.Role) []*reason {
+	return e.sayAll(e.roleLimits(r, role), r)
+}
+
+func (e *Explainer) roleLimits(r *sched.Resource, role sched.Role) []sched.Cause {
 	causes := only(notes(r.Trace, sched.AboutRole), func(c sched.Cause) bool {
 		return c.Kind == sched.FailureResponse || c.Kind == sched.NodeShutdown || c.Kind == sched.NoQuorum
 	})
 	if target := e.w.Def(r).TargetRole; target != sched.Unknown && target < role {
 		causes = slices.Insert(causes, 0, sched.Cause{Kind: sched.TargetRole, Resource: r})
 	}
-	return e.sayAll(causes, r)
+	return causes
 }
 
 func (e *Explainer) targetRole(r *sched.Resource) *reason {
@@ -124,7 +128,9 @@ func (e *Explainer) noQuorum() *reason {
 	}
 	said.Nodes = config.Names(absent)
 	said.detail("%d of %d nodes %s online; %s not.", len(members)-len(absent), len(members), agree(len(members)-len(absent), "is", "are"), are(absent))
-	if len(members) == 2 {
+	if 2*len(absent) < len(members) {
+		said.detail("That is a majority, so check the votes in the Corosync configuration.")
+	} else if len(members) == 2 {
 		said.detail("A cluster of two nodes needs two_node in the Corosync configuration, or a quorum device.")
 	}
 	return said.mendedBy(func() []remedy { return regainQuorum(members, absent) })
@@ -180,9 +186,12 @@ func (e *Explainer) nodeLimit(collective *sched.Resource, nodes []*sched.Node) *
 	_, name := limitNames(collective)
 	var there []string
 	for _, instance := range collective.Instances() {
-		if slices.Contains(nodes, instance.PlannedNode()) {
+		if slices.Contains(nodes, intendedNode(instance)) {
 			there = append(there, instance.Name)
 		}
+	}
+	if len(there) == 0 {
+		there = []string{"a place reserved for another instance"}
 	}
 	limit := strconv.Itoa(int(collective.Limits.NodeMax))
 	said := fact(sched.CloneNodeMax, collective, nodes, "%s already %s %s, and %s=%s allows no more",

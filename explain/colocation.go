@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,7 +53,11 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 	c, primary, nodes := e.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
 	link := e.bond(c).mendedBy(func() []remedy { return e.loosen(c) })
 	if c.Score < 0 {
-		link.Text += ", which is placed on " + listNodes(e.hosts(primary))
+		if hosts := e.hosts(primary); len(hosts) > 0 {
+			link.Text += ", which is placed on " + listNodes(hosts)
+		} else {
+			link.Text += ", which was being considered for the same place"
+		}
 		link.Nodes = config.Names(nodes)
 		return []*reason{link}
 	}
@@ -69,7 +74,7 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 	switch {
 	case f[0].Amount > 0:
 		return []*reason{link}
-	case c.Dependent.Kind >= sched.Clone && primary.Kind < sched.Clone && len(hosts) > 0 && c.Explicit:
+	case confinesClone(c) && len(hosts) > 0:
 		link.detail("%s runs on one node only, and so confines the whole clone to it. Is the colocation the wrong way round?", c.Primary.Name)
 		return []*reason{link}
 	case promoted:
@@ -81,6 +86,13 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 		return []*reason{link.since(e.nowhere(primary)...)}
 	}
 	return []*reason{link.since(e.notOn(primary, nodes)...)}
+}
+
+// confinesClone reports whether a colocation ties a whole clone to one node.
+func confinesClone(c *colocation.Colocation) bool {
+	clone := c.Dependent
+	return c.Score >= model.Infinity && c.DependentRole == sched.Unknown && cmp.Or(c.Attribute, "#uname") == "#uname" &&
+		clone.Kind >= sched.Clone && clone.Limits.Max > clone.Limits.NodeMax && c.Primary.Top().Kind < sched.Clone
 }
 
 // heedsDependent tells how the wishes of a colocation's dependent bear on r.
@@ -119,7 +131,7 @@ func (s *wishes) visit(r *sched.Resource, liking bool) {
 	s.seen[r] = true
 	var own []sched.Step
 	for _, n := range s.nodes {
-		if !liking && !r.Allowed.Has(n) {
+		if !liking && !tableOf(r).Has(n) {
 			own = append(own, sched.Step{Cause: sched.Cause{Kind: sched.NoUsableNode}, Node: n, Amount: -model.Infinity})
 		}
 		own = append(own, only(s.stepsOn(r, n), func(step sched.Step) bool {

@@ -17,11 +17,17 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 	rivals = only(rivals, func(n *sched.Node) bool { return r.Allowed.Score(n) == lost })
 	pro, contra := differences(e.stepsOn(r, winner), e.stepsOn(r, rival))
 	against := asides(e.sayLargest(r, contra)...)
-	margin := min(won-lost+1, model.Infinity)
+	margin := won - lost + 1
+	if won >= model.Infinity {
+		margin = model.Infinity
+	}
 	prefer := func() []remedy { return e.prefer(r.Top(), rival, margin) }
 	if r.ActiveOn(rival) && !r.ActiveOn(winner) {
 		against = append(asides(e.tooLittleStickiness(r, rival)), against...)
 		against[0].steadiedBy(func() []remedy {
+			if won >= model.Infinity {
+				return nil // the move is evidently wanted
+			}
 			return e.override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
 		})
 		against = slices.DeleteFunc(against, func(r *reason) bool { return r != against[0] && r.Kind == sched.Stickiness })

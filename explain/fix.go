@@ -80,17 +80,17 @@ func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
 	if s.extend(nil, e); len(s.queue) == 0 {
 		return nil, nil
 	}
-	baseline := &settle.Run{Steps: []*pengine.Result{e.result}, Last: e.result}
+	s.baseline = &settle.Run{Steps: []*pengine.Result{e.result}, Last: e.result}
 	if e.result.After == nil || settle.Acts(e.result) {
 		var err error
-		if baseline, err = settle.Cluster(ctx, e.result.Input, nil, pengine.WithTime(e.result.Time)); err != nil {
+		if s.baseline, err = settle.Cluster(ctx, e.result.Input, nil, pengine.WithTime(e.result.Time)); err != nil {
 			return nil, err
 		}
 	}
-	if g.metBy(baseline) {
+	if g.metBy(s.baseline) {
 		return nil, nil
 	}
-	return s.run(baseline)
+	return s.run()
 }
 
 // attempt is remedies to be tried together.
@@ -116,10 +116,12 @@ func (a attempt) key() string {
 // stands in the way, and comes back with each answer added.
 type search struct {
 	*Explainer
-	ctx   context.Context
-	goal  goal
-	queue []attempt
-	tried map[string]bool
+	ctx  context.Context
+	goal goal
+	// baseline is what becomes of the cluster without a fix.
+	baseline *settle.Run
+	queue    []attempt
+	tried    map[string]bool
 }
 
 // extend queues an attempt with each remedy that is left after it.
@@ -136,29 +138,21 @@ func (s *search) extend(base attempt, after *Explainer) {
 	slices.SortStableFunc(s.queue, func(a, b attempt) int { return int(a.cost() - b.cost()) })
 }
 
-// budget is the number of attempts, which is smaller where each costs more.
-func (s *search) budget() int { return min(max(100_000/(len(s.w.All)*len(s.w.Nodes)+1), 2), 40) }
+// budget is the number of transitions to simulate, which is smaller where each costs more.
+func (s *search) budget() int { return min(max(300_000/(len(s.w.All)*len(s.w.Nodes)+1), 4), 100) }
 
-func (s *search) run(baseline *settle.Run) (*Fix, error) {
-	clock := pengine.WithTime(s.result.Time)
+func (s *search) run() (*Fix, error) {
 	for left := s.budget(); left > 0 && len(s.queue) > 0; left-- {
 		next := s.queue[0]
 		s.queue = s.queue[1:]
-		cluster, events := s.result.Input, []model.Event(nil)
-		for _, r := range next {
-			if events = append(events, r.events...); r.change != nil {
-				cluster = r.change(cluster)
-			}
+		run, works := s.try(next)
+		if works {
+			return s.report(s.pare(next, run)), s.ctx.Err()
 		}
-		run, err := settle.Cluster(s.ctx, cluster, events, clock, pengine.WithTrace())
-		switch {
-		case s.ctx.Err() != nil:
-			return nil, s.ctx.Err()
-		case err != nil: // the edit does not suit this cluster
+		if run == nil {
 			continue
-		case run.Settled && s.goal.improved(baseline, run):
-			return s.report(next, baseline, run), nil
 		}
+		left -= len(run.Steps)
 		telling := run.Last
 		if s.goal.aim == undisturbed {
 			telling = run.Steps[0]
@@ -169,15 +163,42 @@ func (s *search) run(baseline *settle.Run) (*Fix, error) {
 		}
 		s.extend(next, after)
 	}
-	return nil, nil
+	return nil, s.ctx.Err()
 }
 
-func (s *search) report(a attempt, baseline, run *settle.Run) *Fix {
+// try settles a copy of the cluster with an attempt made. The run is nil if the
+// engine refuses that, as it does an event that does not suit the cluster.
+func (s *search) try(a attempt) (run *settle.Run, works bool) {
+	cluster, events := s.result.Input, []model.Event(nil)
+	for _, r := range a {
+		if events = append(events, r.events...); r.change != nil {
+			cluster = r.change(cluster)
+		}
+	}
+	run, err := settle.Cluster(s.ctx, cluster, events, pengine.WithTime(s.result.Time), pengine.WithTrace())
+	if err != nil {
+		return nil, false
+	}
+	return run, run.Settled && s.goal.improved(s.baseline, run)
+}
+
+// pare leaves out the remedies that later ones have made needless.
+func (s *search) pare(a attempt, run *settle.Run) (attempt, *settle.Run) {
+	for i := len(a) - 2; i >= 0; i-- {
+		fewer := slices.Concat(a[:i], a[i+1:])
+		if shorter, works := s.try(fewer); works {
+			a, run = fewer, shorter
+		}
+	}
+	return a, run
+}
+
+func (s *search) report(a attempt, run *settle.Run) *Fix {
 	fix := &Fix{Cluster: run.Steps[0].Input}
 	for _, r := range a {
 		fix.Edits = append(fix.Edits, r.Edit)
 	}
-	before, _ := standings(baseline.Last.After)
+	before, _ := standings(s.baseline.Last.After)
 	after, ids := standings(run.Last.After)
 	for _, id := range ids {
 		was, is := before[id], after[id]
@@ -193,6 +214,6 @@ func (s *search) report(a attempt, baseline, run *settle.Run) *Fix {
 			fix.Promotes = append(fix.Promotes, id)
 		}
 	}
-	fix.Effect = s.goal.promise(fix, baseline, run)
+	fix.Effect = s.goal.promise(fix, s.baseline, run)
 	return fix
 }

@@ -127,7 +127,7 @@ func (g goal) primitives(s *pengine.Snapshot) (found []*pengine.ResourceStatus) 
 
 // serves reports whether a primitive is as the goal wants it.
 func (g goal) serves(s *pengine.Snapshot, r *pengine.ResourceStatus) bool {
-	if !r.Active || r.Failed || !r.Managed || g.aim == promoted && r.Role != model.Promoted {
+	if !r.Active || r.Removed || r.Failed || !r.Managed || g.aim == promoted && r.Role != model.Promoted {
 		return false
 	}
 	n := s.Node(r.Node)

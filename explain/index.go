@@ -96,16 +96,24 @@ func (e *Explainer) ordersOn(r *sched.Resource) []state.Order {
 	return e.orders[r]
 }
 
+// tableOf returns the scores by which r was given its node, or none.
+func tableOf(r *sched.Resource) *sched.Table {
+	if r.Trace.Refused != nil && r.Assigned == nil {
+		return r.Trace.Refused
+	}
+	return &r.Allowed
+}
+
 // stepsOn returns the changes that make up r's final score for a node.
 func (e *Explainer) stepsOn(r *sched.Resource, n *sched.Node) []sched.Step {
 	byNode, ok := e.steps[r]
 	if !ok {
 		byNode = make([][]sched.Step, len(e.w.NodesByID))
-		for _, step := range r.Allowed.Steps(e.w.NodesByID) {
+		for _, step := range tableOf(r).Steps(e.w.NodesByID) {
 			byNode[step.Node.ID] = append(byNode[step.Node.ID], step)
 		}
 		for i, n := range e.w.NodesByID {
-			byNode[i] = ledger(byNode[i], n, r.Allowed.Score(n))
+			byNode[i] = ledger(byNode[i], n, tableOf(r).Score(n))
 		}
 		if e.steps == nil {
 			e.steps = map[*sched.Resource][][]sched.Step{}

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/config"
@@ -27,7 +28,10 @@ func (e *Explainer) location(f influence) *reason {
 	if l == nil {
 		return said
 	}
-	if l.Rule != nil {
+	if l.Rule != nil && !e.namesNodes(l.Rule) {
+		if unset := e.unsetAttributes(l.Rule); len(unset) > 0 {
+			said.Text += " (no node has the attribute " + strconv.Quote(unset[0]) + ")"
+		}
 		e.describeRule(said, l.Rule, nodes)
 	}
 	switch {
@@ -38,6 +42,14 @@ func (e *Explainer) location(f influence) *reason {
 		return said // removing it by hand can promote stale data
 	}
 	return said.mendedBy(func() []remedy { return e.relocate(l, f[0].Amount) })
+}
+
+// namesNodes reports whether a rule does no more than list nodes that exist.
+func (e *Explainer) namesNodes(rule *model.Rule) bool {
+	return rule.ScoreAttribute == "" && !slices.ContainsFunc(rule.Conditions, func(c model.Condition) bool {
+		x, ok := c.(*model.Expression)
+		return !ok || x.Attribute != "#uname" || x.Op != model.Eq || e.w.NodeNamed(x.Value) == nil
+	})
 }
 
 // describeRule adds a rule's text, and the values that it found on the nodes.
@@ -56,7 +68,10 @@ func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.
 				return "not set"
 			}))
 		} else {
-			didYouMean(said.detail("No node has an attribute %s.", name), name, e.attributeNames())
+			if !strings.Contains(said.Text, strconv.Quote(name)) {
+				said.detail("No node has the attribute %q.", name)
+			}
+			didYouMean(said, name, e.attributeNames())
 		}
 	}
 	for condition := range conditions(rule) {
@@ -142,7 +157,9 @@ func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle 
 
 // unsetAttributes returns those that a rule reads and no node has.
 func (e *Explainer) unsetAttributes(rule *model.Rule) []string {
-	return only(attributesIn(rule), func(name string) bool { return !slices.Contains(e.attributeNames(), name) })
+	return only(attributesIn(rule), func(name string) bool {
+		return !slices.Contains(e.attributeNames(), name) && !strings.Contains(name, "%")
+	})
 }
 
 func (e *Explainer) health(f influence) *reason {

@@ -181,6 +181,11 @@ func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
 	return reasons
 }
 
+// unplacedNodes tells of remote nodes that become available only later in the scheduling.
+func unplacedNodes(nodes []*sched.Node) *reason {
+	return fact(sched.NodeUnavailable, nil, nodes, "the scheduler decides this before it has placed what provides %s", listNodes(nodes))
+}
+
 func nodeMode(attribute string, nodes []*sched.Node) *reason {
 	if attribute == "shutdown" {
 		return fact(sched.NodeShutdown, nil, nodes, "%s shutting down", are(nodes)).setting(attribute)
@@ -229,11 +234,17 @@ func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
 		return []*reason{nodeMode("shutdown", nodes)}
 	case sched.NodeUnavailable:
 		reasons := e.unavailable(nodes)
+		if n.Guest() && n.Launcher().Assigned == nil {
+			reasons = also(reasons, e.connection(sched.Cause{Resource: n.Connection})...)
+		}
 		if n.Is(sched.NeedsReset) {
 			reasons = also(reasons, e.unclean(n)...)
 		}
 		if n.Is(sched.Unclean) && !e.w.CanFence(n) {
 			reasons = also(reasons, e.unfenceable(n)...)
+		}
+		if len(reasons) == 0 && n.Available() {
+			return []*reason{unplacedNodes(nodes)}
 		}
 		return reasons
 	case sched.Unfenceable:
@@ -264,7 +275,15 @@ func (e *Explainer) lost(n *sched.Node) []*reason {
 			return c.Kind != sched.NodeAttribute && c.Kind != sched.Unfenceable && (c.Kind != sched.ActiveOnLostNode || c.Node != n)
 		}))
 		if c := n.Connection; len(reasons) == 0 && c != nil && c.CurrentNode() != nil {
-			return e.unavailable(one(c.CurrentNode()))
+			reasons = e.unavailable(one(c.CurrentNode()))
+		}
+		switch {
+		case len(reasons) > 0:
+		case n.Is(sched.Remote):
+			said := fact(sched.ConnectionState, n.Connection, one(n), "the connection to node %s is down while resources are recorded as active there", n.Name)
+			reasons = append(reasons, said)
+		default:
+			reasons = append(reasons, e.nodeState(offline, one(n)))
 		}
 		return reasons
 	})
@@ -302,6 +321,9 @@ func (e *Explainer) unfenceable(n *sched.Node) (reasons []*reason) {
 	case n.Guest():
 		for _, host := range only(n.Launcher().Active, func(host *sched.Node) bool { return !host.Is(sched.Online) && !host.Guest() }) {
 			reasons = also(reasons, e.say(sched.Cause{Kind: sched.NodeUnavailable, Node: host}, nil)...)
+		}
+		if len(reasons) == 0 {
+			reasons = append(reasons, fact(sched.ConnectionState, n.Launcher(), nil, "%s runs on a guest node that cannot be reached", n.Launcher().Name))
 		}
 	case !e.w.Fencing:
 		reasons = append(reasons, fact(sched.ClusterOption, nil, nil, "stonith-enabled=false rules out fencing").setting("stonith-enabled"))

@@ -149,13 +149,8 @@ func (e *Explainer) headline(findings []finding) (State, string) {
 
 // phrase returns what follows a number of subjects that have the effect.
 func (f Effect) phrase(subjects int) string {
-	switch f.State {
-	case Fenced, Unfenced:
-		return "will be " + string(f.State)
-	case Blocked:
-		if f.Node != "" {
-			return "cannot be fenced"
-		}
+	if f.State == Blocked && f.Node != "" {
+		return "cannot be fenced"
 	}
-	return agree(subjects, "is ", "are ") + string(f.State)
+	return phrase(f.State, subjects)
 }

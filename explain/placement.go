@@ -35,7 +35,7 @@ func (e *Explainer) candidates(r *sched.Resource) []*sched.Node {
 		return inside
 	}
 	return only(e.w.Nodes, func(n *sched.Node) bool {
-		return n.Connection == nil || !n.Connection.Is(sched.Bundled) && !r.Is(sched.Connection|sched.FenceDevice) && n.Launcher() != r
+		return n.Connection == nil || !n.Connection.Is(sched.Bundled|sched.Removed) && !r.Is(sched.Connection|sched.FenceDevice) && n.Launcher() != r
 	})
 }
 
@@ -90,12 +90,16 @@ func (e *Explainer) unassigned(r *sched.Resource, nodes []*sched.Node) []*reason
 // partnerless explains an instance that lacks the instance it is paired with.
 func (e *Explainer) partnerless(r *sched.Resource, cause sched.Cause, nodes []*sched.Node) []*reason {
 	open := only(nodes, func(n *sched.Node) bool { return !e.firmlyBarred(r, n) })
+	intended := intendedNode(r)
+	if intended != nil {
+		open = one(intended)
+	}
 	if len(open) == 0 {
 		return e.barred(r, nodes)
 	}
 	link := fact(sched.NoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, e.cite(cause.Name))
 	reasons := []*reason{link.constraint(cause.Name).since(e.notOn(cause.Resource, open)...)}
-	if len(e.hosts(cause.Resource)) == 0 {
+	if intended != nil || len(e.hosts(cause.Resource)) == 0 {
 		return also(reasons, e.keptStopped(r)...)
 	}
 	return also(reasons, e.barred(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(open, n) }))...)
@@ -132,11 +136,11 @@ func (e *Explainer) notOn(r *sched.Resource, nodes []*sched.Node) []*reason {
 			return e.unmanaged(r)
 		}
 		nodes = only(nodes, func(n *sched.Node) bool { return n != r.Assigned })
-		closed := only(nodes, func(n *sched.Node) bool { return !r.Allowed.Usable(n) })
+		closed := only(nodes, func(n *sched.Node) bool { return !tableOf(r).Usable(n) })
 		if len(closed) == len(nodes) {
 			return e.barred(r, closed)
 		}
-		return also(e.outscored(r, only(nodes, r.Allowed.Usable)), e.barred(r, closed)...)
+		return also(e.outscored(r, only(nodes, tableOf(r).Usable)), e.barred(r, closed)...)
 	})
 }
 
@@ -162,7 +166,7 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 	instances := collective.Instances()
 	var taken sched.NodeSet
 	for _, instance := range instances {
-		n := instance.PlannedNode()
+		n := intendedNode(instance)
 		if n == nil || !slices.Contains(nodes, n) {
 			continue
 		}
@@ -173,6 +177,8 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 			} else if leaf.Assigned == nil {
 				reasons = also(reasons, e.notOn(leaf, one(n))...)
 				break
+			} else if leaf.Inner != nil && leaf.Inner.Assigned == nil {
+				reasons = also(reasons, e.nowhere(leaf.Inner)...)
 			}
 		}
 	}
@@ -191,10 +197,27 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 	return reasons
 }
 
+// intendedNode returns the node that r was given, even if an ordering between
+// interleaved clones then took that away.
+func intendedNode(r *sched.Resource) *sched.Node {
+	if n := r.PlannedNode(); n != nil {
+		return n
+	}
+	for _, note := range slices.Backward(firstLeaf(r).Trace.Notes) {
+		if note.Topic == sched.AboutPlacement && note.Cause.Kind != sched.NoPartner {
+			if lastNote(firstLeaf(r), sched.AboutPlacement).Kind == sched.NoPartner {
+				return note.Cause.Node
+			}
+			break
+		}
+	}
+	return nil
+}
+
 // spareInstance returns an instance that was free to take any node, or nil.
 func spareInstance(collective *sched.Resource) *sched.Resource {
 	for _, instance := range collective.Instances() {
-		if instance.PlannedNode() == nil && !instance.Is(sched.Removed) && lastNote(firstLeaf(instance), sched.AboutPlacement).Kind != sched.CloneMax {
+		if intendedNode(instance) == nil && !instance.Is(sched.Removed) && lastNote(firstLeaf(instance), sched.AboutPlacement).Kind != sched.CloneMax {
 			return instance
 		}
 	}
@@ -214,10 +237,10 @@ func (e *Explainer) placed(r *sched.Resource) []*reason {
 	switch {
 	case len(others) == 0:
 		return []*reason{fact(sched.HighestScore, r, one(r.Assigned), "%s is the only node that could run it", r.Assigned.Name)}
-	case slices.ContainsFunc(others, r.Allowed.Usable) && !e.all:
+	case slices.ContainsFunc(others, tableOf(r).Usable) && !e.all:
 		// Why the better nodes lose says little without the bans, but bans on a
 		// few of many nodes say nothing.
-		if open := only(others, r.Allowed.Usable); len(open) > 2 {
+		if open := only(others, tableOf(r).Usable); len(open) > 2 {
 			others = open
 		}
 	}

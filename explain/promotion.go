@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
@@ -70,8 +71,12 @@ func hostOf(n *sched.Node) *sched.Node {
 }
 
 func isOn(r *sched.Resource, nodes []*sched.Node) bool {
-	n := r.PlannedNode()
-	return slices.Contains(nodes, n) || slices.Contains(nodes, hostOf(n))
+	for leaf := range r.Leaves() {
+		if slices.Contains(nodes, leaf.Assigned) || slices.Contains(nodes, hostOf(leaf.Assigned)) {
+			return true
+		}
+	}
+	return false
 }
 
 func promotedInstances(r *sched.Resource) []*sched.Resource {
@@ -172,22 +177,24 @@ func promotionScore(instance *sched.Resource) model.Score {
 
 // chosen tells why an instance is picked for promotion.
 func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
-	if leaf := firstLeaf(instance); !leaf.Is(sched.Managed) {
+	if leaf := firstLeaf(instance); instance.PlannedNode() == nil {
+		return nil // an ordering has since taken its node away
+	} else if !leaf.Is(sched.Managed) {
 		return e.unmanaged(leaf)
 	}
 	clone := instance.Parent
 	passed := only(clone.Children, func(other *sched.Resource) bool { return other.OverallNextRole() != sched.Promoted })
 	rivals := only(passed, func(other *sched.Resource) bool {
-		return lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax
+		return lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() != nil
 	})
 	if len(rivals) > 0 {
 		best := slices.MaxFunc(rivals, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
 		reasons = e.outranks(instance, best)
 	} else {
-		pro, _ := differences(e.promotionSteps(instance), nil)
+		pro, contra := differences(e.promotionSteps(instance), nil)
 		score := fact(sched.Promotion, instance, one(instance.PlannedNode()), "%s has a promotion score of %s on %s",
 			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
-		reasons = []*reason{score.since(e.sayLargest(instance, pro)...)}
+		reasons = []*reason{score.since(append(e.sayLargest(instance, pro), asides(e.sayLargest(instance, contra)...)...)...)}
 	}
 	for _, other := range passed {
 		// A predecessor's fall is the other half of the story.
@@ -240,14 +247,19 @@ func (e *Explainer) passedOver(instance *sched.Resource) []*reason {
 func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reason) {
 	var steps []sched.Step
 	for _, instance := range instances {
+		if hosts := e.hosts(instance); len(hosts) > 1 {
+			split := fact(sched.MetaAttribute, instance, hosts, "the members of %s are spread over %s (collocated=false)", instance.Name, listNodes(hosts))
+			reasons = also(reasons, split.setting("collocated").detail("Only an instance that is all on one node can be promoted."))
+			continue
+		} else if len(hosts) == 0 {
+			reasons = also(reasons, e.nowhere(instance)...)
+			continue
+		}
 		switch cause := lastNote(instance, sched.AboutPromotion); cause.Kind {
 		case sched.NegativePromotionScore:
 			steps = append(steps, drawbacks(e.promotionSteps(instance))...)
 		case sched.Promotion: // it was picked, and then held back
 			reasons = also(reasons, e.heldBelow(firstLeaf(instance), sched.Promoted)...)
-			if instance.PlannedNode() == nil {
-				reasons = also(reasons, e.nowhere(instance)...)
-			}
 		case sched.PromotedMax:
 			if winners := promotedInstances(instance); len(winners) > 0 {
 				last := slices.MinFunc(winners, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
@@ -297,7 +309,7 @@ func (e *Explainer) notPromotedOn(r *sched.Resource, nodes []*sched.Node) []*rea
 			return e.nowhere(clone.Top())
 		}
 		present := only(clone.Children, func(instance *sched.Resource) bool { return isOn(instance, nodes) })
-		slices.SortFunc(present, func(a, b *sched.Resource) int { return cmp.Compare(a.PlannedNode().ID, b.PlannedNode().ID) })
+		slices.SortFunc(present, func(a, b *sched.Resource) int { return value.CompareNames(e.hosts(a)[0].Name, e.hosts(b)[0].Name) })
 		reasons := e.allPassedOver(only(present, func(instance *sched.Resource) bool { return instance.OverallNextRole() != sched.Promoted }))
 		empty := only(nodes, func(n *sched.Node) bool {
 			return !slices.ContainsFunc(present, func(instance *sched.Resource) bool { return isOn(instance, one(n)) })
@@ -344,7 +356,11 @@ func (e *Explainer) sayOfPromotion(c sched.Cause) []*reason {
 	case sched.RoleChange:
 		var reasons []*reason
 		for leaf := range c.Resource.Leaves() {
-			reasons = also(reasons, e.heldBelow(leaf, sched.Promoted)...)
+			if reasons = also(reasons, e.heldBelow(leaf, sched.Promoted)...); !leaf.Is(sched.Managed) {
+				reasons = also(reasons, e.unmanaged(leaf)...)
+			} else if leaf.Assigned == nil {
+				reasons = also(reasons, e.nowhere(leaf)...)
+			}
 		}
 		return reasons
 	case sched.PromotedMax, sched.PromotedNodeMax:

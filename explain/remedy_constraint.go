@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (e *Explainer) respell(l *model.Location) []remedy {
 	rule.Conditions = nil
 	for _, condition := range l.Rule.Conditions {
 		x, ok := condition.(*model.Expression)
-		if !ok || x.Type != "" || x.Source != "" || strings.ContainsAny(x.Attribute+x.Value, " \t\"'()") {
+		if !ok || x.Source != "" && x.Source != model.FromLiteral || strings.ContainsAny(x.Attribute+x.Value, " \t\"'()") {
 			return nil
 		}
 		if name := meant(x.Attribute, e.attributeNames()); name != "" {
@@ -68,11 +69,31 @@ func (e *Explainer) respell(l *model.Location) []remedy {
 	if wrong == "" || l.Resource == "" || l.Discovery != "" || rule.Role != "" || rule.ScoreAttribute != "" {
 		return nil
 	}
-	corrected, text := *l, ruleText(&rule, false)
+	corrected := *l
 	corrected.Rule = &rule
 	return []remedy{replace(&corrected, mending, "write "+right+" for "+wrong+" in the rule of "+l.ID).
-		pcs("constraint", "location", l.Resource, "rule", "constraint-id="+l.ID, "score="+rule.Score.String(), text).
-		crm(append([]string{"configure", "location", l.ID, l.Resource, "rule", crmScore(rule.Score)}, strings.Fields(text)...)...)}
+		pcs("constraint", "location", l.Resource, "rule", "constraint-id="+l.ID, "score="+rule.Score.String(), strings.Join(ruleWords(&rule, Pcs), " ")).
+		crm(append([]string{"configure", "location", l.ID, l.Resource, "rule", crmScore(rule.Score)}, ruleWords(&rule, Crm)...)...)}
+}
+
+// ruleWords writes a rule of plain expressions in a shell's syntax.
+func ruleWords(rule *model.Rule, shell Shell) (words []string) {
+	for i, condition := range rule.Conditions {
+		if i > 0 {
+			words = append(words, string(cmp.Or(rule.Op, model.And)))
+		}
+		switch x := condition.(*model.Expression); {
+		case x.Op == model.Defined || x.Op == model.NotDefined:
+			words = append(words, string(x.Op), x.Attribute)
+		case x.Type == "":
+			words = append(words, x.Attribute, string(x.Op), x.Value)
+		case shell == Crm:
+			words = append(words, x.Attribute, string(x.Type)+":"+string(x.Op), x.Value)
+		default:
+			words = append(words, x.Attribute, string(x.Op), string(x.Type), x.Value)
+		}
+	}
+	return words
 }
 
 // prefer adds to a top-level resource's score for a node. As pcs would, it
@@ -131,7 +152,7 @@ func (e *Explainer) loosen(c *colocation.Colocation) []remedy {
 	case c.Score <= -model.Infinity:
 		changed.Score = -1000
 		fix = replace(&changed, drastic, "let "+old.Resource+" share a node with "+old.With+" when it has no other")
-	case c.Score >= model.Infinity && c.Dependent.Kind >= sched.Clone && c.Primary.Kind < sched.Clone:
+	case confinesClone(c):
 		changed.Resource, changed.With = old.With, old.Resource
 		fix = replace(&changed, routine, "turn the colocation "+old.ID+" round")
 	default:

@@ -1,10 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -210,7 +212,7 @@ func (e *Explainer) sumUp(r *sched.Resource, all []judged, whole bool) verdict {
 	alike := !slices.ContainsFunc(all, func(j judged) bool { return j.outcome != worst.outcome })
 	v := verdict{state: worst.state, outcome: worst.outcome}
 	if !alike {
-		v.outcome = summaryOf(worst.state, only(troubled, func(j judged) bool { return j.state == worst.state }), len(all))
+		v.outcome = summaryOf(only(troubled, func(j judged) bool { return j.state == worst.state }), len(all), whole)
 	}
 	for _, part := range partition(troubled, func(j judged) State { return j.state }) {
 		var reasons []*reason
@@ -228,26 +230,68 @@ func (e *Explainer) sumUp(r *sched.Resource, all []judged, whole bool) verdict {
 	return v
 }
 
-// summaryOf returns the outcome of a collective, some of whose primitives are in a state.
-func summaryOf(s State, some []judged, total int) string {
+// summaryOf returns the outcome of a group or, if whole is set, of a clone or
+// bundle, when some of its primitives are in one state.
+func summaryOf(some []judged, total int, whole bool) string {
+	s := some[0].state
 	var nodes []*sched.Node
 	var names []string
 	for _, j := range some {
-		names, nodes = append(names, j.Name), append(nodes, j.Active...)
-		if s == Starting || s == Promoting {
-			nodes = append(nodes[:len(nodes)-len(j.Active)], one(j.Assigned)...)
+		where := j.Active
+		if s == Starting || s == Promoting || s == Blocked && len(where) == 0 {
+			where = one(j.Assigned)
 		}
+		for _, n := range where {
+			if n.Guest() && j.Is(sched.Bundled) {
+				n = cmp.Or(n.Launcher().CurrentNode(), hostOf(n))
+			}
+			if !j.Is(sched.Connection) || !j.Is(sched.Bundled) || len(some) == 1 {
+				nodes = append(nodes, n)
+			}
+		}
+		names = append(names, j.Name)
 	}
+	slices.SortFunc(nodes, func(a, b *sched.Node) int { return value.CompareNames(a.Name, b.Name) })
 	where := ""
-	if nodes = distinct(nodes); len(nodes) > 0 && s == Moving {
+	if nodes = slices.Compact(nodes); len(nodes) > 0 && s == Moving {
 		where = " from " + listNodes(nodes)
 	} else if len(nodes) > 0 {
 		where = " on " + listNodes(nodes)
 	}
-	if len(some) == total {
-		return "is " + string(s) + where
+	switch {
+	case len(some) == total || whole && where != "":
+		return phrase(s, 1) + where
+	case s == Stopped:
+		return "runs without " + list(names)
 	}
 	return "has " + list(names) + " " + string(s) + where
+}
+
+// phrase returns what follows a number of subjects that are in a state.
+func phrase(s State, subjects int) string {
+	switch s {
+	case Starting:
+		return "will start"
+	case Stopping:
+		return "will stop"
+	case Moving:
+		return "will move"
+	case Restarting:
+		return "will restart"
+	case Reloading:
+		return "will reload"
+	case Recovering:
+		return "will be recovered"
+	case Promoting:
+		return "will be promoted"
+	case Demoting:
+		return "will be demoted"
+	case Fenced, Unfenced:
+		return "will be " + string(s)
+	case Unpromoted:
+		return agree(subjects, "is", "are") + " promoted nowhere"
+	}
+	return agree(subjects, "is ", "are ") + string(s)
 }
 
 // settled explains a resource all of which runs, and stays as it is.

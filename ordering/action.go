@@ -132,7 +132,12 @@ func (g *Graph) ReasonText(a *Action) string {
 func (g *Graph) Require(a *Action, cause sched.Cause) { g.clear(a, Optional, Why{Cause: cause}) }
 
 // Block makes an action unrunnable.
-func (g *Graph) Block(a *Action, cause sched.Cause) { g.clear(a, Runnable, Why{Cause: cause}) }
+func (g *Graph) Block(a *Action, cause sched.Cause) {
+	g.clear(a, Runnable, Why{Cause: cause})
+	if t := a.Trace; t != nil && t.Blocked.Kind == sched.NotAssigned && a.Node != nil && t.Blocked.Resource.Assigned != nil {
+		t.Blocked = Why{Cause: cause} // it was asked for before it had a node
+	}
+}
 
 // clear takes one flag from an action, and reports whether it had it.
 func (g *Graph) clear(a *Action, flag Flags, why Why) bool {

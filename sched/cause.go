@@ -42,6 +42,8 @@ type Trace struct {
 	Notes []Note
 	// Logged is the resource's table as it was last written to the score log.
 	Logged *Table
+	// Refused is the table with which it found no node, if that was then undone.
+	Refused *Table
 	// Promotion holds what an instance's promotion score is made of.
 	Promotion []Step
 }

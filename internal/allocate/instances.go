@@ -70,6 +70,9 @@ func (s *spread) keep(instance *sched.Resource, current *sched.Node) (kept bool)
 		}
 		i := 0
 		for r := range instance.Tree() {
+			if n == nil && r.Trace != nil && r != instance {
+				r.Trace.Refused = new(r.Allowed.Share())
+			}
 			r.Allowed = tables[i].Share()
 			r.Allowed.NoteCopies(2)
 			i++
