@@ -3,11 +3,10 @@ package synth_test
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/model"
@@ -100,12 +99,12 @@ func TestLosingTheFirstNodeMovesResourcesAndLosesNone(t *testing.T) {
 
 func TestTheSeedDecides(t *testing.T) {
 	for _, shape := range shapes {
-		spec := synth.Spec{Shape: shape, Nodes: 8, Resources: 100, Seed: 1}
+		spec := synth.Spec{Shape: shape, Nodes: 6, Resources: 45, Seed: 1}
 		first := cluster(t, spec)
-		if diff := cmp.Diff(first, cluster(t, spec)); diff != "" {
-			t.Errorf("%s: one seed gave two clusters:\n%s", shape, diff)
+		if !reflect.DeepEqual(first, cluster(t, spec)) {
+			t.Errorf("%s: one seed gave two clusters", shape)
 		}
-		if spec.Seed++; cmp.Equal(first, cluster(t, spec)) {
+		if spec.Seed++; reflect.DeepEqual(first, cluster(t, spec)) {
 			t.Errorf("%s: two seeds gave one cluster", shape)
 		}
 	}
