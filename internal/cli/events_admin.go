@@ -63,7 +63,10 @@ func (f *eventFlags) registerAdmin(flags *pflag.FlagSet) {
 	})
 	placed("clear", "undo the moves and bans of `RESOURCE[@NODE]`", func(r, n string) model.Event { return model.ResourceClear{Resource: r, Node: n} })
 	placed("cleanup", "forget the failures of `RESOURCE[@NODE]`, or of '*' for all", func(r, n string) model.Event {
-		return model.ResourceCleanup{Resource: strings.TrimPrefix(r, "*"), Node: n}
+		if r == "*" {
+			r = ""
+		}
+		return model.ResourceCleanup{Resource: r, Node: n}
 	})
 	flags.Func("node-attr", "set a node attribute, as in `NAME@NODE=VALUE`; no value removes it", func(text string) error {
 		target, setting, hasValue := strings.Cut(text, "=")

@@ -26,6 +26,7 @@ func runWords(line, stdin string) (stdout, stderr string, status int) {
 
 func TestWhatIfCommandLines(t *testing.T) {
 	const unfenced = "node a\nnode b\nprimitive x Dummy\n"
+	const expiring = "property stonith-enabled=false\nlocation later x rule -inf: #uname eq a and date gt 2030-01-02\n"
 	cold, _, _ := runWords("convert WEB --to xml", "")
 	warm, _, _ := runWords("convert WEB --to xml --start", "")
 	for _, test := range []struct {
@@ -53,6 +54,8 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"simulate DB --promotion-score disk@db1=50", "", 0, "Promoted: [ db1 ]", ""},
 		{"simulate DB --promotion-score disk@db2=50", "", 0, "Promoted: [ db2 ]", ""},
 		{"simulate DB --settle -q false -f db1 -f db2", "", 0, "Blocked:\n  * Stop fence", ""},
+		{"simulate - -t 2030-01-01T08:00:00Z --time-passes 2d --settle -Q", unfenced + expiring, 0, "x moved (a -> b)", ""},
+		{"simulate WEB --settle -Q --resource-fail web --cannot-start web@node1 --time-passes 1s --cleanup *", "", 0, "moved (node1 -> node2)", ""},
 		{"simulate -", unfenced, 0, "Stopped", "--set stonith-enabled=false"},
 		{"simulate - --set stonith-enabled=false", unfenced, 0, "Started a", ""},
 		{"simulate -", "dear list,", exitBadInput, "", "not a cluster"},
