@@ -145,7 +145,11 @@ func (e *Explainer) tooFew(gate *ordering.Action) []*reason {
 		return []*reason{fact(sched.TooFewRunnable, nil, nil, "none of the actions that %s counts is planned", gate.Label)}
 	}
 	slices.Sort(names)
-	link := fact(sched.TooFewRunnable, nil, nil, "%d of %s must run (clone-min or require-all=false), and %d can", gate.Threshold, list(slices.Compact(names)), able)
+	names = slices.Compact(names)
+	link := fact(sched.TooFewRunnable, nil, nil, "none of %s can run", list(names))
+	if gate.Threshold > 1 {
+		link = fact(sched.TooFewRunnable, nil, nil, "%d of %s can run, and clone-min=%d asks for more", able, list(names), gate.Threshold).setting("clone-min")
+	}
 	return []*reason{link.since(reasons...)}
 }
 
@@ -201,7 +205,11 @@ func (e *Explainer) changesRole(r *sched.Resource, task ordering.Task) []*reason
 	case task == ordering.Start && r.Is(sched.Failed):
 		return e.failed(r)
 	case task == ordering.Start:
-		return []*reason{fact(sched.RoleChange, r, one(r.Assigned), "%s is stopped and is free to start on %s", r.Name, r.Assigned.Name)}
+		n := intendedNode(r)
+		if n == nil {
+			return e.nowhere(r)
+		}
+		return []*reason{fact(sched.RoleChange, r, one(n), "%s is stopped and is due to start on %s", r.Name, n.Name)}
 	case task == ordering.Promote:
 		return e.chosen(instanceOf(r))
 	case r.Assigned == nil:

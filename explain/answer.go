@@ -152,7 +152,7 @@ func (e *Explainer) answer(subject string, v verdict) *Answer {
 	roots := rootsOf(v.reasons)
 	a := &Answer{State: v.state, Summary: subject + " " + v.outcome, Causes: causesOf(roots), reasons: v.reasons, full: e.all}
 	if len(roots) > 0 {
-		a.Summary += " because " + clauses(a.Causes)
+		a.Summary += " because " + clauses(foldStickiness(a.Causes))
 	}
 	a.Summary += "."
 	u := unfolding{seen: map[*reason]bool{}, keep: 3}
@@ -169,6 +169,27 @@ func causesOf(reasons []*reason) []Cause {
 		causes[i] = r.Cause
 	}
 	return causes
+}
+
+// foldStickiness makes one cause of the stickiness that resources have for one node.
+func foldStickiness(causes []Cause) (folded []Cause) {
+	for _, alike := range partition(causes, func(c Cause) string {
+		if c.Kind == sched.Stickiness {
+			return c.Nodes[0]
+		}
+		return c.Text
+	}) {
+		c := alike[0]
+		if len(alike) > 1 {
+			names := make([]string, len(alike))
+			for i := range alike {
+				names[i] = alike[i].Resource
+			}
+			c.Text = c.Setting + " holds " + join(names, 3) + " on " + c.Nodes[0]
+		}
+		folded = append(folded, c)
+	}
+	return folded
 }
 
 // maxClauses is how many root causes a summary names.

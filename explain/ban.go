@@ -123,11 +123,12 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 	for _, n := range nodes {
 		steps = append(steps, e.obstacles(r, n)...)
 	}
+	listed := len(only(nodes, tableOf(r).Has)) // a missing primary bans only these, but would ban any
 	var sweeping, partial []influence
 	var covered sched.NodeSet
 	for _, part := range partition(steps, originOf) {
 		f := influence(part)
-		if reach := f.nodes(); len(reach) == len(nodes) {
+		if reach := f.nodes(); len(reach) == len(nodes) || f[0].Amount <= -model.Infinity && e.lacksPrimary(r, f[0]) && len(reach) == listed {
 			sweeping = append(sweeping, f)
 		} else {
 			partial = append(partial, f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 	"github.com/pacesim/pacesim/utilization"
 )
@@ -35,6 +36,9 @@ func (e *Explainer) capacity(f influence) *reason {
 	said := fact(c.Kind, r, nodes, "%s needs %s=%s, with %s", nameOf(r), name, need, left).setting(name)
 	if c.Kind == sched.SharedCapacity {
 		said.Text = nameOf(r) + " and what must run with it need more " + name + " than the " + left
+		if names := e.companions(r, name); len(names) > 1 {
+			said.detail("Among them are %s.", list(names))
+		}
 	}
 	var users []*sched.Resource
 	for other := range e.w.Primitives() {
@@ -54,6 +58,33 @@ func (e *Explainer) capacity(f influence) *reason {
 		}
 	}
 	return said.mendedBy(func() []remedy { return addCapacity(f, r) })
+}
+
+// companions lists r and what must share its node, with their demands for one thing.
+func (e *Explainer) companions(r *sched.Resource, name string) (names []string) {
+	const most = 100
+	found, seen := []*sched.Resource{r}, map[*sched.Resource]bool{r: true}
+	for i := 0; i < len(found) && i < most; i++ {
+		next := found[i]
+		if next.Utilization.Has(name) {
+			names = append(names, nameOf(next)+" ("+next.Utilization.Get(name)+")")
+		}
+		var related []*sched.Resource
+		for _, c := range slices.Concat(e.w.Colocations.Primaries(next), e.w.Colocations.Dependents(next)) {
+			if c.Score >= model.Infinity {
+				related = append(related, c.Primary, c.Dependent)
+			}
+		}
+		if next.Kind == sched.Group {
+			related = append(related, next.Children...)
+		}
+		for _, other := range related {
+			if !seen[other] && other.Kind < sched.Clone {
+				seen[other], found = true, append(found, other)
+			}
+		}
+	}
+	return names
 }
 
 func demand(r *sched.Resource, name string) int { return amountOf(r.Utilization.Get(name)) }

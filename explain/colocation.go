@@ -102,6 +102,9 @@ func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
 	link.Kind, link.Nodes = sched.Dependent, config.Names(nodes)
 	if f[0].Amount <= -model.Infinity {
 		link.Text += ", which keeps " + nameOf(c.Primary) + " off " + listNodes(nodes)
+		if c.Score > 0 && r.Kind == sched.Primitive && slices.ContainsFunc(nodes, r.ActiveOn) && (c.Explicit || c.ID == "#group-members") {
+			link.detail("With critical=false on %s, or influence=false on a colocation, it would stop rather than move %s.", nameOf(c.Dependent), nameOf(r))
+		}
 	} else {
 		link.Text += ", which gives " + nameOf(c.Primary) + " " + amounts(f)
 	}

@@ -31,7 +31,9 @@ func TestCorpus(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			checkComplete(t, simulate(t, cluster))
+			result := simulate(t, cluster)
+			checkComplete(t, result)
+			checkComplete(t, simulate(t, result.Cluster))
 		})
 	}
 }

@@ -92,9 +92,12 @@ func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
 		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
 	}
 	stopFailed := entry.Operation == model.Stop
-	switch {
-	case c.Kind == sched.FailureResponse:
+	if c.Kind == sched.FailureResponse {
 		e.respond(said, c, stopFailed)
+	}
+	hard := entry.Status == model.ExecNotInstalled || model.ExitInvalidParameter <= entry.Code && entry.Code <= model.ExitNotInstalled
+	switch {
+	case c.Kind == sched.FailureResponse && (stopFailed || !hard && !fatal):
 	case fatal:
 		said.detail("That result means that its configuration is wrong, so it bans every node until the failure is cleaned up.")
 	case stopFailed && !e.w.Fencing:

@@ -88,7 +88,7 @@ func kept(a *explain.Answer, fix *explain.Fix, unfixed, fixed *whatif.Settlement
 		return disturbances(fixed, a) == 0
 	case verb == "disturbs":
 		return disturbances(fixed, a) < disturbances(unfixed, a)
-	case verb == "starts":
+	case verb == "starts", verb == "keeps":
 		return gain(a.Resource, runs) > 0
 	}
 	return tally(fixed.After, a.Resource, func(r *pengine.ResourceStatus) bool { return there(r) && r.Managed }) > 0

@@ -14,6 +14,8 @@ type goal struct {
 	aim aim
 	// resource is a configured ID. It or the node may be empty.
 	resource, node string
+	// from is the state to be undone.
+	from State
 }
 
 type aim uint8
@@ -32,7 +34,7 @@ const (
 
 // goalFor returns the goal that undoes a resource's state.
 func goalFor(s State, resource, node string) goal {
-	g := goal{resource: resource, node: node}
+	g := goal{resource: resource, node: node, from: s}
 	switch s {
 	case Stopped, Stopping, Blocked, Unmanaged, Elsewhere:
 		g.aim = running
@@ -223,8 +225,12 @@ func (g goal) promise(fix *Fix, baseline, run *settle.Run) string {
 		}
 	case g.node != "":
 		text = "puts " + g.resource + where
-	case len(starts) == len(fix.Starts):
+	case g.from == Unmanaged:
 		text = "puts " + g.resource + " back under the cluster's control"
+	case len(starts) == len(fix.Starts):
+		text = "unblocks " + g.resource
+	case g.from == Stopping && before == 0:
+		text = "keeps " + g.resource + " running"
 	default:
 		if text = "starts " + g.resource; before > 0 {
 			text = "starts more of " + g.resource

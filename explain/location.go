@@ -79,11 +79,8 @@ func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.
 			didYouMean(said.detail("There is no node %s.", x.Value), x.Value, e.w.NodeNames())
 		}
 	}
-	for condition := range conditions(rule) {
-		if _, ok := condition.(*model.DateExpression); ok {
-			said.detail("The time is %s.", e.w.Now.Format("Monday 2006-01-02 15:04:05 MST"))
-			break
-		}
+	if readsClock(rule) {
+		said.detail("The time is %s.", e.w.Now.Format("Monday 2006-01-02 15:04:05 MST"))
 	}
 }
 
@@ -145,7 +142,7 @@ func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle 
 			case l.Node != "" && e.w.NodeNamed(l.Node) == nil:
 				said := fact(sched.LocationConstraint, owner, nil, "location %s has no effect: there is no node %s", l.ID, l.Node)
 				idle = append(idle, didYouMean(said, l.Node, config.Names(e.w.Nodes)).constraint(l.ID))
-			case l.Rule != nil && (l.Rule.Score >= 0 || e.all || len(e.unsetAttributes(l.Rule)) > 0) && owner.Name == owner.ConfigName:
+			case l.Rule != nil && (e.all || e.looksMistyped(l.Rule) || l.Rule.Score >= 0 && len(nodes) < len(e.w.Nodes)) && owner.Name == owner.ConfigName:
 				said := fact(sched.LocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
 				e.describeRule(said, l.Rule, nodes)
 				idle = append(idle, said)
@@ -153,6 +150,16 @@ func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle 
 		}
 	}
 	return asides(idle...)
+}
+
+// looksMistyped reports whether a rule has a near miss of an attribute or a node.
+func (e *Explainer) looksMistyped(rule *model.Rule) bool {
+	for c := range conditions(rule) {
+		if x, ok := c.(*model.Expression); ok && x.Attribute == "#uname" && e.w.NodeNamed(x.Value) == nil && meant(x.Value, e.w.NodeNames()) != "" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(attributesIn(rule), func(name string) bool { return meant(name, e.attributeNames()) != "" })
 }
 
 // unsetAttributes returns those that a rule reads and no node has.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -106,9 +107,18 @@ func (e *Explainer) unavailable(nodes []*sched.Node) []*reason {
 	return e.once(about(whyUnavailable, 0, nodes), func() (reasons []*reason) {
 		var causes []sched.Cause
 		for _, n := range nodes {
-			causes = append(causes, e.conditionOf(n)...)
+			for _, c := range e.conditionOf(n) {
+				switch {
+				case c.Kind == sched.FailureResponse && c.Value == string(model.OnFailStandby):
+					reasons = also(reasons, fact(c.Kind, nil, one(n), "%s is put in standby", n.Name).since(e.say(c, c.Resource)...))
+				case c.Kind == sched.FailureResponse, c.Kind == sched.TicketMissing, c.Kind == sched.NoQuorum:
+					reasons = also(reasons, fact(sched.Fencing, nil, one(n), "%s must be fenced", n.Name).since(e.say(c, c.Resource)...))
+				default:
+					causes = append(causes, c)
+				}
+			}
 		}
-		return e.sayOfNodes(causes)
+		return also(reasons, e.sayOfNodes(causes)...)
 	})
 }
 

@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
@@ -32,7 +35,7 @@ func (e *Explainer) ordering(a, by *ordering.Action, id string, prompts bool) *r
 	case other == nil && implied(id):
 		return nil
 	case other == nil:
-		return fact(sched.Ordering, r, nil, "%s can %s only after others%s", nameOf(r), e.verb(a), e.cite(id)).constraint(id)
+		return fact(sched.Ordering, r, nil, "%s can %s only after enough others have%s", nameOf(r), e.verb(a), e.cite(id)).constraint(id)
 	case by.Task == ordering.Monitor && !by.Recurring() && by.Node != nil:
 		return fact(sched.Probe, other, one(by.Node), "%s must first be probed on %s", nameOf(other), by.Node.Name)
 	case implied(id):
@@ -114,4 +117,62 @@ func (e *Explainer) forms(a *ordering.Action) [3]string {
 		name := string(e.w.Graph.TaskName(task))
 		return [...]string{name, "run " + name, "runs " + name}
 	}
+}
+
+// awaitsFencing returns an aside if r can go on only once nodes have been fenced
+// that it does not run on.
+func (e *Explainer) awaitsFencing(r *sched.Resource) []*reason {
+	if len(e.result.Fencings) == 0 {
+		return nil
+	}
+	var nodes []*sched.Node
+	for _, a := range slices.Concat(e.actions(r, ordering.Start), e.actions(r, ordering.Promote)) {
+		for first := range a.Predecessors() {
+			if a.Scheduled() && first.Scheduled() && first.Task == ordering.Fence && !first.Is(ordering.Unfencing|ordering.Pseudo) && !r.ActiveOn(first.Node) {
+				nodes = append(nodes, first.Node)
+			}
+		}
+	}
+	if nodes = distinct(nodes); len(nodes) == 0 {
+		return nil
+	}
+	said := fact(sched.Fencing, r, nodes, "that happens only once %s fenced", are(nodes))
+	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 {
+		if said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text); causes[0].Detail != "" {
+			said.detail("%s", causes[0].Detail)
+		}
+	}
+	return asides(said)
+}
+
+// notLive returns an aside for a resource that is stopped and started although
+// one would expect it to migrate.
+func (e *Explainer) notLive(r *sched.Resource) []*reason {
+	const name = "allow-migrate"
+	if !r.CurrentNode().Clean() || r.Is(sched.Connection) {
+		return nil
+	}
+	if !r.Is(sched.Migratable) {
+		said := fact(sched.MetaAttribute, r, nil, "it is stopped and started, since it does not have %s=true", name).setting(name)
+		if e.noteMisplaced(said, r, name).Detail != "" || e.w.Def(r).Agent.Type == "VirtualDomain" {
+			return asides(said)
+		}
+		return nil
+	}
+	for a := range e.w.Graph.Of(r) {
+		if by := a.Reason.By; by != nil && by.Resource != nil && !a.Recurring() {
+			id := cmp.Or(constraintBetween(by, a), constraintBetween(a, by))
+			said := fact(sched.Ordering, r, nil, "it cannot migrate live, since it is ordered with %s, which does not%s", nameOf(by.Resource), e.cite(id))
+			return asides(said.constraint(id))
+		}
+	}
+	for owner := r; owner != nil; owner = owner.Parent {
+		for _, o := range e.ordersOn(owner) {
+			if o.Kind == model.Mandatory && len(e.someMemberDoes(o.First, ordering.Stop)) > 0 {
+				said := fact(sched.Ordering, r, nil, "it cannot migrate live, since it must be stopped while %s is%s", nameOf(o.First), e.cite(o.ID))
+				return asides(said.constraint(o.ID))
+			}
+		}
+	}
+	return nil
 }

@@ -90,6 +90,12 @@ func (e *Explainer) findingsIn(top *sched.Resource) (findings []finding) {
 		if j.state == Starting {
 			f.roots = []*reason{fact(sched.RoleChange, nil, nil, "nothing keeps them stopped")}
 		}
+		if j.state == Promoting {
+			// A failover belongs with what has brought the old instance down.
+			if fall := rootsOf(e.succession(instanceOf(j.Resource))); len(fall) > 0 {
+				f.roots = fall
+			}
+		}
 		if j.notable() {
 			findings = append(findings, f)
 		}

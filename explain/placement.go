@@ -98,6 +98,11 @@ func (e *Explainer) partnerless(r *sched.Resource, cause sched.Cause, nodes []*s
 		return e.barred(r, nodes)
 	}
 	link := fact(sched.NoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, e.cite(cause.Name))
+	if _, ordered := e.constraintNamed(cause.Name).(*model.Order); ordered {
+		link.Text = nameOf(r.Top()) + " can start only after " + cause.Resource.Name + " starts on the same node" + e.cite(cause.Name)
+	} else if c := e.colocationBehind(r, cause); c != nil {
+		link.Text = e.bond(c).Text
+	}
 	reasons := []*reason{link.constraint(cause.Name).since(e.notOn(cause.Resource, open)...)}
 	if intended != nil || len(e.hosts(cause.Resource)) == 0 {
 		return also(reasons, e.keptStopped(r)...)

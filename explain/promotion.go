@@ -38,7 +38,7 @@ func (e *Explainer) Promotion(resource, node string) (*Answer, error) {
 	a := e.answer(resource, v)
 	a.Resource, a.Node = resource, node
 	if v.state == Unpromoted || v.state == Blocked {
-		a.goal = goal{promoted, r.ConfigName, node}
+		a.goal = goal{aim: promoted, resource: r.ConfigName, node: node}
 	}
 	if resource != r.ConfigName && node == "" && r.PlannedNode() != nil {
 		a.goal.node = hostOf(r.PlannedNode()).Name
@@ -182,9 +182,7 @@ func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
 	} else if !leaf.Is(sched.Managed) {
 		return e.unmanaged(leaf)
 	}
-	clone := instance.Parent
-	passed := only(clone.Children, func(other *sched.Resource) bool { return other.OverallNextRole() != sched.Promoted })
-	rivals := only(passed, func(other *sched.Resource) bool {
+	rivals := only(instance.Parent.Children, func(other *sched.Resource) bool {
 		return lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() != nil
 	})
 	if len(rivals) > 0 {
@@ -196,11 +194,17 @@ func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
 			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
 		reasons = []*reason{score.since(append(e.sayLargest(instance, pro), asides(e.sayLargest(instance, contra)...)...)...)}
 	}
-	for _, other := range passed {
-		// A predecessor's fall is the other half of the story.
-		if other.OverallRole() == sched.Promoted && !slices.Contains(rivals, other) {
-			link := fact(sched.Promotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(other.Active))
-			reasons = also(link.onlySince(e.deposed(other)), reasons...)
+	return also(e.succession(instance), reasons...)
+}
+
+// succession tells why the instances that are promoted now cannot stay so,
+// apart from those that merely score less than this one.
+func (e *Explainer) succession(instance *sched.Resource) (reasons []*reason) {
+	for _, other := range instance.Parent.Children {
+		outranked := lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() == other.CurrentNode()
+		if other.OverallRole() == sched.Promoted && other.OverallNextRole() != sched.Promoted && !outranked {
+			link := fact(sched.Promotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(distinct(other.Active)))
+			reasons = also(reasons, link.onlySince(e.deposed(other))...)
 		}
 	}
 	return reasons
@@ -257,6 +261,11 @@ func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reaso
 		}
 		switch cause := lastNote(instance, sched.AboutPromotion); cause.Kind {
 		case sched.NegativePromotionScore:
+			if member := cause.Resource; member != instance {
+				said := fact(sched.MetaAttribute, member, nil, "%s has priority=%s", nameOf(member), cause.Value).setting("priority")
+				reasons = also(reasons, said.detail("A member with a negative priority keeps its group from being promoted."))
+				break
+			}
 			steps = append(steps, drawbacks(e.promotionSteps(instance))...)
 		case sched.Promotion: // it was picked, and then held back
 			reasons = also(reasons, e.heldBelow(firstLeaf(instance), sched.Promoted)...)

@@ -44,6 +44,8 @@ func (e *Explainer) relocate(l *model.Location, amount model.Score) []remedy {
 	case l.Rule != nil && slices.ContainsFunc(attributesIn(l.Rule), func(name string) bool { return name[0] != '#' }):
 		// The rule guards against something real, so it may only be corrected.
 		return e.respell(l)
+	case l.Rule != nil && readsClock(l.Rule):
+		return nil
 	case amount < 0 || amount >= model.Infinity:
 		return []remedy{removeConstraint(l.ID, drastic)}
 	}

@@ -77,7 +77,9 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		v, tasks, wish = verdict{Stopping, "will stop on " + listNodes(r.Active), e.stopping(r)}, tasks[:1], "stop on "+listNodes(r.Active)
 	case pengine.Move, pengine.Migrate:
 		wish = strings.ToLower(string(c.Verb)) + " from " + c.From + " to " + c.To
-		v = verdict{Moving, "will " + wish, e.moved(r)}
+		if v = (verdict{Moving, "will " + wish, e.moved(r)}); c.Verb == pengine.Move {
+			v.reasons = also(v.reasons, e.notLive(r)...)
+		}
 	case pengine.Recover:
 		v, wish = verdict{Recovering, "will be recovered on " + c.From, e.failed(r)}, "be recovered on "+c.From
 		if r.Assigned != nil && r.Assigned.Name != c.From {
@@ -108,6 +110,7 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		hindrance = also(hindrance, e.hindered(r, task)...)
 	}
 	if len(hindrance) == 0 || !c.Blocked && !e.anyStalled(r) {
+		v.reasons = also(v.reasons, e.awaitsFencing(r)...)
 		return v
 	}
 	if v.state != Starting && v.state != Promoting {

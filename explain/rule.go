@@ -26,6 +26,15 @@ func conditions(rule *model.Rule) iter.Seq[model.Condition] {
 	}
 }
 
+func readsClock(rule *model.Rule) bool {
+	for c := range conditions(rule) {
+		if _, ok := c.(*model.DateExpression); ok {
+			return true
+		}
+	}
+	return false
+}
+
 // attributesIn returns the node attributes that a location's rule reads.
 func attributesIn(rule *model.Rule) (names []string) {
 	for c := range conditions(rule) {
@@ -77,7 +86,7 @@ func expressionText(x *model.Expression) string {
 }
 
 func dateText(d *model.DateExpression) string {
-	words := []string{"date", string(cmp.Or(d.Op, model.InRange))}
+	words := []string{"date", strings.TrimPrefix(string(cmp.Or(d.Op, model.InRange)), "date_")}
 	add := func(pairs ...string) {
 		for i := 0; i < len(pairs); i += 2 {
 			if pairs[i+1] != "" {

@@ -28,7 +28,11 @@ func (a *Answer) WriteText(w io.Writer) error {
 	if len(score) > 0 {
 		budget -= len(score) + 1
 	}
-	if slices.ContainsFunc(a.Steps, func(s Step) bool { return len(s.Because) > 0 || s.Detail != "" || s.Aside }) || len(a.Steps) > maxClauses {
+	// Steps are not drawn if they would only repeat the summary.
+	switch flat := !slices.ContainsFunc(a.Steps, func(s Step) bool { return len(s.Because) > 0 || s.Aside }); {
+	case flat && len(a.Steps) == 1 && a.Steps[0].Detail != "":
+		p.paragraph(wrap(nil, "", a.Steps[0].Detail))
+	case !flat || len(a.Steps) > maxClauses || slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Detail != "" }):
 		p.paragraph(p.fit(a.Steps, budget))
 	}
 	p.paragraph(score)
@@ -121,7 +125,7 @@ func (p printer) score(s *Score, node string) []string {
 	}
 	row := func(amount, text string) string { return fmt.Sprintf("%11s  %s", amount, term.Safe(text)) }
 	lines := []string{term.Safe(fmt.Sprintf("The score of %s on %s is %s", s.Resource, node, s.Total))}
-	if len(s.Contributions) == 0 {
+	if len(s.Contributions)+len(s.Later) == 0 {
 		lines[0] += ": nothing contributes to it."
 	}
 	shown, rest := s.Contributions, []Contribution(nil)
@@ -139,7 +143,7 @@ func (p printer) score(s *Score, node string) []string {
 		lines = append(lines, row(signed(sum), count(len(rest), "other contribution")+" (--all shows them)"))
 	}
 	for _, c := range s.Later {
-		lines = append(lines, row(signed(c.Amount), "after that score is printed: "+c.Text))
+		lines = append(lines, row(signed(c.Amount), "and then, too late for crm_simulate to show: "+c.Text))
 	}
 	return lines
 }
