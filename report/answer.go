@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pacesim/pacesim/explain"
@@ -20,13 +19,7 @@ func (p *page) answer(result *pengine.Result, overview *explain.Answer, opts Opt
 	case pengine.Stuck:
 		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The transition never ends: some of its actions wait for others that cannot run."})
 	}
-	groups, spare := overview.Groups, spares(fates)
-	onlySpares := func(g explain.Group) bool {
-		return !slices.ContainsFunc(g.Effects, func(e explain.Effect) bool { return !spare[e.Resource] })
-	}
-	if slices.ContainsFunc(groups, func(g explain.Group) bool { return !onlySpares(g) }) {
-		groups = slices.DeleteFunc(slices.Clone(groups), onlySpares)
-	}
+	groups := mergePromotions(withoutSpares(overview.Groups, spares(fates)))
 	const most = 5
 	for i, group := range groups {
 		if rest := len(groups) - i; i == most-1 && rest > 1 {
@@ -90,50 +83,4 @@ func headline(all []*fate, nodes []*node, state explain.State) (string, tone) {
 		return "Nothing moves or stops, but not all is as it should be.", harmful
 	}
 	return "Everything runs, and stays where it is.", calm
-}
-
-// groupSentence tells what one set of root causes brings about.
-func groupSentence(group explain.Group) sentence {
-	var (
-		states   []explain.State
-		subjects = map[explain.State][]string{}
-		s        sentence
-	)
-	for _, e := range group.Effects {
-		if subjects[e.State] == nil {
-			states = append(states, e.State)
-		}
-		subjects[e.State], s.Resource = append(subjects[e.State], cmp.Or(e.Resource, e.Node)), cmp.Or(s.Resource, e.Resource)
-	}
-	var outcomes, causes []string
-	for _, state := range states {
-		m, v := stateWords(state)
-		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, some(subjects[state], max(4-len(states), 2))+" "+v.of(len(subjects[state])))
-	}
-	for _, c := range group.Causes {
-		causes = append(causes, c.Text)
-	}
-	if len(causes) > 2 {
-		causes = append(causes[:2], "for other reasons")
-	}
-	if len(outcomes) == 1 || len(causes) == 0 {
-		s.Text = clauses(outcomes) + given(" because ", clauses(causes)) + "."
-	} else {
-		s.Text = "Because " + clauses(causes) + ": " + clauses(outcomes) + "."
-	}
-	return s
-}
-
-func stateWords(state explain.State) (mark, verb) {
-	if m, ok := map[explain.State]mark{
-		explain.Stopped: down, explain.Stopping: stopped, explain.Blocked: blocked, explain.Starting: started,
-		explain.Moving: moved, explain.Restarting: restarted, explain.Recovering: restarted, explain.Reloading: reloaded,
-		explain.Promoting: promoted, explain.Demoting: demoted, explain.Fenced: fenced,
-	}[state]; ok {
-		return m, m.verb()
-	}
-	if state == explain.Unpromoted {
-		return demoted, verb{"is not promoted", "are not promoted"}
-	}
-	return steady, verb{"is " + string(state), "are " + string(state)}
 }

@@ -55,6 +55,14 @@ func TestPlacement(t *testing.T) {
 	b.wantExactly(".card:nth-child(2) .meter", "cpu 10 of 16", "memory 64 → 48 of 64")
 }
 
+func TestAnswerGivesEachCauseOnce(t *testing.T) {
+	cluster := synthetic(t, synth.Spec{Shape: synth.Stacks, Nodes: 4, Resources: 100})
+	b := open(t, pageOf(t, cluster, model.NodeFail{Node: "node01"}))
+	b.want(".details", "node01 is fenced", "more are promoted because node01")
+	b.click(".details button", "Details")
+	b.want("#panel .verdict", "node01")
+}
+
 func TestFindings(t *testing.T) {
 	b := open(t, pageOf(t, parse(t, "primitive a Dummy meta resource-stickyness=5\n")))
 	b.click(".finding summary", "stickyness")

@@ -89,8 +89,7 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 	case len(losing) > 0:
 		h.Tone, h.Answer = harmful, share(losing)+verb{" loses", " lose"}.of(len(losing))+" a service."
 		worst := sweep.Scenarios[slices.IndexFunc(sweep.Scenarios, func(s whatif.Scenario) bool { return len(s.Unmet) > 0 })]
-		h.Details = append(h.Details, sentence{Mark: stopped, Text: "The worst is if " + worst.Name + ": " + some(worst.Unmet, 3) +
-			verb{" is", " are"}.of(len(worst.Unmet)) + " lost" + given(either(len(worst.Unmet) > 1, ", "+worst.Unmet[0], "")+" because ", worst.Causes[worst.Unmet[0]]) + "."})
+		h.Details = append(h.Details, sentence{Mark: stopped, Text: "The worst is if " + worst.Name + ": " + losses(worst) + "."})
 	case len(unpromoting) > 0:
 		h.Tone, h.Answer = harmful, share(unpromoting)+verb{" leaves", " leave"}.of(len(unpromoting))+" a service unpromoted."
 	default:
@@ -111,4 +110,13 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The sweep was interrupted with " + count(sweep.Untried, "failure") + " left to try."})
 	}
 	return h
+}
+
+// losses says what a failure loses and, if that is for one reason, why.
+func losses(s whatif.Scenario) string {
+	text, cause := some(s.Unmet, 3)+verb{" is", " are"}.of(len(s.Unmet))+" lost", s.Causes[s.Unmet[0]]
+	if slices.ContainsFunc(s.Unmet, func(id string) bool { return s.Causes[id] != cause }) {
+		return text
+	}
+	return text + given(" because ", cause)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/term"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/report"
@@ -29,10 +30,12 @@ The page opens offline in a browser. It leaves out the values of resources'
 parameters, so it can be attached to a ticket.`,
 		Example: `  pacesim report cluster.xml --node-fail node1 -o report.html
   pacesim report pe-input-42.bz2 --title "Outage of 3 March" -o outage.html`,
-		Args: func(_ *cobra.Command, args []string) error {
+		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
 				return errors.New(`report takes one file, or "-" for standard input`)
+			case output == "-" && term.IsTerminal(cmd.OutOrStdout()):
+				return errors.New("say where to write the page, as in -o report.html")
 			case isSameFile(args[0], output):
 				return errors.New("the page would replace the cluster's file; give -o another name")
 			}
@@ -48,15 +51,9 @@ parameters, so it can be attached to a ticket.`,
 				return err
 			}
 			printWarnings(cmd, result.Warnings, false)
-			opts := report.Options{Title: title}
+			opts := report.Options{Title: title, Notes: in.pageNotes(scenario.openedCluster)}
 			if title == "" && args[0] != "-" {
 				opts.Title = filepath.Base(args[0])
-			}
-			if started := scenario.started; started != nil {
-				opts.Notes = append(opts.Notes, "The cluster was started first, with all nodes online, and left to settle.")
-				if len(started.Assumed) > 0 {
-					opts.Notes = append(opts.Notes, "Promotion scores are assumed to be equal for "+someOf(started.Assumed)+".")
-				}
 			}
 			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster, lint.WithTime(result.Time)); err != nil {
 				return err
@@ -68,6 +65,20 @@ parameters, so it can be attached to a ticket.`,
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the page to `FILE`")
 	cmd.Flags().StringVar(&title, "title", "", "call the page `TEXT` instead of by the file's name")
 	return cmd
+}
+
+// pageNotes tell the reader of a page how the cluster differs from its file.
+func (f *clusterFlags) pageNotes(cluster *openedCluster) (notes []string) {
+	for _, setting := range f.settings {
+		notes = append(notes, "The option "+setting.Name+" was set to "+setting.Value+".")
+	}
+	if started := cluster.started; started != nil {
+		notes = append(notes, "The cluster was started first, with all nodes online, and left to settle.")
+		if len(started.Assumed) > 0 {
+			notes = append(notes, "Promotion scores are assumed to be equal for "+someOf(started.Assumed)+".")
+		}
+	}
+	return notes
 }
 
 func isSameFile(a, b string) bool {

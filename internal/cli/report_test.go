@@ -16,7 +16,7 @@ func runReport(args ...string) (stdout, stderr string, status int) {
 func TestReport(t *testing.T) {
 	const shop = "../../examples/report/shop.crm"
 	path := filepath.Join(t.TempDir(), "report.html")
-	if stdout, stderr, status := runReport(shop, "--node-fail", "alpha", "-o", path); status != 0 || stdout != "" {
+	if stdout, stderr, status := runReport(shop, "--node-fail", "alpha", "--set", "no-quorum-policy=ignore", "-o", path); status != 0 || stdout != "" {
 		t.Fatalf("got status %d, output %q, errors %q", status, stdout, stderr)
 	}
 	// A run that fails leaves the page as it was.
@@ -27,7 +27,7 @@ func TestReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"<title>shop.crm", "If alpha fails", "assumed to be equal for db"} {
+	for _, want := range []string{"<title>shop.crm", "If alpha fails", "no-quorum-policy was set to ignore", "assumed to be equal for db"} {
 		if !strings.Contains(string(page), want) {
 			t.Errorf("the page lacks %q", want)
 		}

@@ -22,10 +22,11 @@ const gravity = (r) => Object.keys(MARKS).indexOf(markOf(r));
 const gravest = (list) => list.reduce((a, b) => (gravity(b) < gravity(a) ? b : a), list[0]);
 
 // spokesman picks the primitive whose fate stands for several. An idle instance
-// does not speak for a clone that still runs.
+// does not speak for a clone or bundle that still runs.
 function spokesman(list) {
-  const running = new Set(list.filter((r) => r.after).map(nameOf));
-  return gravest(list.filter((r) => r.after || !running.has(nameOf(r))));
+  const family = (r) => (resources.get(r.parent)?.kind === "bundle" ? r.parent : nameOf(r));
+  const running = new Set(list.filter((r) => r.after).map(family));
+  return gravest(list.filter((r) => r.after || !running.has(family(r))));
 }
 
 // lookUp finds a resource by its ID or, among instances, by their configured one.

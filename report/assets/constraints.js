@@ -141,7 +141,7 @@ const constraints = (() => {
       partial && el("figcaption", `The ${chosen.size} nearest to ${centre.tops[0]}, of ${number(members.length)} that are connected. Select or search for another to look around it.`),
       canvas);
     view.append(node);
-    arrange(canvas, drawn, edges, view.clientWidth - 2);
+    arrange(canvas, drawn, edges, Math.min(view.clientWidth, panel.roomBeside()) - 2);
     light(node, related);
     return node;
   }
@@ -185,6 +185,7 @@ const constraints = (() => {
   function highlight(view) {
     const related = dependencies(selection.resource);
     light(view, related);
+    if (!related) for (const node of view.querySelectorAll("figure")) node.scrollLeft ||= (node.scrollWidth - node.clientWidth) / 2;
     if (!related || !(related.box.arrows.length || related.box.chained)) return false;
     const node = view.querySelector('.box[data-role="own"]');
     return !node?.querySelector('.row[data-role="own"]:not(.head), .head:last-child') || node.matches(".stack, .partial *");

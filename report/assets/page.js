@@ -157,6 +157,12 @@ const panel = {
     (panel.opener?.isConnected ? panel.opener : twin)?.focus({ preventScroll: true });
   },
 
+  // roomBeside is the width that a view keeps while the panel is open.
+  roomBeside() {
+    const size = (name) => parseFloat(getComputedStyle(document.documentElement).getPropertyValue(name));
+    return matchMedia("(max-width: 1000px)").matches ? Infinity : document.body.clientWidth - size("--panel") - 2 * size("--gutter");
+  },
+
   section: (title, ...content) => el("section", el("h3", title), content),
 };
 
