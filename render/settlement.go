@@ -110,14 +110,13 @@ func (t *textReport) netChange(s *whatif.Settlement) {
 		}
 		t.close()
 	}
-	switch {
-	case s.Settled:
-	case !settle.Acts(s.Last):
+	if !s.Settled {
+		trouble, link := "it keeps acting", " on "
+		if !settle.Acts(s.Last) {
+			trouble, link = "it cannot carry out its actions", " for "
+		}
 		t.gap()
-		t.line("The cluster never settles: it cannot carry out its actions for ", strings.Join(s.Restless, ", "))
-	default:
-		t.gap()
-		t.line("The cluster never settles: it keeps acting on ", strings.Join(s.Restless, ", "))
+		t.line("The cluster never settles: ", trouble, when(len(s.Restless) > 0, link), strings.Join(s.Restless, ", "))
 	}
 }
 

@@ -29,7 +29,8 @@ type Settlement struct {
 	Fenced []string `json:"fenced"`
 	// Blocked is what the cluster still wants at the end, and cannot do.
 	Blocked []pengine.Change `json:"blocked"`
-	// Restless lists the primitives that a cluster that never settles keeps acting on.
+	// Restless lists the resources that a cluster that never settles keeps acting
+	// on, or cannot act on.
 	Restless []string `json:"restless,omitempty"`
 	// Warnings are those of all transitions, each once.
 	Warnings []model.Warning `json:"warnings"`
@@ -97,22 +98,23 @@ func fencedIn(transitions []*pengine.Result) []string {
 	return nodes
 }
 
-// restless lists the primitives that a cluster keeps acting on, or else those that
-// have actions in the transition that is stuck.
+// restless lists the primitives that a cluster keeps acting on, or else the
+// resources whose actions are left waiting in the transition that is stuck.
 func restless(run *settle.Run) (ids []string) {
-	note := func(a *pengine.Action) {
-		if a.Resource != "" && a.Kind != pengine.PseudoAction {
-			ids = append(ids, value.BaseName(a.Resource))
-		}
-	}
 	for _, result := range run.Endless {
 		for _, step := range result.Steps {
-			note(result.Transition.Action(step.Action))
+			if a := result.Transition.Action(step.Action); a.Kind != pengine.PseudoAction {
+				ids = append(ids, value.BaseName(a.Resource))
+			}
 		}
 	}
-	for i := 0; run.Endless == nil && i < len(run.Last.Transition.Actions); i++ {
-		note(&run.Last.Transition.Actions[i])
+	if run.Endless == nil {
+		for _, a := range run.Last.Transition.Actions {
+			if !slices.ContainsFunc(run.Last.Steps, func(step pengine.Step) bool { return step.Action == a.ID }) {
+				ids = append(ids, value.BaseName(a.Resource))
+			}
+		}
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
 }

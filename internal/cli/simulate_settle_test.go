@@ -56,6 +56,7 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"simulate DB --settle -q false -f db1 -f db2", "", 0, "Blocked:\n  * Stop fence", ""},
 		{"simulate - -t 2030-01-01T08:00:00Z --time-passes 2d --settle -Q", unfenced + expiring, 0, "x moved (a -> b)", ""},
 		{"simulate WEB --settle -Q --resource-fail web --cannot-start web@node1 --time-passes 1s --cleanup *", "", 0, "moved (node1 -> node2)", ""},
+		{"simulate DB --promotion-score disk@db2=9 --settle -q false -f db1 -f witness", "", 1, "cannot carry out its actions for address, ", ""},
 		{"simulate -", unfenced, 0, "Stopped", "--set stonith-enabled=false"},
 		{"simulate - --set stonith-enabled=false", unfenced, 0, "Started a", ""},
 		{"simulate -", "dear list,", exitBadInput, "", "not a cluster"},
