@@ -40,8 +40,10 @@ func (r *reader) readLabel() label {
 		return label{major: 4, newer: true}
 	case numbered && major != "0" && version != "1.1":
 		return label{major: value.Count(major)}
-	default:
+	case numbered, version == "next":
 		r.warn(model.Deprecated, nil, "Pacemaker 3.0 does not know the schema %q; old syntax is upgraded", text)
+	default:
+		r.warn(model.InvalidValue, nil, "%q is not a schema, so Pacemaker 3.0 refuses this CIB; old syntax is upgraded", text)
 	}
 	return label{major: 1}
 }
