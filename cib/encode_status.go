@@ -52,7 +52,9 @@ func encodeEntry(h model.HistoryEntry) *element {
 		"id", h.ID, "operation_key", h.Key, "operation", string(h.Operation),
 		"crm-debug-origin", debugOrigin, "crm_feature_set", h.FeatureSet,
 		"transition-key", h.TransitionKey, "transition-magic", h.TransitionMagic)
-	e.Set("exit-reason", h.ExitReason) // even if empty
+	if h.ExitReason != "" || !h.NoExitReason {
+		e.Set("exit-reason", h.ExitReason)
+	}
 	return e.With(
 		"on_node", h.Node, "call-id", decimal(int64(h.CallID)), "rc-code", recorded(int64(h.Code)),
 		"op-status", textIf(h.Status != model.ExecUnknown, decimal(int64(h.Status))), "interval", decimal(int64(h.Interval)),

@@ -92,7 +92,7 @@ func (p *statusPart) record() (record model.ResourceHistory) {
 func fillEntry(e *model.HistoryEntry, attrs []xmldoc.Attr) {
 	const absent = model.NotRecorded
 	e.CallID, e.Status, e.Code = absent, model.ExecUnknown, absent
-	e.Time, e.ExecTime, e.QueueTime = absent, absent, absent
+	e.Time, e.ExecTime, e.QueueTime, e.NoExitReason = absent, absent, absent, true
 	for _, attr := range attrs {
 		switch text := attr.Value; attr.Name {
 		case "id":
@@ -118,7 +118,7 @@ func fillEntry(e *model.HistoryEntry, attrs []xmldoc.Attr) {
 		case "queue-time":
 			e.QueueTime = int32(number(text, 0, math.MaxInt32, absent))
 		case "exit-reason":
-			e.ExitReason = text
+			e.ExitReason, e.NoExitReason = text, false
 		case "transition-key":
 			e.TransitionKey = text
 		case "transition-magic":

@@ -67,8 +67,8 @@ func TestStatus(t *testing.T) {
 		Nodes: []model.NodeState{{
 			ID: "1", Name: "a", Member: "true", Join: model.JoinMember, Maintenance: true,
 			History: []model.ResourceHistory{{ID: "r", ShutdownLock: 5, Entries: []model.HistoryEntry{
-				{ID: "garbled", CallID: absent, Code: absent, Status: model.ExecUnknown, Time: absent, ExecTime: absent, QueueTime: absent, RestartParams: " "},
-				{ID: "odd", CallID: 7, Code: model.ExitPending, Status: model.ExecPending, Interval: 10000, Time: 1 << 32, ExecTime: 1, QueueTime: 2},
+				{ID: "garbled", NoExitReason: true, CallID: absent, Code: absent, Status: model.ExecUnknown, Time: absent, ExecTime: absent, QueueTime: absent, RestartParams: " "},
+				{ID: "odd", NoExitReason: true, CallID: 7, Code: model.ExitPending, Status: model.ExecPending, Interval: 10000, Time: 1 << 32, ExecTime: 1, QueueTime: 2},
 			}}},
 		}},
 	})

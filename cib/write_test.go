@@ -35,7 +35,7 @@ func TestWriteStatusChanges(t *testing.T) {
 		`num_updates="9" admin_epoch="1" have-quorum="false"`,
 		`in_ccm="false" crmd="online" crm-debug-origin="crm_simulate"`,
 		"<!-- Edited by hand. -->",
-		`call-id="6" rc-code="0" op-status="0" interval="0" last-run="1690000001" op-force-restart=" ip " crm-debug-origin="crm_simulate" exit-reason=""/>`,
+		`call-id="6" rc-code="0" op-status="0" interval="0" last-run="1690000001" op-force-restart=" ip " crm-debug-origin="crm_simulate"/>`,
 		`<lrm_rsc_op id="ip_monitor_10" operation="monitor" crm-debug-origin="crm_simulate" exit-reason="" call-id="7" rc-code="0" op-status="0" `+
 			`interval="10" last-rc-change="1" exec-time="0" queue-time="0"/>`,
 		`<nvpair id="status-1-fail-count-ip.start_0" name="fail-count-ip#start_0" value="1"/>`,

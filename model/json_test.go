@@ -100,7 +100,7 @@ func version1() *model.Cluster {
 					ID: "db", Agent: model.OCF("heartbeat", "pgsql"), Container: "vm", ShutdownLock: 4,
 					Entries: []model.HistoryEntry{{
 						ID: "db_last_0", Key: "db_monitor_10000", Operation: model.Monitor, Interval: 10000, Node: "n1", CallID: model.NotRecorded,
-						Status: model.ExecTimedOut, Code: model.ExitNotRunning, ExecTime: 5, QueueTime: 6, Time: 7, ExitReason: "why",
+						Status: model.ExecTimedOut, Code: model.ExitNotRunning, ExecTime: 5, QueueTime: 6, Time: 7, ExitReason: "why", NoExitReason: true,
 						TransitionKey: "1:2:0:u", TransitionMagic: "2:7;1:2:0:u", FeatureSet: "3.19.0", Digest: "d1",
 						RestartDigest: "d2", RestartParams: " p ", SecureDigest: "d3", SecureParams: " s ", MigrateSource: "n1", MigrateTarget: "n2",
 					}},

@@ -93,6 +93,9 @@ type HistoryEntry struct {
 	// Time is when the result last changed, or NotRecorded.
 	Time       int64  `json:"time,omitempty"`
 	ExitReason string `json:"exit_reason,omitempty"`
+	// NoExitReason marks an entry that lacks even an empty reason, as those of old
+	// releases do. Pacemaker's XML output tells the two apart.
+	NoExitReason bool `json:"no_exit_reason,omitempty"`
 
 	// TransitionKey is "action:transition:expected code:uuid", and
 	// TransitionMagic is "status:code;" followed by such a key.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -202,10 +201,9 @@ func (x *xmlReport) failures(failures []*pengine.Failure) {
 	}
 }
 
-// exitReason is escaped here and again when written, as Pacemaker does. It is
-// "none" for an entry from before the reason was recorded even when empty.
+// exitReason is escaped here and again when written, as Pacemaker does.
 func exitReason(e *model.HistoryEntry) string {
-	if e.ExitReason == "" && (e.FeatureSet == "" || value.CompareVersions(e.FeatureSet, "3.0.14") < 0) {
+	if e.ExitReason == "" && e.NoExitReason {
 		return "none"
 	}
 	return escapeXML(e.ExitReason)

@@ -63,18 +63,16 @@ func CompareSaved(reference Program, dir string, args ...string) (diff string, e
 	}
 	for _, stage := range stages {
 		want, status, err := reference("-RsAc", "-x", path(0, stage))
-		if err != nil || status != 0 {
-			return "", cmp.Or(err, ErrNoAnswer)
-		}
-		got, _, err := reference("-RsAc", "-x", path(1, stage))
-		if err != nil {
-			return "", err
-		}
-		// The reference writes the connections of guest nodes into its saved input,
-		// and so finds two of each when it reads that.
-		theirs, ours := take(path(0, stage)), take(path(1, stage))
-		if strings.Count(theirs, `"internal_rsc"`) > strings.Count(ours, `"internal_rsc"`) {
+		got, _, alsoErr := reference("-RsAc", "-x", path(1, stage))
+		switch theirs, ours := take(path(0, stage)), take(path(1, stage)); {
+		case err != nil || alsoErr != nil:
+			return "", cmp.Or(err, alsoErr)
+		case strings.Count(theirs, `"internal_rsc"`) > strings.Count(ours, `"internal_rsc"`):
+			// The reference writes the connections of guest nodes into its saved input,
+			// and so finds two of each when it reads that.
 			continue
+		case status != 0:
+			return "", ErrNoAnswer
 		}
 		if lines := Diff(Lines(Clockless(want)), Lines(Clockless(got))); lines != "" {
 			diff += "saved " + stage + ":\n" + lines

@@ -11,12 +11,19 @@ import (
 )
 
 // implicit adds the constraints that resources imply.
-type implicit struct{ *state.World }
+type implicit struct {
+	*state.World
+	// mayDelete is set if any history might be of an agent that is not configured.
+	mayDelete bool
+}
 
 // Implicit adds the constraints that follow from what each resource is.
 func Implicit(w *state.World) {
+	mayDelete := slices.ContainsFunc(w.Outlines, func(outlines []state.Outline) bool {
+		return slices.ContainsFunc(outlines, func(o state.Outline) bool { return !o.SameAgent })
+	})
 	for _, r := range w.Resources {
-		implicit{w}.resource(r)
+		implicit{w, mayDelete}.resource(r)
 	}
 	w.Colocations.Seal()
 }
@@ -47,9 +54,12 @@ func (w implicit) primitive(r *sched.Resource) {
 		w.Order(r, ordering.Demote, r, ordering.Stop, ordering.PromotedThenImpliesFirst)
 		w.Order(r, ordering.Start, r, ordering.Promote, ordering.UnrunnableFirstBlocks)
 	}
-	if w.ShutdownLock {
-		// A probe will overwrite the history that was to be cleared.
+	// A probe will overwrite the history that was to be cleared. Where there is no
+	// clearing, Pacemaker takes a deletion for it.
+	if w.ShutdownLock && w.Graph.Newest(r, ordering.ClearHistory, nil) != nil {
 		w.Order(r, ordering.ClearHistory, r, ordering.Monitor, ordering.IfOnSameNode|ordering.ThenCancelsFirst)
+	} else if w.mayDelete {
+		w.Order(r, ordering.Delete, r, ordering.Monitor, ordering.IfOnSameNode|ordering.ThenCancelsFirst)
 	}
 	if r.Is(sched.NeedsUnfencing) && w.Unfencing {
 		w.restartOnUnfencing(r)

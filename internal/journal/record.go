@@ -75,7 +75,7 @@ func (n Node) Record(position int, result Result) {
 		// An entry that exists keeps whatever is not set here.
 		e := n.entry(record, id)
 		e.Key, e.Operation, e.Interval, e.Node, e.FeatureSet = key, result.Operation, result.Interval, s.Name, config.FeatureSet
-		e.TransitionKey, e.TransitionMagic, e.ExitReason = magic[len(outcome):], magic, reason
+		e.TransitionKey, e.TransitionMagic, e.ExitReason, e.NoExitReason = magic[len(outcome):], magic, reason, false
 		e.CallID, e.Code, e.Status, e.Time, e.ExecTime, e.QueueTime = call, result.Code, model.ExecDone, n.Stamp, 0, 0
 		if result.Digest != "" {
 			e.Digest = result.Digest

@@ -90,10 +90,6 @@ func (c check) cleanUp(cause sched.Cause) {
 	c.Require(c.r, ordering.Delete.Key(), c.n, cause)
 	c.Order(c.r, ordering.Stop, c.r, ordering.Delete, ordering.Ordered)
 	c.Order(c.r, ordering.Delete, c.r, ordering.Start, ordering.Ordered)
-	// A probe cancels the clearing of history, for which Pacemaker mistakes this.
-	if c.r.Is(sched.Managed) && c.Graph.Newest(c.r, ordering.ClearHistory, nil) == nil {
-		c.Order(c.r, ordering.Delete, c.r, ordering.Monitor, ordering.IfOnSameNode|ordering.ThenCancelsFirst)
-	}
 }
 
 // unfence has nodes unfenced again because a fence device has changed.
