@@ -121,7 +121,7 @@ func (e *Explainer) forms(a *ordering.Action) [3]string {
 
 // awaitsFencing returns an aside if r can go on only once nodes have been fenced
 // that it does not run on.
-func (e *Explainer) awaitsFencing(r *sched.Resource) []*reason {
+func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason {
 	if len(e.result.Fencings) == 0 {
 		return nil
 	}
@@ -137,7 +137,7 @@ func (e *Explainer) awaitsFencing(r *sched.Resource) []*reason {
 		return nil
 	}
 	said := fact(sched.Fencing, r, nodes, "that happens only once %s fenced", are(nodes))
-	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 {
+	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 && !hasText(rootsOf(given), causes[0].Text) {
 		if said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text); causes[0].Detail != "" {
 			said.detail("%s", causes[0].Detail)
 		}

@@ -110,7 +110,7 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		hindrance = also(hindrance, e.hindered(r, task)...)
 	}
 	if len(hindrance) == 0 || !c.Blocked && !e.anyStalled(r) {
-		v.reasons = also(v.reasons, e.awaitsFencing(r)...)
+		v.reasons = also(v.reasons, e.awaitsFencing(r, v.reasons)...)
 		return v
 	}
 	if v.state != Starting && v.state != Promoting {
