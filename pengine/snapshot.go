@@ -142,8 +142,8 @@ type ResourceStatus struct {
 	Agent       model.Agent  `json:"agent,omitzero"`
 	Description string       `json:"description,omitempty"`
 
-	// Role is the current role; for a group or clone, the highest among its
-	// children. An instance that was started and never promoted or demoted is
+	// Role is the current role; for a group, clone or bundle, the highest among
+	// its children. An instance that was started and never promoted or demoted is
 	// Started, even in a promotable clone.
 	Role model.Role `json:"role"`
 	// Nodes are where the resource is active. They include lost nodes that have

@@ -159,6 +159,11 @@ func (p *photographer) resource(s *ResourceStatus, r *sched.Resource) {
 	case sched.Clone:
 		s.Clone = &CloneStatus{Max: int(r.Limits.Max), Candidates: p.candidates(r)}
 	case sched.Bundle:
+		highest := sched.Unknown // to the scheduler, a bundle has no role
+		for leaf := range r.Leaves() {
+			highest = max(highest, leaf.Role)
+		}
+		s.Role = highest.Name()
 		s.Bundle = &BundleStatus{Runtime: def.Bundle.Runtime, Image: def.Bundle.Image}
 		for k, replica := range r.Replicas {
 			s.Bundle.Replicas = append(s.Bundle.Replicas, Replica{
