@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -108,6 +109,23 @@ func TestResources(t *testing.T) {
 		snapshot.Resources = resources{test.resource}
 		if diff := cmp.Diff(test.want, items(t, &snapshot, "Full List of Resources")); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
+
+// The controller records a timeout of its own with the call ID -1, and old
+// releases record no exit reason at all.
+func TestFailureThatNoAgentReported(t *testing.T) {
+	entry := model.HistoryEntry{Key: "db_start_0", CallID: -1, Status: model.ExecTimedOut, Code: model.ExitError, NoExitReason: true}
+	result := &pengine.Result{Before: &pengine.Snapshot{Failures: []pengine.Failure{{Resource: "db", Node: "n1", Entry: entry}}}}
+	var out strings.Builder
+	opts := render.Options{FailCounts: true}
+	if err := errors.Join(render.Text(&out, result, opts), render.XML(&out, result, render.XMLOptions{Options: opts})); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"call=-1, status='Timed out'", `exitreason="none" exitcode="1" call="-1"`} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("no %s in:\n%s", want, &out)
 		}
 	}
 }

@@ -148,7 +148,7 @@ func (t *textReport) failures(s *status) {
 	for _, failure := range s.failures {
 		e := &failure.Entry
 		t.item(cmp.Or(e.Key, e.ID), " on ", failure.Node, " '", exitText(int(e.Code)), "' (", decimal(max(e.Code, 0)),
-			"): call=", cmp.Or(recorded(e.CallID), "unknown"), ", status='", statusText(e.Status), "'",
+			"): call=", decimal(e.CallID), ", status='", statusText(e.Status), "'",
 			when(e.ExitReason != "", ", exitreason='"+e.ExitReason+"'"),
 			when(e.Time != model.NotRecorded, ", last-rc-change='"+t.localTime(e.Time).Format(time.ANSIC)+"'"),
 			when(e.QueueTime != model.NotRecorded, ", queued="+decimal(e.QueueTime)+"ms"),

@@ -191,7 +191,7 @@ func (x *xmlReport) failures(failures []*pengine.Failure) {
 		x.start("failure").optional("op_key", e.Key).optional("id", when(e.Key == "", e.ID)).
 			attr("node", failure.Node).attr("exitstatus", exitText(int(e.Code))).
 			attr("exitreason", exitReason(e)).
-			attr("exitcode", decimal(max(e.Code, 0))).optional("call", recorded(e.CallID)).attr("status", statusText(e.Status))
+			attr("exitcode", decimal(max(e.Code, 0))).attr("call", decimal(e.CallID)).attr("status", statusText(e.Status))
 		if e.Time > 0 {
 			x.attr("last-rc-change", isoTime(x.localTime(e.Time))).
 				optional("queued", recorded(e.QueueTime)).optional("exec", recorded(e.ExecTime)).

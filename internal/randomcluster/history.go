@@ -41,8 +41,8 @@ func (g *generator) spoilResult() {
 		return
 	}
 	e := &record.Entries[g.IntN(len(record.Entries))]
-	if e.Status == model.ExecPending {
-		return
+	if g.chance(0.2) {
+		e.CallID = model.NotRecorded // the node never answered
 	}
 	e.Code, e.ExitReason, e.ExecTime = g.failureCode(), pick(g, "", "it broke"), pick[int32](g, 0, 15, 20002)
 	e.Status = pick(g, model.ExecDone, model.ExecDone, model.ExecTimedOut, model.ExecTimedOut, model.ExecError, model.ExecUnsupported,
