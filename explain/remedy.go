@@ -161,7 +161,7 @@ func leaveMode(attribute string, nodes []*sched.Node) []remedy {
 		if attribute == "standby" {
 			return fix.crm("node", "online", n.Name).as(model.NodeUnstandby{Node: n.Name})
 		}
-		return fix.crm("node", "ready", n.Name).as(model.NodeMaintenance{Node: n.Name})
+		return fix.crm("node", "ready", n.Name).as(model.NodeEndMaintenance{Node: n.Name})
 	})
 }
 

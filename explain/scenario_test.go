@@ -85,7 +85,7 @@ func scenarios() []scenario {
 		{name: "no-room-for-both", config: sized + "primitive ip Dummy utilization mem=512\nprimitive web Dummy utilization mem=2048\ngroup site ip web", ask: "site n2"},
 		{name: "ticket", config: web + "rsc_ticket needs-site site-a: web loss-policy=stop", ask: "web"},
 		{name: "maintenance", config: web, later: "primitive ip Dummy\nproperty maintenance-mode=true"},
-		{name: "node-maintenance", config: web + "location likes-n1 web 1: n1", events: events(model.NodeMaintenance{Node: "n1", On: true}), ask: "web"},
+		{name: "node-maintenance", config: web + "location likes-n1 web 1: n1", events: events(model.NodeMaintenance{Node: "n1"}), ask: "web"},
 		{name: "stop-all", config: web, later: "property stop-all-resources=true", ask: "web"},
 		{name: "lost-node", config: fenced + web + "location likes-n1 web 1: n1", events: events(model.NodeFail{Node: "n1"}), ask: "n1"},
 		{name: "lost-node-and-quorum", config: fenced + web + "location likes-n1 web 1: n1", events: events(model.NodeFail{Node: "n1"}, model.Quorum{}), ask: "web"},

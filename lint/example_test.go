@@ -24,7 +24,7 @@ func mistypedCluster() *model.Cluster {
 }
 
 func ExampleCheck() {
-	findings, err := lint.Check(context.Background(), mistypedCluster(), lint.WithIgnored("fencing-disabled"))
+	findings, err := lint.Check(context.Background(), mistypedCluster(), lint.Options{Ignore: []lint.Rule{"fencing-disabled"}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,7 +1,7 @@
 // Package lint finds the mistakes in a cluster that Pacemaker accepts without a
 // word: mistyped names, forgotten bans, constraints that cannot all hold.
 //
-//	findings, err := lint.Check(ctx, cluster)
+//	findings, err := lint.Check(ctx, cluster, lint.Options{})
 //	for _, f := range findings {
 //		fmt.Println(f) // cluster.xml:14: error: dlm needs memroy=128, which ... [unknown-utilization]
 //	}
@@ -62,32 +62,20 @@ func (f Finding) String() string {
 	return text
 }
 
-// Option adjusts [Check].
-type Option func(*options)
-
-type options struct {
-	now     time.Time
-	ignored []Rule
-}
-
-// WithTime sets the time by which bans expire and date rules pass. The default
-// is that of [pengine.WithTime]: no real clock is read.
-func WithTime(now time.Time) Option { return func(o *options) { o.now = now } }
-
-// WithIgnored leaves rules out. A name that is not in [Rules] is an error.
-func WithIgnored(rules ...Rule) Option {
-	return func(o *options) { o.ignored = append(o.ignored, rules...) }
+// Options adjust [Check].
+type Options struct {
+	// Time is that by which bans expire and date rules pass. The default is that of
+	// [pengine.WithTime]: no real clock is read.
+	Time time.Time
+	// Ignore leaves rules out. A name that is not in [Rules] is an error.
+	Ignore []Rule
 }
 
 // Check applies every rule to a cluster. The findings come gravest first, and
 // then by line. A cluster with an empty status is judged with all its nodes
 // online. An error means that the cluster could not be simulated.
-func Check(ctx context.Context, cluster *model.Cluster, opts ...Option) ([]Finding, error) {
-	var o options
-	for _, apply := range opts {
-		apply(&o)
-	}
-	for _, name := range o.ignored {
+func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Finding, error) {
+	for _, name := range options.Ignore {
 		if _, err := ParseRule(string(name)); err != nil {
 			return nil, err
 		}
@@ -97,7 +85,7 @@ func Check(ctx context.Context, cluster *model.Cluster, opts ...Option) ([]Findi
 		fresh := *cluster
 		fresh.Status, cluster = nil, &fresh
 	}
-	engine, err := pengine.New(cluster, pengine.WithTime(o.now), pengine.WithTrace())
+	engine, err := pengine.New(cluster, pengine.WithTime(options.Time), pengine.WithTrace())
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +101,7 @@ func Check(ctx context.Context, cluster *model.Cluster, opts ...Option) ([]Findi
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if !slices.Contains(o.ignored, r.name) {
+		if !slices.Contains(options.Ignore, r.name) {
 			c.apply(r)
 		}
 	}

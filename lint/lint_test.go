@@ -36,17 +36,17 @@ func TestFindingsComeGravestFirst(t *testing.T) {
 
 func TestIgnoredRules(t *testing.T) {
 	cluster := clusterOf(t, threeMistakes)
-	findings, err := Check(t.Context(), cluster, WithIgnored("standby"), WithIgnored("ordering-loop"))
+	findings, err := Check(t.Context(), cluster, Options{Ignore: []Rule{"standby", "ordering-loop"}})
 	if err != nil || len(findings) != 1 || findings[0].Rule != "leftover-move" {
 		t.Errorf("got %v, %v", findings, err)
 	}
-	if _, err := Check(t.Context(), cluster, WithIgnored("stanby")); err == nil || !strings.Contains(err.Error(), `did you mean "standby"`) {
+	if _, err := Check(t.Context(), cluster, Options{Ignore: []Rule{"stanby"}}); err == nil || !strings.Contains(err.Error(), `did you mean "standby"`) {
 		t.Errorf("got %v for a mistyped rule", err)
 	}
 }
 
 func TestCheckFails(t *testing.T) {
-	if _, err := Check(t.Context(), nil); err == nil {
+	if _, err := Check(t.Context(), nil, Options{}); err == nil {
 		t.Error("a nil cluster gave no error")
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -171,7 +171,7 @@ func TestCorpus(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		findings, err := Check(t.Context(), cluster)
+		findings, err := Check(t.Context(), cluster, Options{})
 		if err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
@@ -188,7 +188,7 @@ func BenchmarkCheck(b *testing.B) {
 		cluster := synthetic(b, synth.Spec{Shape: shape, Nodes: 32, Resources: 1000})
 		b.Run(string(shape), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Check(b.Context(), cluster); err != nil {
+				if _, err := Check(b.Context(), cluster, Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -49,7 +49,7 @@ func simulate(t *testing.T, cluster *model.Cluster, events ...model.Event) *peng
 
 func check(t *testing.T, cluster *model.Cluster, rule Rule) []Finding {
 	t.Helper()
-	findings, err := Check(t.Context(), cluster, WithTime(testTime))
+	findings, err := Check(t.Context(), cluster, Options{Time: testTime})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +151,7 @@ func TestHomelessResourcesStop(t *testing.T) {
 			}
 		}
 		cluster := clusterOf(t, config)
-		findings, err := Check(t.Context(), cluster)
+		findings, err := Check(t.Context(), cluster, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

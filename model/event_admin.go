@@ -14,12 +14,12 @@ type NodeStandby struct{ Node string }
 // NodeUnstandby ends a node's standby.
 type NodeUnstandby struct{ Node string }
 
-// NodeMaintenance makes the cluster leave the resources on a node alone or, if On
-// is false, ends that. For the whole cluster, set the option "maintenance-mode".
-type NodeMaintenance struct {
-	Node string
-	On   bool
-}
+// NodeMaintenance makes the cluster leave the resources on a node alone. For the
+// whole cluster, set the option "maintenance-mode".
+type NodeMaintenance struct{ Node string }
+
+// NodeEndMaintenance ends a node's maintenance.
+type NodeEndMaintenance struct{ Node string }
 
 // SetNodeAttribute sets an attribute of a node or, if Value is empty, removes it.
 // One that lasts only until the node restarts stays so; a new one is permanent.
@@ -41,12 +41,11 @@ type ResourceDisable struct{ Resource string }
 // ResourceEnable lets a disabled resource start.
 type ResourceEnable struct{ Resource string }
 
-// ResourceMaintenance makes the cluster leave a resource alone or, if On is
-// false, ends that.
-type ResourceMaintenance struct {
-	Resource string
-	On       bool
-}
+// ResourceMaintenance makes the cluster leave a resource alone.
+type ResourceMaintenance struct{ Resource string }
+
+// ResourceEndMaintenance ends a resource's maintenance.
+type ResourceEndMaintenance struct{ Resource string }
 
 // ResourceMove adds the constraint "cli-prefer-RESOURCE", which sends a resource
 // to a node. If Node is empty it bans the resource from where it runs. Of a
@@ -73,17 +72,19 @@ type ResourceCleanup struct{ Resource, Node string }
 // rules change.
 type TimePasses struct{ Duration time.Duration }
 
-func (NodeStandby) isEvent()         {}
-func (NodeUnstandby) isEvent()       {}
-func (NodeMaintenance) isEvent()     {}
-func (SetNodeAttribute) isEvent()    {}
-func (ResourceFail) isEvent()        {}
-func (ResourceCannotStart) isEvent() {}
-func (ResourceDisable) isEvent()     {}
-func (ResourceEnable) isEvent()      {}
-func (ResourceMaintenance) isEvent() {}
-func (ResourceMove) isEvent()        {}
-func (ResourceBan) isEvent()         {}
-func (ResourceClear) isEvent()       {}
-func (ResourceCleanup) isEvent()     {}
-func (TimePasses) isEvent()          {}
+func (NodeStandby) isEvent()            {}
+func (NodeUnstandby) isEvent()          {}
+func (NodeMaintenance) isEvent()        {}
+func (NodeEndMaintenance) isEvent()     {}
+func (SetNodeAttribute) isEvent()       {}
+func (ResourceFail) isEvent()           {}
+func (ResourceCannotStart) isEvent()    {}
+func (ResourceDisable) isEvent()        {}
+func (ResourceEnable) isEvent()         {}
+func (ResourceMaintenance) isEvent()    {}
+func (ResourceEndMaintenance) isEvent() {}
+func (ResourceMove) isEvent()           {}
+func (ResourceBan) isEvent()            {}
+func (ResourceClear) isEvent()          {}
+func (ResourceCleanup) isEvent()        {}
+func (TimePasses) isEvent()             {}

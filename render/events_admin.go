@@ -21,7 +21,9 @@ func describeAdmin(event model.Event) modification {
 	case model.NodeUnstandby:
 		return change("Ending the standby of node "+e.Node, "Unstandby", "node", e.Node)
 	case model.NodeMaintenance:
-		return maintenance("node", e.Node, e.On)
+		return maintenance("node", e.Node, true)
+	case model.NodeEndMaintenance:
+		return maintenance("node", e.Node, false)
 	case model.SetNodeAttribute:
 		if e.Value == "" {
 			return change("Removing attribute "+e.Name+on(e.Node), "Attribute", "node", e.Node)
@@ -34,7 +36,9 @@ func describeAdmin(event model.Event) modification {
 	case model.ResourceEnable:
 		return change("Enabling resource "+e.Resource, "Enabling", "resource", e.Resource)
 	case model.ResourceMaintenance:
-		return maintenance("resource", e.Resource, e.On)
+		return maintenance("resource", e.Resource, true)
+	case model.ResourceEndMaintenance:
+		return maintenance("resource", e.Resource, false)
 	case model.ResourceMove:
 		return change("Moving resource "+e.Resource+" to "+cmp.Or(e.Node, "another node"), "Moving", "resource", e.Resource)
 	case model.ResourceBan:

@@ -41,7 +41,9 @@ func eventWords(event model.Event) string {
 	case model.NodeUnstandby:
 		return e.Node + " leaves standby"
 	case model.NodeMaintenance:
-		return e.Node + either(e.On, " goes into", " leaves") + " maintenance"
+		return e.Node + " goes into maintenance"
+	case model.NodeEndMaintenance:
+		return e.Node + " leaves maintenance"
 	case model.SetNodeAttribute:
 		return "the attribute " + e.Name + " of " + e.Node + either(e.Value == "", " is removed", " becomes "+e.Value)
 	case model.OperationResult:
@@ -55,7 +57,9 @@ func eventWords(event model.Event) string {
 	case model.ResourceEnable:
 		return e.Resource + " is enabled"
 	case model.ResourceMaintenance:
-		return e.Resource + either(e.On, " goes into", " leaves") + " maintenance"
+		return e.Resource + " goes into maintenance"
+	case model.ResourceEndMaintenance:
+		return e.Resource + " leaves maintenance"
 	case model.ResourceMove:
 		return e.Resource + " is moved" + given(" to ", e.Node)
 	case model.ResourceBan:

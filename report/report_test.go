@@ -67,7 +67,7 @@ func simulate(t testing.TB, cluster *model.Cluster, events ...model.Event) *peng
 
 func pageOf(t testing.TB, cluster *model.Cluster, events ...model.Event) string {
 	t.Helper()
-	findings, err := lint.Check(t.Context(), cluster)
+	findings, err := lint.Check(t.Context(), cluster, lint.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

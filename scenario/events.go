@@ -36,11 +36,19 @@ func (r *reader) events(field yamldoc.Field) (events []model.Event) {
 		}
 	case "node-maintenance":
 		for _, node := range r.pairs(v, "NODE: true") {
-			add(model.NodeMaintenance{Node: r.mention(aNode, node.Key), On: r.boolean(node.Value)})
+			if id := r.mention(aNode, node.Key); r.boolean(node.Value) {
+				add(model.NodeMaintenance{Node: id})
+			} else {
+				add(model.NodeEndMaintenance{Node: id})
+			}
 		}
 	case "resource-maintenance":
 		for _, resource := range r.pairs(v, "RESOURCE: true") {
-			add(model.ResourceMaintenance{Resource: r.mention(aResource, resource.Key), On: r.boolean(resource.Value)})
+			if id := r.mention(aResource, resource.Key); r.boolean(resource.Value) {
+				add(model.ResourceMaintenance{Resource: id})
+			} else {
+				add(model.ResourceEndMaintenance{Resource: id})
+			}
 		}
 	case "set":
 		for _, option := range r.clusterOptions(v) {

@@ -176,7 +176,7 @@ func (o *outcome) notRestarted(s *whereabouts.Service) *finding {
 
 // undisturbed allows only further instances, and promotions.
 func (o *outcome) undisturbed(s *whereabouts.Service) *finding {
-	return o.spared(s, func(e whatif.Effect) bool { return e.Kind != whatif.Gained && e.Kind != whatif.Promoted })
+	return o.spared(s, func(e whatif.Effect) bool { return e.Kind != whatif.Started && e.Kind != whatif.Promoted })
 }
 
 // spared wants a service to have been running, and to have met with no harm.

@@ -47,12 +47,12 @@ const (
 	Reduced EffectKind = "reduced"
 	// Promoted has more promoted instances.
 	Promoted EffectKind = "promoted"
-	// Gained runs where it did not, and still where it did.
-	Gained EffectKind = "started"
+	// Started runs where it did not, and still where it did.
+	Started EffectKind = "started"
 )
 
 func (k EffectKind) rank() int {
-	return slices.Index([]EffectKind{Lost, Unpromoted, Moved, Restarted, Reduced, Promoted, Gained}, k)
+	return slices.Index([]EffectKind{Lost, Unpromoted, Moved, Restarted, Reduced, Promoted, Started}, k)
 }
 
 // String returns text such as "db moved (node1 -> node2)".
@@ -252,5 +252,5 @@ func (e Effect) kind() EffectKind {
 	case promoted && len(e.From) > 0:
 		return Promoted
 	}
-	return Gained
+	return Started
 }

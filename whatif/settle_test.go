@@ -83,11 +83,11 @@ func TestEvents(t *testing.T) {
 		"standby outlasts a restart": {"", []events{
 			{model.NodeStandby{Node: "n1"}}, {model.NodeDown{Node: "n1"}}, {model.NodeUp{Node: "n1"}},
 		}, ""},
-		"node in maintenance":     {"", []events{{model.NodeMaintenance{Node: "n1", On: true}, model.ResourceDisable{Resource: "web"}}}, ""},
-		"resource in maintenance": {"", []events{{model.ResourceMaintenance{Resource: "web", On: true}, model.ResourceDisable{Resource: "web"}}}, ""},
+		"node in maintenance":     {"", []events{{model.NodeMaintenance{Node: "n1"}, model.ResourceDisable{Resource: "web"}}}, ""},
+		"resource in maintenance": {"", []events{{model.ResourceMaintenance{Resource: "web"}, model.ResourceDisable{Resource: "web"}}}, ""},
 		"end of maintenance": {"", []events{
-			{model.ResourceMaintenance{Resource: "web", On: true}, model.ResourceDisable{Resource: "www"}},
-			{model.ResourceMaintenance{Resource: "web"}},
+			{model.ResourceMaintenance{Resource: "web"}, model.ResourceDisable{Resource: "www"}},
+			{model.ResourceEndMaintenance{Resource: "web"}},
 		}, "www lost (was on n1)"},
 		"failure":                 {"", []events{{failWWW}}, "www restarted (started again on n1)"},
 		"failure of a group":      {"", []events{{model.ResourceFail{Resource: "web"}}}, "ip restarted (started again on n1), www restarted (started again on n1)"},

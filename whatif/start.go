@@ -17,8 +17,8 @@ type PromotionScore struct {
 	Score          model.Score
 }
 
-// Started is a cluster that has been brought up.
-type Started struct {
+// Startup is the course of a cluster from nothing to rest.
+type Startup struct {
 	*Settlement
 	// Assumed lists the promotable primitives for which scores were assumed.
 	Assumed []string `json:"assumed,omitempty"`
@@ -34,7 +34,7 @@ func HasState(cluster *model.Cluster) bool { return settle.HasState(cluster) }
 // A promotable resource that has no scores among the configured node attributes
 // gets a score of 1 on each node for which none is given. [Settle] gives it that
 // again on a node that has restarted.
-func Start(ctx context.Context, cluster *model.Cluster, scores []PromotionScore, opts ...pengine.Option) (*Started, error) {
+func Start(ctx context.Context, cluster *model.Cluster, scores []PromotionScore, opts ...pengine.Option) (*Startup, error) {
 	if cluster == nil {
 		return nil, errors.New("the cluster is nil")
 	}
@@ -46,5 +46,5 @@ func Start(ctx context.Context, cluster *model.Cluster, scores []PromotionScore,
 	if err != nil {
 		return nil, err
 	}
-	return &Started{settlementOf(run), assumed}, nil
+	return &Startup{settlementOf(run), assumed}, nil
 }

@@ -71,7 +71,7 @@ type openedCluster struct {
 	*model.Cluster
 	format load.Format
 	// started is nil unless the status is one that pacesim made.
-	started *whatif.Started
+	started *whatif.Startup
 	// options give the engine the cluster's clock.
 	options []pengine.Option
 }
@@ -154,7 +154,7 @@ func (f *clusterFlags) note(cmd *cobra.Command, notes ...string) {
 }
 
 // startNotes says what starting a cluster assumed, and what kept it from running.
-func (f *clusterFlags) startNotes(started *whatif.Started, hadState bool) []string {
+func (f *clusterFlags) startNotes(started *whatif.Startup, hadState bool) []string {
 	if len(started.After.Nodes) == 0 {
 		return []string{"the configuration names no nodes, so nothing can run; add them, or bring some up with --node-up"}
 	}

@@ -43,7 +43,13 @@ func (f *eventFlags) registerAdmin(flags *pflag.FlagSet) {
 	}
 	maintained := func(flag, usage string, on bool) {
 		flags.Func(flag, usage, func(name string) error {
-			f.admin = append(f.admin, func(status *pengine.Snapshot) (model.Event, error) { return maintenanceEvent(status, name, on) })
+			f.admin = append(f.admin, func(status *pengine.Snapshot) (model.Event, error) {
+				begin, end, err := maintenanceEvents(status, name)
+				if on {
+					return begin, err
+				}
+				return end, err
+			})
 			return nil
 		})
 	}
@@ -98,22 +104,22 @@ func parseWhile(text string) (time.Duration, error) {
 	return 0, errors.New("give a length of time such as 90s, 10min, 1h30m or 2d")
 }
 
-func maintenanceEvent(status *pengine.Snapshot, name string, on bool) (model.Event, error) {
+func maintenanceEvents(status *pengine.Snapshot, name string) (begin, end model.Event, err error) {
 	if n, err := settle.NodeNamed(status, name); err == nil {
-		return model.NodeMaintenance{Node: n.Name, On: on}, nil
+		return model.NodeMaintenance{Node: n.Name}, model.NodeEndMaintenance{Node: n.Name}, nil
 	}
 	known := []string{"cluster"}
 	for r := range status.All() {
 		if r.ConfigID == name {
-			return model.ResourceMaintenance{Resource: name, On: on}, nil
+			return model.ResourceMaintenance{Resource: name}, model.ResourceEndMaintenance{Resource: name}, nil
 		}
 		known = append(known, r.ConfigID)
 	}
 	if name == "cluster" {
-		return model.SetOption{Name: "maintenance-mode", Value: strconv.FormatBool(on)}, nil
+		return model.SetOption{Name: "maintenance-mode", Value: "true"}, model.SetOption{Name: "maintenance-mode", Value: "false"}, nil
 	}
 	for _, n := range status.Nodes {
 		known = append(known, n.Name)
 	}
-	return nil, fmt.Errorf("there is no node or resource %q%s", name, suggest.Hint(name, known))
+	return nil, nil, fmt.Errorf("there is no node or resource %q%s", name, suggest.Hint(name, known))
 }

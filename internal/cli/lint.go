@@ -127,7 +127,7 @@ func (l *linter) check(cmd *cobra.Command, file string, now time.Time) ([]lint.F
 		return nil, err
 	}
 	clock, _ := l.events.clock(cluster, now)
-	findings, err := lint.Check(cmd.Context(), cluster, lint.WithTime(clock), lint.WithIgnored(l.ignored...))
+	findings, err := lint.Check(cmd.Context(), cluster, lint.Options{Time: clock, Ignore: l.ignored})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}

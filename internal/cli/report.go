@@ -55,7 +55,7 @@ parameters, so it can be attached to a ticket.`,
 			if title == "" && args[0] != "-" {
 				opts.Title = filepath.Base(args[0])
 			}
-			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster, lint.WithTime(result.Time)); err != nil {
+			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster, lint.Options{Time: result.Time}); err != nil {
 				return err
 			}
 			return saveFile(cmd, output, func(w io.Writer) error { return report.Write(w, result, opts) })

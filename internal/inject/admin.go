@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -30,7 +29,9 @@ func (in injector) administer(event model.Event) error {
 	case model.NodeUnstandby:
 		return in.setAttribute(e.Node, "standby", "off", true)
 	case model.NodeMaintenance:
-		return in.setAttribute(e.Node, "maintenance", strconv.FormatBool(e.On), true)
+		return in.setAttribute(e.Node, "maintenance", "true", true)
+	case model.NodeEndMaintenance:
+		return in.setAttribute(e.Node, "maintenance", "false", true)
 	case model.SetNodeAttribute:
 		return in.setAttribute(e.Node, e.Name, e.Value, false)
 	case model.ResourceDisable:
@@ -38,7 +39,9 @@ func (in injector) administer(event model.Event) error {
 	case model.ResourceEnable:
 		return in.setMeta(e.Resource, model.TargetRole(model.Started))
 	case model.ResourceMaintenance:
-		return in.setMeta(e.Resource, model.Pair("maintenance", strconv.FormatBool(e.On)))
+		return in.setMeta(e.Resource, model.Pair("maintenance", "true"))
+	case model.ResourceEndMaintenance:
+		return in.setMeta(e.Resource, model.Pair("maintenance", "false"))
 	case model.ResourceMove:
 		return in.move(e)
 	case model.ResourceBan:

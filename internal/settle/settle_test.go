@@ -73,11 +73,11 @@ func TestShutdownCompletes(t *testing.T) {
 }
 
 func TestCancelledMonitorIsForgotten(t *testing.T) {
-	run := atRest(t, started(t, twoNodes), model.ResourceMaintenance{Resource: "x", On: true})
+	run := atRest(t, started(t, twoNodes), model.ResourceMaintenance{Resource: "x"})
 	if got := recorded(run, "a", "x"); !slices.Equal(got, []string{"x_start_0"}) {
 		t.Errorf("in maintenance, the history is %v", got)
 	}
-	run = atRest(t, run.Last.Cluster, model.ResourceMaintenance{Resource: "x"})
+	run = atRest(t, run.Last.Cluster, model.ResourceEndMaintenance{Resource: "x"})
 	if got := recorded(run, "a", "x"); !slices.Contains(got, "x_monitor_10000") {
 		t.Errorf("after maintenance, the history is %v", got)
 	}
@@ -109,7 +109,7 @@ primitive vm VirtualDomain meta remote-node=guest op monitor interval=30s
 primitive inner Dummy
 location inner-guest inner inf: guest`)
 
-	if run := atRest(t, cluster, model.NodeMaintenance{Node: "far", On: true}); !stateOf(run.Last.Cluster, "far").Maintenance {
+	if run := atRest(t, cluster, model.NodeMaintenance{Node: "far"}); !stateOf(run.Last.Cluster, "far").Maintenance {
 		t.Error("far has not been told of its maintenance")
 	}
 	if run := atRest(t, cluster, model.ResourceFail{Resource: "far"}, model.ResourceCannotStart{Resource: "far"}); !stateOf(run.Last.Cluster, "far").Fenced {
