@@ -121,7 +121,14 @@ func (e *Explainer) lacksPrimary(r *sched.Resource, step sched.Step) bool {
 func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
 	var steps []sched.Step
 	for _, n := range nodes {
-		steps = append(steps, e.obstacles(r, n)...)
+		found := e.obstacles(r, n)
+		// Among several nodes, the state of one that r was never meant for is a distraction.
+		if len(nodes) > 1 && len(found) > 1 && !n.Available() && slices.ContainsFunc(found, func(s sched.Step) bool {
+			return s.Cause.Kind == sched.ExclusiveLocation || s.Cause.Kind == sched.LocationConstraint && n.Is(sched.Remote)
+		}) {
+			found = found[1:]
+		}
+		steps = append(steps, found...)
 	}
 	listed := len(only(nodes, tableOf(r).Has)) // a missing primary bans only these, but would ban any
 	var sweeping, partial []influence
@@ -137,10 +144,7 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 			}
 		}
 	}
-	// What is wrong with the resource itself comes before what is with the nodes.
-	if len(sweeping) > 1 && sweeping[0].cause().Kind == sched.NodeUnavailable {
-		sweeping = append(sweeping[1:], sweeping[0])
-	}
+	slices.SortStableFunc(sweeping, func(a, b influence) int { return remoteness(a.cause().Kind) - remoteness(b.cause().Kind) })
 	for _, f := range sweeping {
 		reasons = also(reasons, e.sayInfluence(r, f)...)
 	}
@@ -156,6 +160,18 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 		reasons = also(reasons, e.undecisive(r, nodes)...)
 	}
 	return reasons
+}
+
+// remoteness puts what is wrong with a resource itself before what is wrong with
+// others, and that before the state of the nodes.
+func remoteness(kind sched.CauseKind) int {
+	switch {
+	case kind == sched.NodeUnavailable:
+		return 2
+	case secondHand(kind):
+		return 1
+	}
+	return 0
 }
 
 // undecisive returns, as asides, the finite scores on nodes that r cannot use.

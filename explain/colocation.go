@@ -83,7 +83,7 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 		// In a cloned group, only the nodes that this instance could have had matter.
 		return link.onlySince(e.notOn(primary, nodes))
 	case len(hosts) == 0:
-		return []*reason{link.since(e.nowhere(primary)...)}
+		return link.onlySince(e.nowhere(primary))
 	}
 	return []*reason{link.since(e.notOn(primary, nodes)...)}
 }
@@ -108,8 +108,13 @@ func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
 	} else {
 		link.Text += ", which gives " + nameOf(c.Primary) + " " + amounts(f)
 	}
-	search := wishes{Explainer: e, nodes: nodes, seen: map[*sched.Resource]bool{r: true}, bans: f[0].Amount <= -model.Infinity && c.Score > 0}
-	search.visit(dependent, f[0].Amount > 0 == (c.Score > 0))
+	// Where it gives several nodes a score, the strongest is what tells.
+	amount := slices.MaxFunc(f, func(a, b sched.Step) int { return cmp.Compare(max(a.Amount, -a.Amount), max(b.Amount, -b.Amount)) }).Amount
+	search := wishes{
+		Explainer: e, nodes: only(nodes, func(n *sched.Node) bool { return f.on(n).Amount == amount }),
+		seen: map[*sched.Resource]bool{r: true}, bans: amount <= -model.Infinity && c.Score > 0,
+	}
+	search.visit(dependent, amount > 0 == (c.Score > 0))
 	return link.since(search.found...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/pacesim/pacesim/internal/history"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -88,6 +89,7 @@ func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
 		}
 	}
 	said := fact(c.Kind, r, nodes, "the %s of %s failed on %s (%s)", operationOf(entry), nameOf(r), listNodes(nodes), outcome)
+	said.event = operationOf(entry) + " " + nameOf(r) + " " + listNodes(nodes)
 	if entry.ExitReason != "" {
 		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
 	}
@@ -106,6 +108,9 @@ func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
 		said.detail("A failed stop bans the node.")
 	case entry.Status != model.ExecNotConnected:
 		said.detail("That result bans the node until the failure is cleaned up.")
+	}
+	if slices.ContainsFunc(e.actions(r, ordering.ClearFailures), func(a *ordering.Action) bool { return a.Scheduled() && a.Node == c.Node }) {
+		said.detail("This transition clears the failure, since it has expired or the parameters have changed.")
 	}
 	return said.mendedBy(func() []remedy { return e.cleanUp(r, nodes) })
 }
@@ -179,6 +184,7 @@ func (e *Explainer) threshold(f influence) *reason {
 	case failedTo(model.Stop):
 		said = fact(sched.MigrationThreshold, r, nodes, "%s failed to stop on %s", nameOf(r), listNodes(nodes)).setting(name).
 			detail("That sets the fail count to INFINITY, past any %s, and bans the node.", name)
+		said.event = "stop " + nameOf(r) + " " + listNodes(nodes)
 	default:
 		said = fact(sched.MigrationThreshold, r, nodes, "%s has reached its %s=%s on %s", nameOf(r), name, limit, listNodes(nodes)).setting(name)
 		if source := e.sourceOf(r, name); source.id != r.ConfigName {

@@ -78,17 +78,17 @@ func kept(a *explain.Answer, fix *explain.Fix, unfixed, fixed *whatif.Settlement
 		launcher := fixed.After.Node(r.Node).Launcher
 		return launcher != "" && fixed.After.Resource(launcher).Node == a.Node
 	}
-	switch verb := strings.Fields(fix.Effect)[0]; {
-	case verb == "lets":
+	switch strings.Fields(fix.Effect)[0] {
+	case "lets":
 		n := fixed.After.Node(a.Node)
 		return n.Online && !n.Standby && !n.Maintenance && (a.State != explain.Idle || len(n.Resources) > 0)
-	case verb == "promotes":
+	case "promotes":
 		return tally(fixed.After, a.Resource, func(r *pengine.ResourceStatus) bool { return there(r) && r.Role == model.Promoted }) > 0
-	case verb == "leaves":
+	case "leaves":
 		return disturbances(fixed, a) == 0
-	case verb == "disturbs":
+	case "disturbs":
 		return disturbances(fixed, a) < disturbances(unfixed, a)
-	case verb == "starts", verb == "keeps":
+	case "starts", "keeps":
 		return gain(a.Resource, runs) > 0
 	}
 	return tally(fixed.After, a.Resource, func(r *pengine.ResourceStatus) bool { return there(r) && r.Managed }) > 0

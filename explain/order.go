@@ -137,7 +137,7 @@ func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason 
 		return nil
 	}
 	said := fact(sched.Fencing, r, nodes, "that happens only once %s fenced", are(nodes))
-	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 && !hasText(rootsOf(given), causes[0].Text) {
+	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 && !includes(rootsOf(given), causes[0]) {
 		if said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text); causes[0].Detail != "" {
 			said.detail("%s", causes[0].Detail)
 		}

@@ -34,8 +34,12 @@ func (e *Explainer) candidates(r *sched.Resource) []*sched.Node {
 		}
 		return inside
 	}
+	isGuest := func(launched *sched.Resource) bool {
+		return launched.Is(sched.Connection) && !launched.Is(sched.Bundled)
+	}
+	needsClusterNode := r.Is(sched.Connection|sched.FenceDevice) || slices.ContainsFunc(r.Launched, isGuest)
 	return only(e.w.Nodes, func(n *sched.Node) bool {
-		return n.Connection == nil || !n.Connection.Is(sched.Bundled|sched.Removed) && !r.Is(sched.Connection|sched.FenceDevice) && n.Launcher() != r
+		return n.Connection == nil || !n.Connection.Is(sched.Bundled|sched.Removed) && !needsClusterNode
 	})
 }
 
@@ -104,7 +108,10 @@ func (e *Explainer) partnerless(r *sched.Resource, cause sched.Cause, nodes []*s
 		link.Text = e.bond(c).Text
 	}
 	reasons := []*reason{link.constraint(cause.Name).since(e.notOn(cause.Resource, open)...)}
-	if intended != nil || len(e.hosts(cause.Resource)) == 0 {
+	if len(e.hosts(cause.Resource)) == 0 {
+		return also(link.onlySince(link.because), e.keptStopped(r)...)
+	}
+	if intended != nil {
 		return also(reasons, e.keptStopped(r)...)
 	}
 	return also(reasons, e.barred(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(open, n) }))...)
@@ -177,12 +184,12 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 		}
 		taken.Add(n)
 		for leaf := range instance.Leaves() {
-			if leaf.Is(sched.Blocked) {
+			switch {
+			case leaf.Is(sched.Blocked):
 				reasons = also(reasons, e.unmanaged(leaf)...)
-			} else if leaf.Assigned == nil {
+			case leaf.Assigned == nil:
 				reasons = also(reasons, e.notOn(leaf, one(n))...)
-				break
-			} else if leaf.Inner != nil && leaf.Inner.Assigned == nil {
+			case leaf.Inner != nil && leaf.Inner.Assigned == nil:
 				reasons = also(reasons, e.nowhere(leaf.Inner)...)
 			}
 		}

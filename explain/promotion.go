@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
@@ -212,8 +213,11 @@ func (e *Explainer) succession(instance *sched.Resource) (reasons []*reason) {
 
 // deposed tells why an instance that is promoted does not stay so.
 func (e *Explainer) deposed(instance *sched.Resource) []*reason {
-	if n := instance.CurrentNode(); n != nil && instance.PlannedNode() != n {
+	switch n := instance.CurrentNode(); {
+	case n != nil && instance.PlannedNode() != n:
 		return e.notOn(instance, one(n))
+	case n != nil && n.Is(sched.NeedsReset):
+		return e.unclean(n)
 	}
 	return e.passedOver(instance)
 }
@@ -235,8 +239,8 @@ func (e *Explainer) outranks(winner, loser *sched.Resource) []*reason {
 		return []*reason{contest.since(append(e.sayLargest(winner, pro), asides(e.sayLargest(loser, contra)...)...)...)}
 	}
 	tie := "comes first in the order of placement"
-	if winner.OverallRole() > loser.OverallRole() {
-		tie = "is further up already"
+	if role := winner.OverallRole(); role > loser.OverallRole() {
+		tie = "is " + strings.ToLower(string(role.Name())) + " already"
 	}
 	contest.Text = here.Name + " ties with " + there.Name + " at a promotion score of " + won.String() + " and its instance " + tie
 	return []*reason{contest.detail("promoted-max=%d allows no more.", limit)}

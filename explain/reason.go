@@ -12,6 +12,8 @@ import (
 // returned from the function that made it, it does not change.
 type reason struct {
 	Cause
+	// event, unless empty, is shared by the reasons that tell of one failure.
+	event   string
 	aside   bool
 	because []*reason
 	roots   []*reason
@@ -97,7 +99,7 @@ func rootsOf(reasons []*reason) (roots []*reason) {
 	}
 	for _, r := range reasons {
 		for _, root := range r.roots {
-			if len(roots) < maxRoots && !hasText(roots, root.Text) {
+			if len(roots) < maxRoots && !includes(roots, root) {
 				roots = append(roots, root)
 			}
 		}
@@ -105,8 +107,9 @@ func rootsOf(reasons []*reason) (roots []*reason) {
 	return roots
 }
 
-func hasText(reasons []*reason, text string) bool {
-	return slices.ContainsFunc(reasons, func(r *reason) bool { return r.Text == text })
+// includes reports whether any of the reasons says what another does.
+func includes(reasons []*reason, other *reason) bool {
+	return slices.ContainsFunc(reasons, func(r *reason) bool { return r.Text == other.Text || r.event != "" && r.event == other.event })
 }
 
 // also returns reasons with those of more that bring a root cause of their own.
@@ -114,8 +117,8 @@ func also(reasons []*reason, more ...*reason) []*reason {
 	reasons = slices.Clip(reasons)
 	for _, r := range more {
 		known := rootsOf(reasons)
-		isNew := func(root *reason) bool { return !hasText(known, root.Text) }
-		if r.aside && !hasText(reasons, r.Text) || len(known) < maxRoots && slices.ContainsFunc(r.roots, isNew) {
+		isNew := func(root *reason) bool { return !includes(known, root) }
+		if r.aside && !includes(reasons, r) || len(known) < maxRoots && slices.ContainsFunc(r.roots, isNew) {
 			reasons = append(reasons, r)
 		}
 	}

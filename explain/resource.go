@@ -115,7 +115,7 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 	}
 	if v.state != Starting && v.state != Promoting {
 		for _, motive := range rootsOf(v.reasons) {
-			if !hasText(rootsOf(hindrance), motive.Text) {
+			if !includes(rootsOf(hindrance), motive) {
 				aside := asides(motive)[0]
 				aside.Text = "it is meant to because " + aside.Text
 				hindrance = also(hindrance, aside)
@@ -186,7 +186,7 @@ func (e *Explainer) verdictOnAll(resources []*sched.Resource) verdict {
 		return v
 	}
 	switch p := e.promotion(clone, e.w.Nodes, ""); {
-	case p.state == Unpromoted && !v.notable():
+	case p.state == Unpromoted && (!v.notable() || v.state == Starting):
 		return verdict{Unpromoted, v.outcome + " but is promoted nowhere", p.reasons}
 	case p.state == Unpromoted:
 		return verdict{worse(v.state, Unpromoted), v.outcome + ", and is promoted nowhere", also(v.reasons, p.reasons...)}

@@ -76,13 +76,17 @@ func ruleText(rule *model.Rule, nested bool) string {
 }
 
 func expressionText(x *model.Expression) string {
+	test := string(x.Op)
+	if x.Type != "" && x.Type != model.AsString {
+		test = string(x.Type) + ":" + test
+	}
 	switch {
 	case x.Op == model.Defined || x.Op == model.NotDefined:
 		return string(x.Op) + " " + x.Attribute
 	case x.Source == model.FromParam || x.Source == model.FromMeta:
-		return x.Attribute + " " + string(x.Op) + " " + string(x.Source) + "{" + x.Value + "}"
+		return x.Attribute + " " + test + " " + string(x.Source) + "{" + x.Value + "}"
 	}
-	return x.Attribute + " " + string(x.Op) + " " + x.Value
+	return x.Attribute + " " + test + " " + x.Value
 }
 
 func dateText(d *model.DateExpression) string {

@@ -33,10 +33,11 @@ type scenario struct {
 
 func events(all ...model.Event) []model.Event { return all }
 
-func promotable(n1, n2 string) string {
-	return "primitive db ocf:pacemaker:Stateful op monitor interval=9s op monitor interval=8s role=Promoted\nclone db-clone db meta promotable=true\n" +
-		"node n1 attributes master-db=" + n1 + "\nnode n2 attributes master-db=" + n2 + "\n"
-}
+const promotable = `node n1 attributes master-db=100
+node n2 attributes master-db=50
+primitive db ocf:pacemaker:Stateful op monitor interval=9s op monitor interval=8s role=Promoted
+clone db-clone db meta promotable=true
+`
 
 func scenarios() []scenario {
 	const (
@@ -100,14 +101,14 @@ func scenarios() []scenario {
 		{name: "active-twice", config: web + "location likes-n1 web 1: n1",
 			events: events(model.OperationResult{Resource: "web", Operation: model.Start, Node: "n2"}), ask: "web"},
 		{name: "changed-parameter", config: "primitive web Dummy params password=hunter2", later: "resource param web set password swordfish", ask: "web"},
-		{name: "promoted", config: promotable("100", "50"), ask: "db promoted"},
-		{name: "promoted-elsewhere", config: promotable("100", "50"), ask: "db n2 promoted"},
-		{name: "failover", config: fenced + promotable("100", "50"), events: events(model.NodeFail{Node: "n1"}), ask: "db promoted"},
-		{name: "drbd-fence-handler", config: promotable("100", "50") + "location drbd-fence-by-handler-r0-db db-clone rule $role=Promoted -inf: #uname ne n1",
+		{name: "promoted", config: promotable, ask: "db promoted"},
+		{name: "promoted-elsewhere", config: promotable, ask: "db n2 promoted"},
+		{name: "failover", config: fenced + promotable, events: events(model.NodeFail{Node: "n1"}), ask: "db promoted"},
+		{name: "drbd-fence-handler", config: promotable + "location drbd-fence-by-handler-r0-db db-clone rule $role=Promoted -inf: #uname ne n1",
 			events: events(model.NodeStandby{Node: "n1"}), ask: "db promoted"},
-		{name: "promotion-follows-stopped", config: promotable("100", "50") + "primitive ip Dummy meta target-role=Stopped\ncolocation with-ip inf: db-clone:Promoted ip", ask: "db promoted"},
-		{name: "promotion-waits", config: promotable("100", "50") + "primitive ip Dummy meta target-role=Stopped\norder ip-first Mandatory: ip:start db-clone:promote", ask: "db promoted"},
-		{name: "kept-unpromoted", config: promotable("100", "50") + "resource meta db-clone set target-role Unpromoted", ask: "db-clone"},
+		{name: "promotion-follows-stopped", config: promotable + "primitive ip Dummy meta target-role=Stopped\ncolocation with-ip inf: db-clone:Promoted ip", ask: "db promoted"},
+		{name: "promotion-waits", config: promotable + "primitive ip Dummy meta target-role=Stopped\norder ip-first Mandatory: ip:start db-clone:promote", ask: "db promoted"},
+		{name: "kept-unpromoted", config: promotable + "resource meta db-clone set target-role Unpromoted", ask: "db-clone"},
 		{name: "not-promotable", config: both + "clone web-clone web meta promoteable=true\norder after Mandatory: web-clone:promote ip:start", ask: "ip"},
 		{name: "remote-node", config: web + "primitive far ocf:pacemaker:remote\nlocation only-far web rule -inf: #uname ne far",
 			events: events(model.ResourceDisable{Resource: "far"}), ask: "web"},
