@@ -85,7 +85,11 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 	case len(hosts) == 0:
 		return link.onlySince(e.nowhere(primary))
 	}
-	return []*reason{link.since(e.notOn(primary, nodes)...)}
+	because := e.notOn(primary, nodes)
+	if r.Assigned == nil && len(because) == 1 && isTie(because[0]) {
+		return []*reason{link} // a mere tie is not what stops a resource
+	}
+	return []*reason{link.since(because...)}
 }
 
 // confinesClone reports whether a colocation ties a whole clone to one node.

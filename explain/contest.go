@@ -85,6 +85,10 @@ func (e *Explainer) sayLargest(r *sched.Resource, influences []influence) (reaso
 	return reasons
 }
 
+func isTie(r *reason) bool {
+	return slices.Contains([]sched.CauseKind{sched.PreferredNode, sched.MostCapacity, sched.FewestResources, sched.FirstByName}, r.Kind)
+}
+
 // tieBreak tells what chose between nodes with equal scores.
 func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
 	n, kind := r.Assigned, lastNote(r, sched.AboutPlacement).Kind

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/colocation"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -142,4 +144,38 @@ func (e *Explainer) loop(actions []*ordering.Action) *reason {
 		}
 		return remedies
 	})
+}
+
+// colocationLoop tells of the shortest ring of mandatory colocations through a
+// top-level resource, if there is one.
+func (e *Explainer) colocationLoop(top *sched.Resource) []*reason {
+	from := map[*sched.Resource][]*colocation.Colocation{}
+	for _, c := range e.w.Colocations.All() {
+		if c.Score >= model.Infinity && c.Explicit {
+			from[c.Dependent.Top()] = append(from[c.Dependent.Top()], c)
+		}
+	}
+	reachedBy := map[*sched.Resource]*colocation.Colocation{}
+	for queue := []*sched.Resource{top}; len(queue) > 0 && reachedBy[top] == nil; queue = queue[1:] {
+		for _, c := range from[queue[0]] {
+			if next := c.Primary.Top(); reachedBy[next] == nil {
+				reachedBy[next], queue = c, append(queue, next)
+			}
+		}
+	}
+	var members, ids, bonds []string
+	for c := reachedBy[top]; c != nil; c = reachedBy[c.Dependent.Top()] {
+		members, ids, bonds = append(members, nameOf(c.Dependent)), append(ids, c.ID), append(bonds, e.bond(c).Text)
+		if c.Dependent.Top() == top {
+			break
+		}
+	}
+	if len(members) == 0 {
+		return nil
+	}
+	slices.Sort(members)
+	slices.Sort(ids)
+	slices.Reverse(bonds)
+	said := fact(sched.ColocationLoop, nil, nil, "%s must run with each other in a loop, made by colocation %s", list(members), list(slices.Compact(ids)))
+	return []*reason{said.constraint(ids[0]).detail("In the loop, %s.", join(bonds, 12)).detail("Whichever is placed first finds the next without a node.")}
 }

@@ -12,15 +12,16 @@ import (
 // unpromoted or about to change, and every node that must be fenced, in
 // [Answer.Groups].
 func (e *Explainer) Overview() *Answer {
-	defer e.forgetPartial()
 	var findings []finding
 	for _, n := range e.w.Nodes {
 		if v := e.troubleWith(n); v.notable() && v.state != Unavailable {
 			findings = append(findings, finding{Effect{Node: n.Name, State: v.state}, 0, rootsOf(v.reasons)})
 		}
+		e.forgetPartial()
 	}
 	for _, r := range e.w.Resources {
 		findings = append(findings, e.findingsIn(r)...)
+		e.forgetPartial()
 	}
 	parts := partition(findings, finding.key)
 	slices.SortStableFunc(parts, func(a, b []finding) int {

@@ -45,19 +45,33 @@ func (e *Explainer) candidates(r *sched.Resource) []*sched.Node {
 
 // nowhere tells why r, or some of it, is given no node.
 func (e *Explainer) nowhere(r *sched.Resource) []*reason {
-	return e.once(about(whyNowhere, int32(r.ID), nil), func() []*reason {
-		if r.Kind != sched.Primitive {
-			return e.notOn(r, e.candidates(r))
+	return e.placing(about(whyNowhere, int32(r.ID), nil), r, func() []*reason { return e.withoutNode(r) })
+}
+
+// placing answers a question about r's place. If that leads only back to itself,
+// the loop is the cause.
+func (e *Explainer) placing(q question, r *sched.Resource, work func() []*reason) []*reason {
+	return e.once(q, func() []*reason {
+		reasons := work()
+		if len(rootsOf(reasons)) == 0 && e.onlyCircle(q) {
+			return e.colocationLoop(r.Top())
 		}
-		nodes := e.candidates(r)
-		// Where siblings run is not the reason why there is no room for one more.
-		full := only(nodes, func(n *sched.Node) bool { return e.hasStep(r, n, sched.CloneNodeMax) })
-		if len(full) == 0 || len(full) == len(nodes) {
-			return e.unassigned(r, nodes)
-		}
-		reasons := e.unassigned(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(full, n) }))
-		return also(reasons, asides(e.nodeLimit(collectiveOf(r), full))...)
+		return reasons
 	})
+}
+
+func (e *Explainer) withoutNode(r *sched.Resource) []*reason {
+	nodes := e.candidates(r)
+	if r.Kind != sched.Primitive {
+		return e.notOn(r, nodes)
+	}
+	// Where siblings run is not the reason why there is no room for one more.
+	full := only(nodes, func(n *sched.Node) bool { return e.hasStep(r, n, sched.CloneNodeMax) })
+	if len(full) == 0 || len(full) == len(nodes) {
+		return e.unassigned(r, nodes)
+	}
+	reasons := e.unassigned(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(full, n) }))
+	return also(reasons, asides(e.nodeLimit(collectiveOf(r), full))...)
 }
 
 // collectiveOf returns the clone or bundle that limits the copies of r.
@@ -136,7 +150,7 @@ func (e *Explainer) notOn(r *sched.Resource, nodes []*sched.Node) []*reason {
 	if len(nodes) == 0 {
 		return nil
 	}
-	return e.once(about(whyNotOn, int32(r.ID), nodes), func() []*reason {
+	return e.placing(about(whyNotOn, int32(r.ID), nodes), r, func() []*reason {
 		switch {
 		case r.Kind == sched.Group:
 			return e.groupNotOn(r, nodes)

@@ -68,6 +68,8 @@ func scenarios() []scenario {
 		{name: "anti-colocation", config: both + "colocation apart -inf: web ip", events: events(model.NodeStandby{Node: "n2"}), ask: "web"},
 		{name: "contradiction", config: both + "colocation with-ip inf: web ip\nlocation web-not-n1 web -inf: n1\nlocation ip-not-n2 ip -inf: n2", ask: "web"},
 		{name: "colocation-loop", config: both + "colocation a inf: web ip\ncolocation b inf: ip web\nlocation no-n1 web -inf: n1\nlocation no-n2 ip -inf: n2", ask: "web"},
+		{name: "bundles-in-a-loop", config: "bundle front docker image=a\nbundle back docker image=b\ncolocation a inf: front back\ncolocation b inf: back front"},
+		{name: "group-kept-apart", config: both + "group site ip web\ncolocation apart -inf: web ip", ask: "web"},
 		{name: "order-loop", config: both + "order a Mandatory: web ip\norder b Mandatory: ip web", ask: "web"},
 		{name: "ordered-restart", config: both + "order ip-first Mandatory: ip web", events: events(model.ResourceFail{Resource: "ip"}), ask: "web"},
 		{name: "ordered-stop", config: both + "order ip-first Mandatory: ip web", events: events(model.ResourceDisable{Resource: "ip"}), ask: "web"},

@@ -177,6 +177,8 @@ const (
 	LoadStopped
 	// OrderingLoop is actions waiting for each other.
 	OrderingLoop
+	// ColocationLoop is resources each finding no node because the next has none yet.
+	ColocationLoop
 )
 
 // String returns the kind's stable name, such as "clone-node-max".
@@ -275,4 +277,5 @@ var causeNames = [...]string{
 	Notification:           "notification",
 	LoadStopped:            "load-stopped",
 	OrderingLoop:           "ordering-loop",
+	ColocationLoop:         "colocation-loop",
 }
