@@ -27,7 +27,7 @@ func summaries(findings []Finding) (lines []string) {
 }
 
 func TestFindingsComeGravestFirst(t *testing.T) {
-	findings, err := Check(t.Context(), clusterOf(t, threeMistakes))
+	findings, err := Check(t.Context(), clusterOf(t, threeMistakes), Options{})
 	want := []string{"test.crm:8 ordering-loop bc", "test.crm:7 leftover-move cli-ban-a-on-n1", "test.crm:2 standby n1"}
 	if diff := cmp.Diff(want, summaries(findings)); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
@@ -51,7 +51,7 @@ func TestCheckFails(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Check(ctx, clusterOf(t, abc)); !errors.Is(err, context.Canceled) {
+	if _, err := Check(ctx, clusterOf(t, abc), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }
@@ -147,7 +147,7 @@ var shapes = []synth.Shape{synth.VMs, synth.Stacks, synth.Chains}
 func TestSoundClustersAreQuiet(t *testing.T) {
 	for _, shape := range shapes {
 		for _, cold := range []bool{false, true} {
-			findings, err := Check(t.Context(), synthetic(t, synth.Spec{Shape: shape, Nodes: 5, Resources: 40, Cold: cold}))
+			findings, err := Check(t.Context(), synthetic(t, synth.Spec{Shape: shape, Nodes: 5, Resources: 40, Cold: cold}), Options{})
 			if err != nil || len(findings) > 0 {
 				t.Errorf("%s, cold %t: got %v, %v", shape, cold, findings, err)
 			}
