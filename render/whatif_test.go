@@ -32,7 +32,7 @@ func TestWhatIfReportsKeepNamesAsText(t *testing.T) {
 	if err := render.Settlement(&text, settlement, render.SettlementOptions{Actions: true}); err != nil {
 		t.Fatal(err)
 	}
-	if err := render.Sweep(&text, sweep, render.SweepOptions{}); err != nil {
+	if err := sweep.WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{`x lost (was on n\x1b[2J1)`, `If n\x1b[2J1 fails:`, "1 of 2 failures loses a resource."} {

@@ -51,13 +51,14 @@ func WriteSweep(w io.Writer, sweep *whatif.SweepResult, opts Options) error {
 			break
 		}
 		f := failure{s.Name, s.Quorum, s.Settled, s.Fenced, s.Capacity, [][4]int{}}
+		reasons := reasonsOf(s)
 		for _, e := range s.Effects {
 			column, ok := columns[e.Resource]
 			if !ok {
 				column, columns[e.Resource], p.Services = len(p.Services), len(p.Services), append(p.Services, e.Resource)
 			}
 			nodes := strings.ReplaceAll(e.Details(), " -> ", " → ")
-			f.Cells = append(f.Cells, [4]int{column, int(words.add(string(e.Kind))), int(words.add(nodes)), int(words.add(s.Causes[e.Resource]))})
+			f.Cells = append(f.Cells, [4]int{column, int(words.add(string(e.Kind))), int(words.add(nodes)), int(words.add(reasons[e.Resource]))})
 		}
 		p.Failures = append(p.Failures, f)
 	}
@@ -112,10 +113,19 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 	return h
 }
 
+func reasonsOf(s whatif.Scenario) map[string]string {
+	reasons := make(map[string]string, len(s.Losses))
+	for _, loss := range s.Losses {
+		reasons[loss.Resource] = loss.Reason
+	}
+	return reasons
+}
+
 // losses says what a failure loses and, if that is for one reason, why.
 func losses(s whatif.Scenario) string {
-	text, cause := some(s.Unmet, 3)+verb{" is", " are"}.of(len(s.Unmet))+" lost", s.Causes[s.Unmet[0]]
-	if slices.ContainsFunc(s.Unmet, func(id string) bool { return s.Causes[id] != cause }) {
+	reasons := reasonsOf(s)
+	text, cause := some(s.Unmet, 3)+verb{" is", " are"}.of(len(s.Unmet))+" lost", reasons[s.Unmet[0]]
+	if slices.ContainsFunc(s.Unmet, func(id string) bool { return reasons[id] != cause }) {
 		return text
 	}
 	return text + given(" because ", cause)

@@ -50,7 +50,7 @@ func ExampleAssess() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	impact, err := rollout.Assess(ctx, result, started.Cluster, rollout.ClusterOptions{})
+	impact, err := rollout.Assess(ctx, result, started.Cluster, rollout.AssessOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
@@ -54,49 +53,37 @@ type Phase struct {
 	Quorum bool         `json:"quorum"`
 	// Effects is the net change during the phase, worst first.
 	Effects []whatif.Effect `json:"effects"`
-	// Losses gives the causes of those effects that lose a service.
-	Losses []Loss `json:"losses,omitempty"`
+	// Losses gives the causes of those effects that lose a service. A fence device is
+	// no service: Pacemaker can use one that is stopped.
+	Losses []whatif.Loss `json:"losses,omitempty"`
 	// Fenced lists the nodes that the cluster fences. They stay down.
 	Fenced []string `json:"fenced,omitempty"`
 	// Settled is false if the cluster never comes to rest.
 	Settled bool `json:"settled"`
 }
 
-// Loss is a service that stops running anywhere, or stops being promoted anywhere.
-// A fence device is no service: Pacemaker can use one that is stopped.
-type Loss struct {
-	Resource string `json:"resource"`
-	// Kind is [whatif.Lost] or [whatif.Unpromoted].
-	Kind   whatif.EffectKind `json:"kind"`
-	Causes []explain.Cause   `json:"causes"`
-}
-
-// ClusterOptions adjust [Assess].
-type ClusterOptions struct {
+// AssessOptions adjust [Assess].
+type AssessOptions struct {
 	// Plays are the indexes into [Result.Plays] of the plays that take nodes out.
 	// By default, of the plays that select a node, they are those with a serial or,
 	// if none has one, all: the others are usually checks before and after.
 	Plays []int
-	// ExtraVotes are those of a quorum device, which never fails.
-	ExtraVotes int
-	// NoTwoNode makes a cluster of two nodes need both.
-	NoTwoNode bool
-	// Engine is passed to every simulation.
-	Engine []pengine.Option
+	// Voting says how quorum is decided.
+	Voting whatif.Voting
 }
 
 // Assess plays a prediction out on a cluster, which must have a status: see
-// [whatif.Start]. It changes neither.
+// [whatif.Start]. It changes neither. The engine's options apply to each transition.
 //
 // The nodes of each batch go into standby and then down, and the cluster settles
-// after each step, with quorum as [whatif.CountVotes] has it. Those that reach the
+// after each step, as with [whatif.Voting.Settle]. Those that reach the
 // end of the play come back as they were, and the others stay out. A remote or
 // guest node only goes into standby.
 //
 // A host is the node of the same name or, failing that, the only one whose name is
 // the same up to the first dot.
-func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options ClusterOptions) (*Impact, error) {
-	s, err := newStage(ctx, cluster, options)
+func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options AssessOptions, opts ...pengine.Option) (*Impact, error) {
+	s, err := newStage(ctx, cluster, options.Voting, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +92,7 @@ func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options
 		return nil, err
 	}
 	impact := &Impact{
-		Votes: s.votes(s.start.After), Outages: []Outage{}, Lost: []string{}, LeftOut: []string{},
+		Votes: s.voting.Count(s.start.After), Outages: []Outage{}, Lost: []string{}, LeftOut: []string{},
 		Notes: append(plan.notes, s.notes()...), Warnings: s.start.Warnings, failed: plan.failed(),
 	}
 	now := s.start
@@ -133,7 +120,7 @@ func (i *Impact) add(outage Outage) {
 	}
 }
 
-func (o *Outage) losses() []Loss {
+func (o *Outage) losses() []whatif.Loss {
 	if o.Back == nil {
 		return o.Out.Losses
 	}

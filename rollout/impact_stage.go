@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
@@ -15,7 +14,8 @@ import (
 
 // stage takes nodes out of a cluster and brings them back.
 type stage struct {
-	ClusterOptions
+	voting whatif.Voting
+	opts   []pengine.Option
 	// start is the cluster at rest before the rollout.
 	start *whatif.Settlement
 	// devices holds the IDs of the fence devices.
@@ -25,15 +25,12 @@ type stage struct {
 // pause, among events, lets the cluster settle before those that follow.
 var pause = model.TimePasses{}
 
-func newStage(ctx context.Context, cluster *model.Cluster, options ClusterOptions) (*stage, error) {
-	if options.ExtraVotes < 0 {
-		return nil, errors.New("the number of extra votes cannot be negative")
-	}
-	start, err := whatif.Settle(ctx, cluster, nil, options.Engine...)
+func newStage(ctx context.Context, cluster *model.Cluster, voting whatif.Voting, opts []pengine.Option) (*stage, error) {
+	start, err := voting.Settle(ctx, cluster, nil, opts...)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{ClusterOptions: options, start: start, devices: map[string]bool{}}
+	s := &stage{voting: voting, opts: opts, start: start, devices: map[string]bool{}}
 	serving := false
 	for resource := range start.After.All() {
 		switch {
@@ -49,14 +46,6 @@ func newStage(ctx context.Context, cluster *model.Cluster, options ClusterOption
 	return s, nil
 }
 
-// votes counts the votes as if the given nodes were down too.
-func (s *stage) votes(status *pengine.Snapshot, down ...string) whatif.Votes {
-	v := whatif.CountVotes(status, down...)
-	v.Total, v.Present = v.Total+s.ExtraVotes, v.Present+s.ExtraVotes
-	v.TwoNode = v.TwoNode && !s.NoTwoNode && s.ExtraVotes == 0
-	return v
-}
-
 // notes tells what is amiss before the rollout, and so is not blamed on it.
 func (s *stage) notes() []string {
 	var notes, away []string
@@ -68,7 +57,7 @@ func (s *stage) notes() []string {
 	if len(away) > 0 {
 		notes = append(notes, "these nodes are offline or in standby already, and are assumed to stay so: "+hostList(away))
 	}
-	if votes := s.votes(s.start.After); s.start.After.Quorum && !votes.Quorum() {
+	if votes := s.voting.Count(s.start.After); s.start.After.Quorum && !votes.Quorum() {
 		notes = append(notes, fmt.Sprintf("the cluster has quorum with only %d of %d votes, so it has votes that a CIB does not show, "+
 			"such as a quorum device's; they are not counted", votes.Present, votes.Total))
 	}
@@ -108,12 +97,12 @@ func (s *stage) take(ctx context.Context, now *whatif.Settlement, t turn, report
 		return nil, now, nil
 	}
 	var err error
-	if outage.Out, now, err = s.phase(ctx, now, s.leave(now.After, leaving), reported); err != nil {
+	if outage.Out, now, err = s.phase(ctx, now, leave(leaving), reported); err != nil {
 		return nil, nil, err
 	}
 	if len(returning) > 0 && (reported || len(outage.Out.Losses) == 0) {
 		outage.Back = new(Phase)
-		*outage.Back, now, err = s.phase(ctx, now, s.rejoin(now.After, returning), reported)
+		*outage.Back, now, err = s.phase(ctx, now, rejoin(now.After, returning), reported)
 	}
 	return outage, now, err
 }
@@ -122,11 +111,9 @@ func (s *stage) take(ctx context.Context, now *whatif.Settlement, t turn, report
 type move struct {
 	nodes  []string
 	events []model.Event
-	// votes are those after it.
-	votes whatif.Votes
 }
 
-func (s *stage) leave(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
+func leave(nodes []*pengine.NodeStatus) move {
 	var m move
 	var down []model.Event
 	for _, node := range nodes {
@@ -135,19 +122,17 @@ func (s *stage) leave(status *pengine.Snapshot, nodes []*pengine.NodeStatus) mov
 			down = append(down, model.NodeDown{Node: node.Name})
 		}
 	}
-	m.votes = s.votes(status, m.nodes...)
-	m.events = append(append(m.events, pause, model.Quorum{Present: m.votes.Quorum()}), down...)
+	m.events = append(append(m.events, pause), down...)
 	return m
 }
 
 // rejoin brings nodes back to the state that they had before they left.
-func (s *stage) rejoin(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
-	m := move{votes: s.votes(status)}
+func rejoin(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
+	var m move
 	var resume []model.Event
 	for _, node := range nodes {
 		m.nodes = append(m.nodes, node.Name)
 		if node.Kind == pengine.ClusterNode {
-			m.votes.Present++
 			m.events = append(m.events, model.NodeUp{Node: node.Name})
 			m.events = append(m.events, restoreAttributes(node, status.Node(node.Name))...)
 		}
@@ -155,7 +140,7 @@ func (s *stage) rejoin(status *pengine.Snapshot, nodes []*pengine.NodeStatus) mo
 			resume = append(resume, model.NodeUnstandby{Node: node.Name})
 		}
 	}
-	m.events = append(append(m.events, model.Quorum{Present: m.votes.Quorum()}, pause), resume...)
+	m.events = append(append(m.events, pause), resume...)
 	return m
 }
 
@@ -183,47 +168,22 @@ func isBookkeeping(name string) bool {
 }
 
 func (s *stage) phase(ctx context.Context, now *whatif.Settlement, m move, withCauses bool) (Phase, *whatif.Settlement, error) {
-	next, err := whatif.Settle(ctx, now.Cluster, m.events, s.Engine...)
+	next, err := s.voting.Settle(ctx, now.Cluster, m.events, s.opts...)
 	if err != nil {
 		return Phase{}, nil, err
 	}
-	phase := Phase{Nodes: m.nodes, Votes: m.votes, Quorum: m.votes.Quorum(), Effects: next.Effects, Fenced: next.Fenced, Settled: next.Settled}
+	phase := Phase{
+		Nodes: m.nodes, Votes: s.voting.Count(next.After), Quorum: next.After.Quorum,
+		Effects: next.Effects, Fenced: next.Fenced, Settled: next.Settled,
+	}
 	for _, effect := range next.Effects {
-		if (effect.Kind == whatif.Lost || effect.Kind == whatif.Unpromoted) && !s.devices[effect.Resource] {
-			phase.Losses = append(phase.Losses, Loss{Resource: effect.Resource, Kind: effect.Kind})
+		if effect.Kind.IsLoss() && !s.devices[effect.Resource] {
+			phase.Losses = append(phase.Losses, whatif.Loss{Resource: effect.Resource, Kind: effect.Kind})
 		}
 	}
 	if withCauses && len(phase.Losses) > 0 {
-		err = s.findCauses(ctx, next.Last, phase.Losses)
+		phase.Losses, err = next.Losses(ctx)
+		phase.Losses = slices.DeleteFunc(phase.Losses, func(l whatif.Loss) bool { return s.devices[l.Resource] })
 	}
 	return phase, next, err
-}
-
-// findCauses repeats the last simulation with a trace, which the others are spared.
-func (s *stage) findCauses(ctx context.Context, last *pengine.Result, losses []Loss) error {
-	engine, err := pengine.New(last.Input, append(slices.Clip(s.Engine), pengine.WithTime(last.Time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))...)
-	if err != nil {
-		return err
-	}
-	traced, err := engine.Simulate(ctx)
-	if err != nil {
-		return err
-	}
-	why, err := explain.New(traced)
-	if err != nil {
-		return err
-	}
-	for i, loss := range losses {
-		var answer *explain.Answer
-		if loss.Kind == whatif.Unpromoted {
-			answer, err = why.Promotion(loss.Resource, "")
-		} else {
-			answer, err = why.Resource(loss.Resource)
-		}
-		if err != nil {
-			return err
-		}
-		losses[i].Causes = answer.Causes
-	}
-	return nil
 }

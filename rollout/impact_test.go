@@ -44,7 +44,7 @@ func start(t testing.TB, text string, events ...model.Event) *model.Cluster {
 
 func assess(t testing.TB, result *rollout.Result, cluster *model.Cluster, plays ...int) *rollout.Impact {
 	t.Helper()
-	impact, err := rollout.Assess(t.Context(), result, cluster, rollout.ClusterOptions{Plays: plays})
+	impact, err := rollout.Assess(t.Context(), result, cluster, rollout.AssessOptions{Plays: plays})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func TestImpact(t *testing.T) {
 func TestAPairWithoutTwoNode(t *testing.T) {
 	result := predict(t, 2, rollout.Options{}, "serial: 1, tasks: [a: ]")
 	for extra, want := range []string{"h1=1! db:lost, h2=1! db:lost", "h1=2, h2=2"} {
-		impact, err := rollout.Assess(t.Context(), result, running(t, 2, db), rollout.ClusterOptions{NoTwoNode: true, ExtraVotes: extra})
+		impact, err := rollout.Assess(t.Context(), result, running(t, 2, db), rollout.AssessOptions{Voting: whatif.Voting{NoTwoNode: true, ExtraVotes: extra}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -201,13 +201,13 @@ func TestAssessRefuses(t *testing.T) {
 		"runs no service":             running(t, 3, db+"property symmetric-cluster=false"),
 		"of the cluster, which has x": start(t, "property stonith-enabled=false\nnode x\n"+db),
 	} {
-		if _, err := rollout.Assess(t.Context(), result, cluster, rollout.ClusterOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := rollout.Assess(t.Context(), result, cluster, rollout.AssessOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := rollout.Assess(ctx, result, running(t, 3, db), rollout.ClusterOptions{}); !errors.Is(err, context.Canceled) {
+	if _, err := rollout.Assess(ctx, result, running(t, 3, db), rollout.AssessOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }

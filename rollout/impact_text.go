@@ -19,7 +19,7 @@ func (p printer) impact(impact *Impact) {
 	if votes.TwoNode {
 		rule = ", as with two_node"
 	}
-	p.line("The cluster has %d of %s; quorum takes %d%s.", votes.Present, plural(votes.Total, "vote"), votes.Needed(), rule)
+	p.line("The cluster has %d of %s; quorum takes %d%s.", votes.Present, plural(votes.Total, "vote"), votes.Needed, rule)
 	for _, outage := range impact.Outages {
 		p.outage(outage)
 	}
@@ -79,7 +79,7 @@ func (p printer) phase(indent string, phase Phase) {
 	lost := make(map[string]bool, len(phase.Losses))
 	for _, loss := range phase.Losses {
 		lost[loss.Resource] = true
-		losses.add(loss.fate(), loss.Resource)
+		losses.add(fateOf(loss), loss.Resource)
 	}
 	for _, effect := range phase.Effects {
 		kind := string(effect.Kind)
@@ -114,16 +114,12 @@ func (p printer) fates(paint func(string) string, indent string, fates grouping,
 	}
 }
 
-func (l Loss) fate() string {
-	fate := "lost"
-	if l.Kind == whatif.Unpromoted {
+func fateOf(loss whatif.Loss) string {
+	fate := string(loss.Kind)
+	if loss.Kind == whatif.Unpromoted {
 		fate = "promoted nowhere"
 	}
-	causes := make([]string, len(l.Causes))
-	for i, cause := range l.Causes {
-		causes[i] = cause.Text
-	}
-	return fate + prefixed(" because ", strings.Join(causes, "; "))
+	return fate + prefixed(" because ", loss.Reason)
 }
 
 func someOf(names []string) string {

@@ -170,7 +170,7 @@ func company(resource string, together bool) serviceTest {
 func (o *outcome) notRestarted(s *whereabouts.Service) *finding {
 	return o.spared(s, func(e whatif.Effect) bool {
 		moved := len(without(e.From, e.To)) > 0 && len(without(e.To, e.From)) > 0
-		return e.Kind == whatif.Lost || len(e.RestartedOn) > 0 || moved && !o.onlyMigrated(s.ID)
+		return e.Kind == whatif.Lost || e.Kind == whatif.Stopping || len(e.RestartedOn) > 0 || moved && !o.onlyMigrated(s.ID)
 	})
 }
 

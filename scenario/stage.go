@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"time"
 
 	"github.com/pacesim/pacesim/internal/edit"
@@ -103,51 +102,28 @@ func (s *stage) advance(ctx context.Context, events []model.Event) (*whatif.Sett
 	if err != nil {
 		return nil, err
 	}
-	settlement, err := whatif.Settle(ctx, s.cluster, events, pengine.WithTime(s.time), pengine.WithTrace())
+	settlement, err := whatif.Voting{}.Settle(ctx, s.cluster, events, pengine.WithTime(s.time), pengine.WithTrace())
 	if err == nil {
 		s.cluster, s.status, s.time = settlement.Cluster, settlement.After, settlement.Last.Time
 	}
 	return settlement, err
 }
 
-// realize returns events as a real cluster meets with them. A cluster node brings or
-// takes a vote, unless the events settle quorum themselves. All that is known of a
-// remote node is its connection.
+// realize returns events as a real cluster meets with them.
 func (s *stage) realize(events []model.Event) (all []model.Event, err error) {
-	counting := !slices.ContainsFunc(events, func(e model.Event) bool { _, is := e.(model.Quorum); return is })
-	voters := &pengine.Snapshot{Nodes: slices.Clone(s.status.Nodes)}
 	for _, event := range events {
-		name, onConnection := membership(event)
-		switch node := voters.Node(name); {
-		case node == nil:
+		name, joins := settle.Membership(event)
+		switch node := s.status.Node(name); {
+		case node == nil, node.Kind == pengine.ClusterNode:
 			all = append(all, event)
 		case node.Kind == pengine.GuestNode:
 			return nil, fmt.Errorf("%s is a guest node, which comes and goes with its resource; give an event for that instead", name)
-		case node.Kind == pengine.RemoteNode:
-			all = append(all, onConnection...)
-		case counting:
-			_, node.Online = event.(model.NodeUp)
-			all = append(all, event, model.Quorum{Present: whatif.CountVotes(voters).Quorum()})
 		default:
-			all = append(all, event)
+			all = append(all, settle.OnConnection(event)...)
 		}
-		if _, joins := event.(model.NodeUp); joins {
+		if joins {
 			all = append(all, s.rejoining[name]...)
 		}
 	}
 	return all, nil
-}
-
-// membership returns the node, if any, that an event makes join or leave, and what
-// that means if it is a remote node.
-func membership(event model.Event) (node string, onConnection []model.Event) {
-	switch e := event.(type) {
-	case model.NodeUp:
-		return e.Node, []model.Event{model.ResourceEnable{Resource: e.Node}, model.ResourceCleanup{Resource: e.Node}}
-	case model.NodeDown:
-		return e.Node, []model.Event{model.ResourceDisable{Resource: e.Node}}
-	case model.NodeFail:
-		return e.Node, []model.Event{model.ResourceFail{Resource: e.Node}, model.ResourceCannotStart{Resource: e.Node}}
-	}
-	return "", nil
 }

@@ -18,25 +18,30 @@ type Capacity struct {
 	Free int64 `json:"free"`
 }
 
+// usable reports whether a node can take resources.
+func usable(n *pengine.NodeStatus) bool {
+	return n.Online && !n.Unclean && !n.Standby && !n.ShuttingDown
+}
+
 // capacityOf returns the kinds of utilization that any node has, by name.
 func capacityOf(status *pengine.Snapshot) (list []Capacity) {
 	find := func(name string) int { return slices.IndexFunc(list, func(c Capacity) bool { return c.Name == name }) }
-	usable := make(map[string]bool, len(status.Nodes))
+	takes := make(map[string]bool, len(status.Nodes))
 	for _, n := range status.Nodes {
-		usable[n.Name] = n.Online && !n.Unclean && !n.Standby && !n.ShuttingDown
+		takes[n.Name] = usable(&n)
 		for _, attr := range n.Capacity {
 			i := find(attr.Name)
 			if i < 0 {
 				i, list = len(list), append(list, Capacity{Name: attr.Name})
 			}
-			if amount, _ := value.Int(attr.Value); usable[n.Name] {
+			if amount, _ := value.Int(attr.Value); takes[n.Name] {
 				list[i].Total, list[i].Free = list[i].Total+amount, list[i].Free+amount
 			}
 		}
 	}
 	for r := range status.All() {
 		for _, attr := range r.Demand {
-			if i := find(attr.Name); i >= 0 && r.Kind == pengine.Primitive && usable[r.Node] {
+			if i := find(attr.Name); i >= 0 && r.Kind == pengine.Primitive && takes[r.Node] {
 				amount, _ := value.Int(attr.Value)
 				list[i].Free -= amount
 			}

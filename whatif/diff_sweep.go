@@ -37,8 +37,8 @@ func regressions(ctx context.Context, before, after *model.Cluster, options Swee
 	key := func(s *Scenario) string { return fmt.Sprint(s.FailedResource, s.FailedNodes) }
 	lost, unpromoted := map[string][]string{}, map[string][]string{}
 	for _, s := range old.Scenarios {
-		lost[key(&s)] = append(lost[key(&s)], s.Lost...)
-		unpromoted[key(&s)] = slices.Concat(unpromoted[key(&s)], s.Lost, s.Unpromoted)
+		lost[key(&s)] = slices.Concat(lost[key(&s)], s.Lost, s.Unmet)
+		unpromoted[key(&s)] = slices.Concat(unpromoted[key(&s)], s.Lost, s.Unmet, s.Unpromoted)
 	}
 	required := requiredIn(after, options.Require)
 	found := []Regression{}

@@ -1,25 +1,11 @@
 package whatif
 
 import (
-	"bufio"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/term"
 )
-
-// page writes the text of a difference or a timeline.
-type page struct {
-	*bufio.Writer
-	style term.Style
-}
-
-func newPage(w io.Writer) page { return page{bufio.NewWriter(w), term.StyleFor(w)} }
-
-// line writes text that is already safe, at a depth.
-func (p page) line(depth int, text string) { p.WriteString(strings.Repeat("  ", depth) + text + "\n") }
 
 // WriteText writes the difference for a person to read, in colour on a terminal.
 func (d *Difference) WriteText(w io.Writer) error {
@@ -49,8 +35,8 @@ func (d *Difference) WriteText(w io.Writer) error {
 		section("No longer survived")
 		for _, r := range d.Regressions {
 			p.line(1, term.Safe(r.Scenario.Name))
-			p.losses("loses ", r.Lost, r.Scenario.Causes)
-			p.losses("leaves unpromoted ", r.Unpromoted, r.Scenario.Causes)
+			p.losses("loses ", r.Lost, r.Scenario.reasons())
+			p.losses("leaves unpromoted ", r.Unpromoted, r.Scenario.reasons())
 		}
 	}
 	p.line(0, "")
@@ -127,33 +113,4 @@ func (p page) losses(verb string, ids []string, causes map[string]string) {
 			p.line(3, p.style.Dim("because "+cause))
 		}
 	}
-}
-
-// groupedBy gathers the items that have the same key, in order of first appearance.
-func groupedBy[T any](items []T, key func(T) string) (groups [][]T) {
-	places := map[string]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, known := places[k]; !known {
-			places[k], groups = len(groups), append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], item)
-	}
-	return groups
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// abridged lists names, or the first of many.
-func abridged(names []string) string {
-	const shown = 8
-	if len(names) > shown+1 {
-		names = append(slices.Clip(names[:shown]), fmt.Sprintf("and %d more", len(names)-shown))
-	}
-	return strings.Join(names, ", ")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -37,6 +38,9 @@ type EffectKind string
 const (
 	// Lost ran before, and runs nowhere.
 	Lost EffectKind = "lost"
+	// Stopping has to stop everywhere because quorum is lost. It runs on only
+	// because the stop waits for a lost node, which cannot be fenced without quorum.
+	Stopping EffectKind = "stopping"
 	// Unpromoted was promoted, and still runs but is promoted nowhere.
 	Unpromoted EffectKind = "unpromoted"
 	// Moved has left a node for another, or its promoted role has.
@@ -51,8 +55,12 @@ const (
 	Started EffectKind = "started"
 )
 
+// IsLoss reports whether the kind takes a service down: it is [Lost], [Stopping]
+// or [Unpromoted].
+func (k EffectKind) IsLoss() bool { return k == Lost || k == Stopping || k == Unpromoted }
+
 func (k EffectKind) rank() int {
-	return slices.Index([]EffectKind{Lost, Unpromoted, Moved, Restarted, Reduced, Promoted, Started}, k)
+	return slices.Index([]EffectKind{Lost, Stopping, Unpromoted, Moved, Restarted, Reduced, Promoted, Started}, k)
 }
 
 // String returns text such as "db moved (node1 -> node2)".
@@ -76,6 +84,9 @@ func (e Effect) Details() string {
 		describe("promoted ", "was promoted on ", "promoted on ", e.PromotedFrom, e.PromotedTo)
 	}
 	describe("", "was on ", "now on ", e.From, e.To)
+	if e.Kind == Stopping {
+		parts = append(parts, "waits to stop on "+strings.Join(e.To, " "))
+	}
 	if len(e.RestartedOn) > 0 {
 		parts = append(parts, "started again on "+strings.Join(e.RestartedOn, " "))
 	}
@@ -93,99 +104,6 @@ func minus(list, others []string) []string {
 	return list
 }
 
-// service is where the instances of one service run.
-type service struct {
-	id              string
-	nodes, promoted []string
-}
-
-// census is the services of a snapshot.
-type census struct {
-	services []*service
-	// byID also has the containers that stand for a bundle.
-	byID map[string]*service
-	// hosts gives the node that counts for each node that is up.
-	hosts map[string]string
-	// failures are those of the snapshot.
-	failures []pengine.Failure
-}
-
-func censusOf(status *pengine.Snapshot) *census {
-	c := &census{
-		byID: make(map[string]*service, len(status.Resources)), hosts: make(map[string]string, len(status.Nodes)), failures: status.Failures,
-	}
-	for i := range status.Nodes {
-		if n := &status.Nodes[i]; n.Online && !n.Unclean {
-			c.hosts[n.Name] = n.Name
-		}
-	}
-	for i := range status.Resources {
-		c.count(&status.Resources[i])
-	}
-	for _, s := range c.services {
-		slices.SortFunc(s.nodes, value.CompareNames)
-		slices.SortFunc(s.promoted, value.CompareNames)
-	}
-	return c
-}
-
-func (c *census) anyRuns() bool {
-	return slices.ContainsFunc(c.services, func(s *service) bool { return len(s.nodes) > 0 })
-}
-
-func (c *census) count(r *pengine.ResourceStatus) {
-	switch {
-	case r.Kind == pengine.Bundle:
-		c.countBundle(r)
-	case r.Kind != pengine.Primitive:
-		for i := range r.Children {
-			c.count(&r.Children[i])
-		}
-	// A clone's surplus instances count as removed, but are configured.
-	case !r.Internal && (!r.Removed || c.byID[r.ConfigID] != nil):
-		c.add(r.ConfigID, r)
-	}
-}
-
-func (c *census) countBundle(bundle *pengine.ResourceStatus) {
-	for _, replica := range bundle.Bundle.Replicas {
-		container := &bundle.Children[slices.IndexFunc(bundle.Children, func(r pengine.ResourceStatus) bool { return r.ID == replica.Container })]
-		switch {
-		case replica.Instance == "":
-			c.add(bundle.ID, container)
-			c.byID[container.ID] = c.byID[bundle.ID]
-		case c.hosts[replica.Connection] != "":
-			c.hosts[replica.Connection] = c.hosts[container.Node]
-		}
-	}
-	for i := range bundle.Children {
-		if bundle.Children[i].Kind == pengine.Clone {
-			c.count(&bundle.Children[i])
-		}
-	}
-}
-
-func (c *census) add(id string, r *pengine.ResourceStatus) {
-	s := c.byID[id]
-	if s == nil {
-		s = &service{id: id}
-		c.byID[id], c.services = s, append(c.services, s)
-	}
-	neverStarted := func(f pengine.Failure) bool {
-		return f.Resource == r.ID && f.Node == r.Node && f.Entry.Operation == model.Start
-	}
-	if r.Failed && (r.Blocked || !r.Managed || slices.ContainsFunc(c.failures, neverStarted)) {
-		return
-	}
-	for _, node := range r.Nodes {
-		if host := c.hosts[node]; host != "" {
-			if s.nodes = append(s.nodes, host); r.Role == model.Promoted {
-				s.promoted = append(s.promoted, host)
-			}
-		}
-	}
-}
-
 // performed yields the actions of a transition that were run and succeeded.
 func performed(result *pengine.Result) iter.Seq[*pengine.Action] {
 	return func(yield func(*pengine.Action) bool) {
@@ -197,18 +115,23 @@ func performed(result *pengine.Result) iter.Seq[*pengine.Action] {
 	}
 }
 
-// effectsOf compares two states, between which the transitions ran.
-func effectsOf(before, after *pengine.Snapshot, transitions []*pengine.Result) []Effect {
-	return censusOf(before).effects(censusOf(after), transitions)
-}
-
-func (c *census) effects(after *census, transitions []*pengine.Result) []Effect {
+// effects compares the census with the end of a run that began there.
+func (c *census) effects(run *settle.Run) []Effect {
+	after := censusOf(run.Last.After)
 	started := map[*service][]string{}
-	for _, result := range transitions {
+	for _, result := range run.Steps {
 		for a := range performed(result) {
 			if a.Operation == model.Start && a.Kind == pengine.ResourceAction {
 				s := after.byID[value.BaseName(a.Resource)]
 				started[s] = append(started[s], after.hosts[a.Node])
+			}
+		}
+	}
+	stopping := map[*service][]string{}
+	if c.quorum && !after.quorum {
+		for _, change := range run.Last.Changes {
+			if s := after.byID[value.BaseName(change.Resource)]; change.Verb == pengine.Stop {
+				stopping[s] = append(stopping[s], after.hosts[change.From])
 			}
 		}
 	}
@@ -222,7 +145,10 @@ func (c *census) effects(after *census, transitions []*pengine.Result) []Effect 
 				e.RestartedOn = append(e.RestartedOn, node)
 			}
 		}
-		if e.Kind = e.kind(); e.Kind != "" {
+		if e.Kind = e.kind(); len(e.From) > 0 && len(e.To) > 0 && len(minus(e.To, stopping[now])) == 0 {
+			e.Kind = Stopping
+		}
+		if e.Kind != "" {
 			slices.SortFunc(e.RestartedOn, value.CompareNames)
 			e.From, e.To = append([]string{}, e.From...), append([]string{}, e.To...)
 			effects = append(effects, e)

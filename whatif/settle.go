@@ -41,6 +41,8 @@ type Settlement struct {
 	// Cluster is the cluster at the end, ready for further events. Its clock shows
 	// Last.Time.
 	Cluster *model.Cluster `json:"-"`
+
+	opts []pengine.Option
 }
 
 // Settle applies events to a cluster, and runs transitions until nothing is left
@@ -49,7 +51,7 @@ type Settlement struct {
 // Each transition is what [pengine.Simulate] gives for its input. Between two,
 // Settle records what a real cluster would and crm_simulate does not, such as
 // cleared fail counts and completed shutdowns. A fenced cluster node stays down,
-// and quorum changes only by an event: see [Votes].
+// and quorum changes only by an event: see [Voting.Settle].
 //
 // The events take effect together, except that the cluster settles before each
 // [model.TimePasses]. Those that make operations fail hold to the end.
@@ -58,15 +60,16 @@ func Settle(ctx context.Context, cluster *model.Cluster, events []model.Event, o
 	if err != nil {
 		return nil, err
 	}
-	return settlementOf(run), nil
+	return settlementOf(run, opts), nil
 }
 
-func settlementOf(run *settle.Run) *Settlement {
+func settlementOf(run *settle.Run, opts []pengine.Option) *Settlement {
 	s := &Settlement{
 		Settled: run.Settled, Before: run.Steps[0].Before, After: run.Last.After, Transitions: run.Steps,
 		Fenced: fencedIn(run.Steps), Blocked: []pengine.Change{}, Warnings: []model.Warning{}, Last: run.Last, Cluster: run.Last.Cluster,
+		opts: slices.Clone(opts),
 	}
-	s.Effects = effectsOf(s.Before, s.After, run.Steps)
+	s.Effects = censusOf(s.Before).effects(run)
 	warned := map[model.Warning]bool{}
 	for _, result := range append(slices.Clip(run.Steps), run.Last) {
 		for _, warning := range result.Warnings {

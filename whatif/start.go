@@ -46,5 +46,5 @@ func Start(ctx context.Context, cluster *model.Cluster, scores []PromotionScore,
 	if err != nil {
 		return nil, err
 	}
-	return &Startup{settlementOf(run), assumed}, nil
+	return &Startup{settlementOf(run, opts), assumed}, nil
 }

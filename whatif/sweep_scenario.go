@@ -34,14 +34,22 @@ type Scenario struct {
 	Unpromoted []string `json:"unpromoted"`
 	Moved      []string `json:"moved"`
 	Restarted  []string `json:"restarted"`
-	// Unmet are the lost resources that are required. By default all are, except
-	// the connection to a remote node that has failed.
+	// Unmet are the required resources that are lost or [Stopping]. By default all
+	// are required, except the connection to a remote node that has failed.
 	Unmet []string `json:"unmet"`
-	// Causes has the root cause for each resource that is lost or unpromoted, as a
-	// clause that can follow "because".
-	Causes map[string]string `json:"causes"`
+	// Losses are those of the [Settlement].
+	Losses []Loss `json:"losses"`
 	// Capacity is what the surviving nodes have, and use.
 	Capacity []Capacity `json:"capacity,omitempty"`
+}
+
+// reasons returns the reason for each loss, by resource.
+func (s *Scenario) reasons() map[string]string {
+	reasons := make(map[string]string, len(s.Losses))
+	for _, loss := range s.Losses {
+		reasons[loss.Resource] = loss.Reason
+	}
+	return reasons
 }
 
 // severity compares, in order, what makes one scenario worse than another.
@@ -99,35 +107,18 @@ func (s *sweeper) scenarios() ([]Scenario, error) {
 	return shard, nil
 }
 
-func (s *sweeper) votes(down ...string) Votes {
-	v := CountVotes(s.status, down...)
-	v.Total, v.Present = v.Total+s.ExtraVotes, v.Present+s.ExtraVotes
-	v.TwoNode = v.TwoNode && !s.NoTwoNode && s.ExtraVotes == 0
-	return v
-}
-
 func (s *sweeper) nodeFailure(nodes []string) Scenario {
 	scenario := Scenario{Name: nodes[0] + " fails", FailedNodes: nodes}
 	if last := len(nodes) - 1; last > 0 {
 		scenario.Name = strings.Join(nodes[:last], ", ") + " and " + nodes[last] + " fail"
 	}
-	var voters, remotes []model.Event
 	for _, node := range nodes {
-		if s.status.Node(node).Kind == pengine.ClusterNode {
-			voters = append(voters, model.NodeFail{Node: node})
+		if failure := (model.NodeFail{Node: node}); s.status.Node(node).Kind == pengine.ClusterNode {
+			scenario.Events = append(scenario.Events, failure)
 		} else {
-			// All that a cluster knows of a remote node is its connection.
-			remotes = append(remotes, model.ResourceFail{Resource: node}, model.ResourceCannotStart{Resource: node})
+			scenario.Events = append(scenario.Events, settle.OnConnection(failure)...)
 		}
 	}
-	quorum := s.status.Quorum && s.votes(nodes...).Quorum()
-	if s.Quorum != nil {
-		quorum = *s.Quorum
-	}
-	if len(voters) > 0 && quorum != s.status.Quorum {
-		scenario.Events = []model.Event{model.Quorum{Present: quorum}}
-	}
-	scenario.Events = slices.Concat(scenario.Events, voters, remotes)
 	return scenario
 }
 
@@ -145,13 +136,13 @@ func (s *sweeper) resourceFailures() (scenarios []Scenario) {
 
 // try fills in what comes of a scenario.
 func (s *sweeper) try(ctx context.Context, scenario *Scenario) error {
-	run, err := settle.From(ctx, s.engine, scenario.Events, s.opts...)
+	run, events, err := s.Voting.settleFrom(ctx, s.engine, scenario.Events, s.opts)
 	if err != nil {
 		return err
 	}
 	after := run.Last.After
-	scenario.Quorum, scenario.Settled, scenario.Fenced = after.Quorum, run.Settled, fencedIn(run.Steps)
-	scenario.Effects, scenario.Capacity = s.before.effects(censusOf(after), run.Steps), capacityOf(after)
+	scenario.Events, scenario.Quorum, scenario.Settled, scenario.Fenced = events, after.Quorum, run.Settled, fencedIn(run.Steps)
+	scenario.Effects, scenario.Capacity = s.before.effects(run), capacityOf(after)
 
 	with := func(kind EffectKind) []string {
 		ids := []string{}
@@ -163,10 +154,10 @@ func (s *sweeper) try(ctx context.Context, scenario *Scenario) error {
 		return ids
 	}
 	scenario.Lost, scenario.Unpromoted, scenario.Moved, scenario.Restarted = with(Lost), with(Unpromoted), with(Moved), with(Restarted)
-	scenario.Unmet = slices.DeleteFunc(with(Lost), func(id string) bool {
+	scenario.Unmet = slices.DeleteFunc(append(with(Lost), with(Stopping)...), func(id string) bool {
 		isConnection := slices.Contains(scenario.FailedNodes, id) && s.status.Node(id).Kind == pengine.RemoteNode
 		return !s.requires(id) || isConnection && s.required == nil
 	})
-	scenario.Causes, err = s.causes(ctx, scenario, run.Last)
+	scenario.Losses, err = lossesOf(ctx, scenario.Effects, s.status, run.Last, s.opts)
 	return err
 }

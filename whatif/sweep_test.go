@@ -77,11 +77,19 @@ func TestSweepLosses(t *testing.T) {
 		"not required":    {shop + pinned, whatif.SweepOptions{Require: []string{"web", "dbs"}}, ""},
 		"remote":          {shop + edge, whatif.SweepOptions{}, "far fails [sensor]"},
 		"pairs":           {shop, whatif.SweepOptions{Nodes: 2, Require: []string{"ip"}}, "n1 and n2 fail [ip], n1 and n3 fail [ip], n2 and n3 fail [ip]"},
-		"quorum kept":     {shop, whatif.SweepOptions{Nodes: 2, Quorum: new(true)}, ""},
-		"quorum device":   {shop, whatif.SweepOptions{Nodes: 2, ExtraVotes: 2}, ""},
+		"quorum kept":     {shop, whatif.SweepOptions{Nodes: 2, Voting: whatif.Voting{Quorum: new(true)}}, ""},
+		"quorum device":   {shop, whatif.SweepOptions{Nodes: 2, Voting: whatif.Voting{ExtraVotes: 2}}, ""},
 		"two nodes":       {pair, whatif.SweepOptions{}, ""},
-		"two nodes alone": {pair, whatif.SweepOptions{NoTwoNode: true}, "a fails [fence x], b fails [fence x]"},
-		"on-fail=block":   {pair + "primitive y Dummy op monitor interval=5s on-fail=block", whatif.SweepOptions{Resources: true}, "y fails on a [y]"},
+		"two nodes alone": {pair, whatif.SweepOptions{Voting: whatif.Voting{NoTwoNode: true}}, "a fails [fence x], b fails [fence x]"},
+		"stop that waits": {
+			shop + "primitive app Dummy\nlocation app-1 app 100: n1\nprimitive base Dummy\nlocation base-2 base 100: n2\norder first base app",
+			whatif.SweepOptions{Nodes: 2, Require: []string{"base"}}, "n1 and n2 fail [base], n1 and n3 fail [base], n2 and n3 fail [base]",
+		},
+		"fencing costs quorum": {
+			pair + "primitive y Dummy op monitor interval=5s on-fail=fence",
+			whatif.SweepOptions{Resources: true, Require: []string{"y"}, Voting: whatif.Voting{NoTwoNode: true}}, "a fails [y], b fails [y], y fails on a [y]",
+		},
+		"on-fail=block": {pair + "primitive y Dummy op monitor interval=5s on-fail=block", whatif.SweepOptions{Resources: true}, "y fails on a [y]"},
 	} {
 		result := swept(t, running(t, test.config), test.options)
 		var got []string
@@ -107,8 +115,8 @@ property stonith-enabled=false placement-strategy=utilization`), whatif.SweepOpt
 	if want := []whatif.Capacity{{Name: "ram", Total: 12, Free: 6}, {Name: "ram", Total: 4, Free: 4}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if !slices.Equal(result.SinglePoints, []string{"a fails"}) || !strings.Contains(worst.Causes["vm"], "ram") {
-		t.Errorf("single points: %v, causes: %v", result.SinglePoints, worst.Causes)
+	if !slices.Equal(result.SinglePoints, []string{"a fails"}) || !strings.Contains(worst.Losses[0].Reason, "ram") {
+		t.Errorf("single points: %v, causes: %v", result.SinglePoints, worst.Losses)
 	}
 }
 

@@ -42,7 +42,7 @@ for an error.`,
 			case f.failures.Nodes < 1:
 				return errors.New("--nodes must be at least 1")
 			}
-			for _, name := range []string{"nodes", "resources", "require", "extra-votes"} {
+			for _, name := range append([]string{"nodes", "resources", "require"}, votingFlagNames...) {
 				if cmd.Flags().Changed(name) && !f.sweep {
 					return errors.New("--" + name + " needs --sweep")
 				}
@@ -57,7 +57,7 @@ for an error.`,
 	flags.IntVar(&f.failures.Nodes, "nodes", 1, "in the sweep, fail up to `N` nodes at once")
 	flags.BoolVar(&f.failures.Resources, "resources", false, "in the sweep, also fail each resource")
 	flags.StringSliceVar(&f.failures.Require, "require", nil, "in the sweep, count only what happens to `RESOURCE`")
-	flags.IntVar(&f.failures.ExtraVotes, "extra-votes", 0, "in the sweep, count `N` votes for a quorum device")
+	registerVoting(flags, &f.failures.Voting)
 	flags.BoolVar(&f.options.ShowValues, "show-values", false, "show the values of resource parameters, even passwords")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	f.register(cmd)
@@ -90,7 +90,10 @@ func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
 	}
 	printWarnings(cmd, difference.Warnings, false)
 	if f.asJSON {
-		err = writeIndented(cmd.OutOrStdout(), difference)
+		err = writeJSON(cmd.OutOrStdout(), struct {
+			jsonHeader
+			*whatif.Difference
+		}{jsonV1, difference})
 	} else {
 		err = difference.WriteText(cmd.OutOrStdout())
 	}

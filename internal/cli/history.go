@@ -43,7 +43,10 @@ The values of resource parameters are hidden, since they may be passwords.`,
 				warnf(cmd, "left out %s", file.Error)
 			}
 			if asJSON {
-				return writeIndented(cmd.OutOrStdout(), timeline)
+				return writeJSON(cmd.OutOrStdout(), struct {
+					jsonHeader
+					*whatif.Timeline
+				}{jsonV1, timeline})
 			}
 			return timeline.WriteText(cmd.OutOrStdout())
 		},

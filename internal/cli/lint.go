@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +55,7 @@ notes or nothing, and 2 if a file could not be checked.`,
 	}
 	l.in.register(cmd)
 	flags := cmd.Flags()
-	flags.BoolVar(&l.json, "json", false, "write the findings as JSON")
+	flags.BoolVar(&l.json, "json", false, "print JSON")
 	flags.StringVarP(&l.events.date, "set-datetime", "t", "", "judge bans and date rules as of `DATE` (ISO 8601)")
 	flags.Func("ignore", "leave out `RULE`; repeat the flag, or separate rules by commas", l.ignore)
 	// This fails only for a flag that does not exist.
@@ -101,11 +100,10 @@ func (l *linter) run(cmd *cobra.Command, files []string) error {
 	switch {
 	case failed == len(files):
 	case l.json:
-		out := json.NewEncoder(cmd.OutOrStdout())
-		out.SetIndent("", "  ")
-		err = out.Encode(struct {
+		err = writeJSON(cmd.OutOrStdout(), struct {
+			jsonHeader
 			Findings []lint.Finding `json:"findings"`
-		}{findings})
+		}{jsonV1, findings})
 	case len(findings) > 0 || failed == 0:
 		err = writeFindings(cmd.OutOrStdout(), findings)
 	}

@@ -46,7 +46,7 @@ func TestLintCommand(t *testing.T) {
 }
 
 func TestLintJSON(t *testing.T) {
-	if stdout, _, _ := runLint(soundCluster, "lint", "-", "--json"); stdout != "{\n  \"findings\": []\n}\n" {
+	if stdout, _, _ := runLint(soundCluster, "lint", "-", "--json"); stdout != "{\n  \"format_version\": 1,\n  \"findings\": []\n}\n" {
 		t.Errorf("got %q for a sound cluster", stdout)
 	}
 	stdout, _, status := runLint(soundCluster+"location l a 5: n22", "lint", "-", "--json")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -51,10 +52,7 @@ parameters, so it can be attached to a ticket.`,
 				return err
 			}
 			printWarnings(cmd, result.Warnings, false)
-			opts := report.Options{Title: title, Notes: in.pageNotes(scenario.openedCluster)}
-			if title == "" && args[0] != "-" {
-				opts.Title = filepath.Base(args[0])
-			}
+			opts := report.Options{Title: cmp.Or(title, pageTitle(args[0])), Notes: in.pageNotes(scenario.openedCluster)}
 			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster, lint.Options{Time: result.Time}); err != nil {
 				return err
 			}
@@ -65,6 +63,13 @@ parameters, so it can be attached to a ticket.`,
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the page to `FILE`")
 	cmd.Flags().StringVar(&title, "title", "", "call the page `TEXT` instead of by the file's name")
 	return cmd
+}
+
+func pageTitle(file string) string {
+	if file == "-" {
+		return ""
+	}
+	return filepath.Base(file)
 }
 
 // pageNotes tell the reader of a page how the cluster differs from its file.

@@ -6,22 +6,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/rollout"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 // rolloutClusterFlags name the cluster on which a rollout is played out.
 type rolloutClusterFlags struct {
-	file       string
-	plays      []int
-	extraVotes int
-	twoNode    bool
-	source     clusterFlags
+	file   string
+	plays  []int
+	voting whatif.Voting
+	source clusterFlags
 }
 
 func (f *rolloutClusterFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "cluster", "", "take each batch out of the cluster in `FILE`")
 	cmd.Flags().IntSliceVar(&f.plays, "play", nil, "take nodes out in play `N` (default: the plays with a serial)")
-	cmd.Flags().IntVar(&f.extraVotes, "extra-votes", 0, "count `N` votes for a quorum device")
-	cmd.Flags().BoolVar(&f.twoNode, "two-node", true, "let either node of a pair keep quorum")
+	registerVoting(cmd.Flags(), &f.voting)
 	f.source.register(cmd)
 }
 
@@ -30,7 +29,7 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedCluster, error) {
 	if f.file != "" {
 		return f.source.open(cmd, f.file)
 	}
-	for _, name := range []string{"cluster", "play", "extra-votes", "two-node", "from", "set", "start", "promotion-score"} {
+	for _, name := range append([]string{"cluster", "play", "from", "set", "start", "promotion-score"}, votingFlagNames...) {
 		if cmd.Flags().Changed(name) {
 			return nil, fmt.Errorf("--%s needs a cluster: --cluster FILE", name)
 		}
@@ -39,11 +38,11 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedCluster, error) {
 }
 
 func (f *rolloutClusterFlags) assess(cmd *cobra.Command, result *rollout.Result, cluster *openedCluster) (*rollout.Impact, error) {
-	options := rollout.ClusterOptions{ExtraVotes: f.extraVotes, NoTwoNode: !f.twoNode, Engine: cluster.options}
+	options := rollout.AssessOptions{Voting: f.voting}
 	for _, number := range f.plays {
 		options.Plays = append(options.Plays, number-1)
 	}
-	impact, err := rollout.Assess(cmd.Context(), result, cluster.Cluster, options)
+	impact, err := rollout.Assess(cmd.Context(), result, cluster.Cluster, options, cluster.options...)
 	if err != nil {
 		return nil, err
 	}

@@ -4,25 +4,21 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
-	"github.com/pacesim/pacesim/render"
 	"github.com/pacesim/pacesim/report"
 	"github.com/pacesim/pacesim/whatif"
 )
 
 type sweepFlags struct {
 	scenarioFlags
-	options       whatif.SweepOptions
-	show          render.SweepOptions
-	twoNode, json bool
-	html          string
+	options   whatif.SweepOptions
+	all, json bool
+	html      string
 }
 
 func sweepCommand() *cobra.Command {
@@ -46,6 +42,8 @@ The exit status is 1 if some failure loses a resource, and 2 for an error.`,
 				return errors.New(`sweep takes one file, or "-" for standard input`)
 			case f.html != "" && isSameFile(args[0], f.html):
 				return errors.New("--html would overwrite the cluster's file")
+			case f.html == "-" && f.json:
+				return errors.New("--json and --html cannot both write to standard output")
 			case f.options.Nodes < 1:
 				return errors.New("--nodes must be at least 1")
 			}
@@ -58,26 +56,16 @@ The exit status is 1 if some failure loses a resource, and 2 for an error.`,
 	flags.IntVar(&f.options.Nodes, "nodes", 1, "fail up to `N` nodes at once")
 	flags.BoolVar(&f.options.Resources, "resources", false, "also fail each resource")
 	flags.StringSliceVar(&f.options.Require, "require", nil, "let only the loss of `RESOURCE` set the exit status")
-	flags.Func("quorum", "whatever the votes say, a node's failure leaves quorum `BOOL`", f.setQuorum)
-	flags.IntVar(&f.options.ExtraVotes, "extra-votes", 0, "count `N` votes for a quorum device")
-	flags.BoolVar(&f.twoNode, "two-node", true, "let either node of a pair keep quorum")
+	registerVoting(flags, &f.options.Voting)
 	flags.Func("shard", "try only part `I/N` of the failures", f.setShard)
 	flags.IntVar(&f.options.Workers, "workers", 0, "try `N` failures at once (default: one for each core)")
-	flags.BoolVar(&f.show.All, "all", false, "show every failure, and every name")
+	flags.BoolVar(&f.all, "all", false, "show every failure, and every name")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 	flags.StringVar(&f.html, "html", "", "also write a page of failures against services to `FILE`")
 	f.clusterFlags.register(cmd)
 	f.events.registerDate(flags)
 	f.events.registerAdmin(flags)
 	return cmd
-}
-
-func (f *sweepFlags) setQuorum(text string) error {
-	present, valid := model.Bool(text).Value()
-	if f.options.Quorum = &present; !valid {
-		return errors.New("it must be true or false")
-	}
-	return nil
 }
 
 func (f *sweepFlags) setShard(text string) error {
@@ -97,14 +85,13 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 	}
 	cluster, options := s.Cluster, s.options
 	if len(s.events) > 0 {
-		settlement, err := s.settle(cmd.Context())
+		settlement, err := f.options.Voting.Settle(cmd.Context(), cluster, s.events, options...)
 		if err != nil {
 			return err
 		}
 		cluster, options = settlement.Cluster, append(options, pengine.WithTime(settlement.Last.Time))
 	}
 
-	f.options.NoTwoNode = !f.twoNode
 	bar := progressBarOn(cmd.ErrOrStderr())
 	f.options.Progress = bar.draw
 	result, err := whatif.Sweep(cmd.Context(), cluster, f.options, options...)
@@ -112,23 +99,30 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
-	if err = cmp.Or(f.write(cmd, file, result), err); err == nil && !result.Survives() {
+	if err = cmp.Or(f.write(cmd, result, report.Options{Title: pageTitle(file), Notes: f.pageNotes(s.openedCluster)}), err); err == nil && !result.Survives() {
 		err = &exitError{status: 1}
 	}
 	return err
 }
 
-func (f *sweepFlags) write(cmd *cobra.Command, file string, result *whatif.SweepResult) error {
+func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult, page report.Options) error {
 	if f.html != "" {
 		err := saveFile(cmd, f.html, func(w io.Writer) error {
-			return report.WriteSweep(w, result, report.Options{Title: filepath.Base(file)})
+			return report.WriteSweep(w, result, page)
 		})
 		if err != nil || f.html == "-" {
 			return err
 		}
 	}
-	if f.json {
-		return render.SweepJSON(cmd.OutOrStdout(), result)
+	switch out := cmd.OutOrStdout(); {
+	case f.json:
+		return writeJSON(out, struct {
+			jsonHeader
+			*whatif.SweepResult
+		}{jsonV1, result})
+	case f.all:
+		return result.WriteFullText(out)
+	default:
+		return result.WriteText(out)
 	}
-	return render.Sweep(cmd.OutOrStdout(), result, f.show)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 
 // testReport is the JSON of the test command.
 type testReport struct {
+	jsonHeader
 	Passed    int                `json:"passed"`
 	Failed    int                `json:"failed"`
 	Broken    int                `json:"broken"`
@@ -74,7 +74,7 @@ be run.`,
 	flags.BoolVar(&f.options.Update, "update", false, "record the plan of each scenario whose expectations are met")
 	flags.StringVar(&f.cluster, "cluster", "", "test the cluster in `FILE`, whichever one the scenarios name")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit XML report to `FILE`")
-	flags.BoolVar(&f.asJSON, "json", false, "write the results as JSON")
+	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the expectations that are met, too")
 	return cmd
 }
@@ -93,7 +93,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.asJSON || f.junit == "-" {
 		text = io.Discard
 	}
-	var report testReport
+	report := testReport{jsonHeader: jsonV1}
 	for _, file := range files {
 		result := scenario.Run(cmd.Context(), file, f.options)
 		if err := cmd.Context().Err(); err != nil {
@@ -111,7 +111,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 	}
 	if f.asJSON {
-		if err := writeIndented(cmd.OutOrStdout(), report); err != nil {
+		if err := writeJSON(cmd.OutOrStdout(), report); err != nil {
 			return err
 		}
 	}
@@ -122,13 +122,6 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 		return &exitError{status: 1}
 	}
 	return nil
-}
-
-func writeIndented[T any](w io.Writer, value T) error {
-	out := json.NewEncoder(w)
-	out.SetIndent("", "  ")
-	out.SetEscapeHTML(false)
-	return out.Encode(value)
 }
 
 func (r *testReport) add(result *scenario.Result) {

@@ -3,6 +3,7 @@
 // The kinds of effect, the worst first, each with its mark and its words.
 const EFFECTS = {
   lost: ["stopped", "is lost"],
+  stopping: ["blocked", "waits to stop"],
   unpromoted: ["demoted", "is promoted nowhere"],
   moved: ["moved", "moves"],
   restarted: ["restarted", "restarts"],

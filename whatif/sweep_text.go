@@ -1,0 +1,207 @@
+package whatif
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/term"
+)
+
+// Unless it is full, a report has at most this many rows, explained scenarios and names
+// in one list.
+const (
+	sweepRows   = 40
+	sweepCauses = 10
+	sweepNames  = 3
+)
+
+// WriteText writes the result for a person to read, in colour on a terminal: a table
+// of the failures, the cause of each loss, the single points of failure, and the
+// capacity that remains. It cuts long lists short.
+func (r *SweepResult) WriteText(w io.Writer) error { return sweepReport{newPage(w), r, false}.write() }
+
+// WriteFullText is like [SweepResult.WriteText], but leaves nothing out.
+func (r *SweepResult) WriteFullText(w io.Writer) error {
+	return sweepReport{newPage(w), r, true}.write()
+}
+
+type sweepReport struct {
+	page
+	*SweepResult
+	full bool
+}
+
+func (s sweepReport) write() error {
+	if err := s.table(); err != nil {
+		return err
+	}
+	s.causes()
+	s.singlePoints()
+	s.capacity()
+	s.section("Assumed:", s.Assumptions)
+	s.verdict()
+	return s.Flush()
+}
+
+// limit returns how many of n items are shown.
+func (s sweepReport) limit(n, most int) int {
+	if s.full || n <= most+1 {
+		return n
+	}
+	return most
+}
+
+func (s sweepReport) list(names []string, most int) string {
+	shown := s.limit(len(names), most)
+	return strings.Join(names[:shown], ", ") + when(shown < len(names), " and "+strconv.Itoa(len(names)-shown)+" more")
+}
+
+// cell names a few resources, and counts many.
+func (s sweepReport) cell(names []string) string {
+	if s.limit(len(names), sweepNames-1) < len(names) {
+		return strconv.Itoa(len(names)) + " resources"
+	}
+	return cmp.Or(strings.Join(names, ", "), "-")
+}
+
+func (s sweepReport) table() error {
+	var header []string
+	for _, title := range []string{"FAILURE", "LOST", "UNPROMOTED", "MOVED", "RESTARTED"} {
+		header = append(header, s.style.Bold(title))
+	}
+	paint := func(colour func(string) string, names []string) string {
+		if len(names) == 0 {
+			colour = s.style.Dim
+		}
+		return colour(s.cell(names))
+	}
+	rows, shown := [][]string{header}, s.limit(len(s.Scenarios), sweepRows)
+	for _, scenario := range s.Scenarios[:shown] {
+		rows = append(rows, []string{
+			term.Safe(scenario.Name), paint(s.style.Bad, scenario.Lost), paint(s.style.Caution, scenario.Unpromoted),
+			paint(term.Safe, scenario.Moved), paint(term.Safe, scenario.Restarted), s.style.Caution(s.remarks(&scenario)),
+		})
+	}
+	err := term.Table(s, "", rows)
+	if rest := len(s.Scenarios) - shown; rest > 0 {
+		fmt.Fprintln(s, s.style.Dim("and "+strconv.Itoa(rest)+" more, none of them worse"))
+	}
+	return err
+}
+
+func (s sweepReport) remarks(scenario *Scenario) string {
+	others := slices.DeleteFunc(slices.Clone(scenario.Fenced), func(node string) bool { return slices.Contains(scenario.FailedNodes, node) })
+	var stopping []string
+	for _, loss := range scenario.Losses {
+		if loss.Kind == Stopping {
+			stopping = append(stopping, loss.Resource)
+		}
+	}
+	remarks := []string{
+		when(!scenario.Quorum, "no quorum"), when(len(stopping) > 0, s.cell(stopping)+" stopping"),
+		when(!scenario.Settled, "never settles"), when(len(others) > 0, "fences "+s.list(others, 1)),
+	}
+	return strings.Join(slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }), "; ")
+}
+
+func (s sweepReport) section(title string, lines []string) {
+	if len(lines) > 0 {
+		fmt.Fprintf(s, "\n%s\n", s.style.Bold(title))
+	}
+	for _, line := range lines {
+		fmt.Fprintf(s, "  %s\n", term.Safe(line))
+	}
+}
+
+func (s sweepReport) causes() {
+	harmful := slices.DeleteFunc(slices.Clone(s.Scenarios), func(scenario Scenario) bool { return len(scenario.Losses) == 0 })
+	shown := s.limit(len(harmful), sweepCauses)
+	for _, scenario := range harmful[:shown] {
+		lines := s.byReason(scenario.Losses)
+		if most := s.limit(len(lines), sweepCauses); most < len(lines) {
+			lines = append(lines[:most], "and "+strconv.Itoa(len(lines)-most)+" more causes")
+		}
+		s.section("If "+scenario.Name+":", lines)
+	}
+	if rest := len(harmful) - shown; rest > 0 {
+		fmt.Fprintf(s, "\n%s\n", s.style.Dim("The causes of "+strconv.Itoa(rest)+" more are not shown."))
+	}
+}
+
+// byReason returns a line for each reason, which names the resources that share it.
+func (s sweepReport) byReason(losses []Loss) (lines []string) {
+	fate := func(l Loss) string { return string(l.Kind) + " because " + l.Reason + "." }
+	for _, group := range groupedBy(losses, fate) {
+		var ids []string
+		for _, loss := range group {
+			ids = append(ids, loss.Resource)
+		}
+		verb := " is "
+		if len(ids) > 1 {
+			verb = " are "
+		}
+		lines = append(lines, s.list(ids, sweepNames)+verb+fate(group[0]))
+	}
+	return lines
+}
+
+func (s sweepReport) singlePoints() {
+	var points []string
+	for _, scenario := range s.Scenarios {
+		switch {
+		case !slices.Contains(s.SinglePoints, scenario.Name):
+		case scenario.FailedResource != "":
+			points = append(points, scenario.FailedResource+" on "+scenario.FailedOn)
+		default:
+			points = append(points, scenario.FailedNodes[0])
+		}
+	}
+	fmt.Fprintf(s, "\n%s %s\n", s.style.Bold("Single points of failure:"), term.Safe(cmp.Or(s.list(points, sweepCauses), "none")))
+	if len(s.Stopped) > 0 {
+		fmt.Fprintf(s, "%s %s\n", s.style.Bold("Stopped before any failure:"), term.Safe(s.list(s.Stopped, sweepCauses)))
+	}
+}
+
+func (s sweepReport) capacity() {
+	lines := []string{fmt.Sprintf("votes: %d of %d present, %d to spare", s.Votes.Present, s.Votes.Total, max(s.Votes.Present-s.Votes.Needed, 0))}
+	for _, now := range s.Capacity {
+		least, where := now, ""
+		for _, scenario := range s.Scenarios {
+			for _, left := range scenario.Capacity {
+				if left.Name == now.Name && left.Free < least.Free {
+					least, where = left, scenario.Name
+				}
+			}
+		}
+		line := fmt.Sprintf("%s: %d of %d free", now.Name, now.Free, now.Total)
+		lines = append(lines, line+when(where != "", fmt.Sprintf("; at worst %d of %d, if %s", least.Free, least.Total, where)))
+	}
+	s.section("Remaining capacity:", lines)
+}
+
+func (s sweepReport) verdict() {
+	unmet, lost, endless := 0, 0, 0
+	for _, scenario := range s.Scenarios {
+		unmet, lost = unmet+min(len(scenario.Unmet), 1), lost+min(len(scenario.Lost), 1)
+		if !scenario.Settled {
+			endless++
+		}
+	}
+	what := " a " + when(unmet < lost, "required ") + "resource."
+	tried := counted(len(s.Scenarios), "failure")
+	verdict := s.style.Good("None of " + tried + " loses" + what)
+	if unmet > 0 {
+		verdict = s.style.Bad(strconv.Itoa(unmet) + " of " + tried + " lose" + when(unmet == 1, "s") + what)
+	}
+	if endless > 0 {
+		verdict += " " + s.style.Caution("After "+strconv.Itoa(endless)+", the cluster never settles.")
+	}
+	if s.Untried > 0 {
+		verdict += " " + s.style.Caution("Interrupted, with "+strconv.Itoa(s.Untried)+" untried.")
+	}
+	fmt.Fprintf(s, "\n%s\n", verdict)
+}
