@@ -15,7 +15,7 @@ type Answer struct {
 	State    State  `json:"state"`
 	// Summary is one sentence that gives the outcome and its root causes.
 	Summary string `json:"summary"`
-	// Causes are the root causes: the leaves of Steps that are not asides.
+	// Causes are the root causes, 64 at most. Steps lead to each, and asides do not count.
 	Causes []Cause `json:"causes"`
 	// Steps lead from the outcome down to the causes.
 	Steps []Step `json:"steps,omitempty"`

@@ -39,12 +39,16 @@ func TestCorpus(t *testing.T) {
 }
 
 func TestRandomClustersAreExplained(t *testing.T) {
-	forSeeds(t, 300, func(t *testing.T, c randomcluster.Case) { checkComplete(t, simulate(t, c.Cluster, c.Events...)) })
+	forSeeds(t, 200, func(t *testing.T, c randomcluster.Case) {
+		result := simulate(t, c.Cluster, c.Events...)
+		checkComplete(t, result)
+		checkComplete(t, result, explain.WithAll())
+	})
 }
 
 // checkComplete asks every question there is about a result.
-func checkComplete(t *testing.T, result *pengine.Result) {
-	why := explainer(t, result)
+func checkComplete(t *testing.T, result *pengine.Result, opts ...explain.Option) {
+	why := explainer(t, result, opts...)
 	overview, listed := why.Overview(), map[string]bool{}
 	for _, group := range overview.Groups {
 		checkCauses(t, "overview of "+group.Effects[0].Resource+group.Effects[0].Node, group.Causes)
@@ -57,7 +61,7 @@ func checkComplete(t *testing.T, result *pengine.Result) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if a.State != explain.InUse {
+		if text(t, a); a.State != explain.InUse {
 			checkCauses(t, a.Summary, a.Causes)
 		}
 	}

@@ -1,0 +1,241 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// promotionSteps returns what an instance's promotion score is made of.
+func (e *Explainer) promotionSteps(instance *sched.Resource) (steps []sched.Step) {
+	n := instance.PlannedNode()
+	for _, step := range instance.Trace.Promotion {
+		if step.Cause.Kind != sched.CloneScore {
+			step.Node = n
+			steps = append(steps, step)
+			continue
+		}
+		// The clone's table holds the rest, beside the instance's own share.
+		steps = append(steps, only(e.stepsOn(instance.Parent, n), func(s sched.Step) bool { return s.Cause.Kind != sched.Promotion })...)
+	}
+	return steps
+}
+
+func promotionScore(instance *sched.Resource) model.Score {
+	if steps := instance.Trace.Promotion; len(steps) > 0 {
+		return steps[len(steps)-1].After
+	}
+	return 0
+}
+
+// chosen tells why an instance is picked for promotion.
+func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
+	if leaf := firstLeaf(instance); instance.PlannedNode() == nil {
+		return nil // an ordering has since taken its node away
+	} else if !leaf.Is(sched.Managed) {
+		return e.unmanaged(leaf)
+	}
+	rivals := only(instance.Parent.Children, func(other *sched.Resource) bool {
+		return lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() != nil
+	})
+	if len(rivals) > 0 {
+		best := slices.MaxFunc(rivals, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
+		reasons = e.outranks(instance, best)
+	} else {
+		pro, contra := differences(e.promotionSteps(instance), nil)
+		score := fact(sched.Promotion, instance, one(instance.PlannedNode()), "%s has a promotion score of %s on %s",
+			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
+		reasons = []*reason{score.since(append(e.sayLargest(instance, pro), asides(e.sayLargest(instance, contra)...)...)...)}
+	}
+	return also(e.succession(instance), reasons...)
+}
+
+// succession tells why the instances that are promoted now cannot stay so,
+// apart from those that merely score less than this one.
+func (e *Explainer) succession(instance *sched.Resource) (reasons []*reason) {
+	for _, other := range instance.Parent.Children {
+		outranked := lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() == other.CurrentNode()
+		if other.OverallRole() == sched.Promoted && other.OverallNextRole() != sched.Promoted && !outranked {
+			link := fact(sched.Promotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(distinct(other.Active)))
+			reasons = also(reasons, link.onlySince(e.deposed(other))...)
+		}
+	}
+	return reasons
+}
+
+// deposed tells why an instance that is promoted does not stay so.
+func (e *Explainer) deposed(instance *sched.Resource) []*reason {
+	switch n := instance.CurrentNode(); {
+	case n != nil && instance.PlannedNode() != n:
+		return e.notOn(instance, one(n))
+	case n != nil && n.Is(sched.NeedsReset):
+		return e.unclean(n)
+	}
+	return e.passedOver(instance)
+}
+
+// outranks tells why one instance is promoted rather than another that could be.
+func (e *Explainer) outranks(winner, loser *sched.Resource) []*reason {
+	if leaf := firstLeaf(winner); !leaf.Is(sched.Managed) {
+		link := fact(sched.PromotedMax, winner, winner.Active, "%s is left promoted on %s, and promoted-max=%d allows no more",
+			winner.Name, listNodes(winner.Active), winner.Parent.Limits.PromotedMax)
+		return []*reason{link.setting("promoted-max").since(e.unmanaged(leaf)...)}
+	}
+	here, there, won, lost := winner.PlannedNode(), loser.PlannedNode(), promotionScore(winner), promotionScore(loser)
+	pro, contra := differences(e.promotionSteps(winner), e.promotionSteps(loser))
+	limit := winner.Parent.Limits.PromotedMax
+	contest := fact(sched.PromotedMax, winner, one(here), "the promotion score is %s on %s against %s on %s, and promoted-max=%d",
+		won, here.Name, lost, there.Name, limit).setting("promoted-max")
+	contest.mendedBy(func() []remedy { return movePromoted(loser.Top(), hostOf(there)) })
+	if won > lost {
+		return []*reason{contest.since(append(e.sayLargest(winner, pro), asides(e.sayLargest(loser, contra)...)...)...)}
+	}
+	tie := "comes first in the order of placement"
+	if role := winner.OverallRole(); role > loser.OverallRole() {
+		tie = "is " + strings.ToLower(string(role.Name())) + " already"
+	}
+	contest.Text = here.Name + " ties with " + there.Name + " at a promotion score of " + won.String() + " and its instance " + tie
+	return []*reason{contest.detail("promoted-max=%d allows no more.", limit)}
+}
+
+// passedOver tells why an instance is not picked for promotion.
+func (e *Explainer) passedOver(instance *sched.Resource) []*reason {
+	return e.once(about(whyUnpromoted, int32(instance.ID), nil), func() []*reason { return e.allPassedOver([]*sched.Resource{instance}) })
+}
+
+// allPassedOver is passedOver for instances of one clone. Those with one reason share it.
+func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reason) {
+	var steps []sched.Step
+	for _, instance := range instances {
+		if hosts := e.hosts(instance); len(hosts) > 1 {
+			split := fact(sched.MetaAttribute, instance, hosts, "the members of %s are spread over %s (collocated=false)", instance.Name, listNodes(hosts))
+			reasons = also(reasons, split.setting("collocated").detail("Only an instance that is all on one node can be promoted."))
+			continue
+		} else if len(hosts) == 0 {
+			reasons = also(reasons, e.nowhere(instance)...)
+			continue
+		}
+		switch cause := lastNote(instance, sched.AboutPromotion); cause.Kind {
+		case sched.NegativePromotionScore:
+			if member := cause.Resource; member != instance {
+				said := fact(sched.MetaAttribute, member, nil, "%s has priority=%s", nameOf(member), cause.Value).setting("priority")
+				reasons = also(reasons, said.detail("A member with a negative priority keeps its group from being promoted."))
+				break
+			}
+			steps = append(steps, drawbacks(e.promotionSteps(instance))...)
+		case sched.Promotion: // it was picked, and then held back
+			reasons = also(reasons, e.heldBelow(firstLeaf(instance), sched.Promoted)...)
+		case sched.PromotedMax:
+			if winners := promotedInstances(instance); len(winners) > 0 {
+				last := slices.MinFunc(winners, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
+				reasons = also(reasons, e.outranks(last, instance)...)
+				break
+			}
+			for _, other := range instance.Parent.Children {
+				if lastNote(other, sched.AboutPromotion).Kind == sched.Promotion {
+					reasons = also(reasons, e.passedOver(other)...)
+				}
+			}
+			if instance.Parent.Limits.PromotedMax == 0 {
+				reasons = also(reasons, e.say(cause, instance)...)
+			}
+		default:
+			reasons = also(reasons, e.say(cause, instance)...)
+		}
+	}
+	for _, part := range partition(steps, originOf) {
+		on := func(instance *sched.Resource) bool { return instance.PlannedNode() == part[0].Node }
+		reasons = also(reasons, e.sayInfluence(instances[slices.IndexFunc(instances, on)], part)...)
+	}
+	return reasons
+}
+
+// drawbacks returns the steps that make a promotion score negative.
+func drawbacks(steps []sched.Step) []sched.Step {
+	bans := only(steps, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
+	if len(bans) > 0 {
+		return bans
+	}
+	return only(steps, func(s sched.Step) bool { return s.Amount < 0 })
+}
+
+// notPromotedOn tells why a clone or bundle is promoted on none of the nodes,
+// which are all if nil.
+func (e *Explainer) notPromotedOn(r *sched.Resource, nodes []*sched.Node) []*reason {
+	clone := cloneOf(r)
+	if clone == nil || !clone.Is(sched.Promotable) {
+		return []*reason{e.notPromotable(r, clone)}
+	}
+	if nodes == nil || len(promotedInstances(clone)) == 0 && len(nodes) > 1 {
+		nodes = e.candidates(clone.Top())
+	}
+	return e.once(about(whyUnpromoted, int32(clone.ID), nodes), func() []*reason {
+		if len(e.hosts(clone.Top())) == 0 {
+			return e.nowhere(clone.Top())
+		}
+		present := only(clone.Children, func(instance *sched.Resource) bool { return isOn(instance, nodes) })
+		slices.SortFunc(present, func(a, b *sched.Resource) int { return value.CompareNames(e.hosts(a)[0].Name, e.hosts(b)[0].Name) })
+		reasons := e.allPassedOver(only(present, func(instance *sched.Resource) bool { return instance.OverallNextRole() != sched.Promoted }))
+		empty := only(nodes, func(n *sched.Node) bool {
+			return !slices.ContainsFunc(present, func(instance *sched.Resource) bool { return isOn(instance, one(n)) })
+		})
+		if clone.Parent != nil {
+			for _, replica := range clone.Parent.Replicas {
+				if slices.Contains(empty, replica.Container.Assigned) {
+					reasons = also(reasons, e.nowhere(replica.Instance)...)
+				}
+			}
+		}
+		if len(present) >= int(clone.Limits.Max) && len(nodes) > 1 {
+			return reasons // every instance is accounted for
+		}
+		return also(reasons, e.notOn(clone.Top(), empty)...)
+	})
+}
+
+// promotionAttribute tells what the nodes' promotion attributes say.
+func (e *Explainer) promotionAttribute(f influence) *reason {
+	c, nodes := f.cause(), f.nodes()
+	if c.Kind == sched.NoPromotionScore {
+		name := "master-" + nameOf(c.Resource)
+		said := fact(c.Kind, c.Resource, nodes, "%s has no promotion score on %s", nameOf(c.Resource), listNodes(nodes)).setting(name)
+		if nodes[0].Attributes.Has(name) {
+			return said.detail("The node attribute %s does not count until the instance has run there, or while it may not.", name)
+		}
+		said.detail("Its agent sets the node attribute %s once an instance is fit to be promoted: see the agent's log.", name)
+		if other := meant(name, e.attributeNames()); other != "" && e.named[other[min(len("master-"), len(other)):]] == nil {
+			said.detail("There is an attribute %s, which does not count.", other)
+		}
+		return said
+	}
+	said := fact(c.Kind, c.Resource, nodes, "the promotion score %s is %s", c.Name, perNode(nodes, func(n *sched.Node) string { return f.on(n).Cause.Value }))
+	if f[0].Amount < 0 {
+		said.detail("The agent sets that node attribute below zero when the instance must not be promoted, as when its data is behind.")
+	}
+	return said.setting(c.Name)
+}
+
+// sayOfPromotion is the part of [Explainer.say] for the causes that concern promotion.
+func (e *Explainer) sayOfPromotion(c sched.Cause) []*reason {
+	switch c.Kind {
+	case sched.RoleChange:
+		var reasons []*reason
+		for leaf := range c.Resource.Leaves() {
+			if reasons = also(reasons, e.heldBelow(leaf, sched.Promoted)...); !leaf.Is(sched.Managed) {
+				reasons = also(reasons, e.unmanaged(leaf)...)
+			} else if leaf.Assigned == nil {
+				reasons = also(reasons, e.nowhere(leaf)...)
+			}
+		}
+		return reasons
+	case sched.PromotedMax, sched.PromotedNodeMax:
+		return []*reason{fact(c.Kind, c.Resource, nil, "%s has %s=%s", c.Resource.Name, c.Kind, c.Value).setting(c.Kind.String())}
+	case sched.CollectiveBan:
+		return e.barred(c.Resource, one(c.Node))
+	}
+	return nil
+}

@@ -1,0 +1,256 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// unavailable tells why nodes can run nothing. Those with one reason share it.
+func (e *Explainer) unavailable(nodes []*sched.Node) []*reason {
+	return e.once(about(whyUnavailable, 0, nodes), func() (reasons []*reason) {
+		var causes []sched.Cause
+		for _, n := range nodes {
+			for _, c := range e.conditionOf(n) {
+				switch {
+				case c.Kind == sched.FailureResponse && c.Value == string(model.OnFailStandby):
+					reasons = also(reasons, fact(c.Kind, nil, one(n), "%s is put in standby", n.Name).since(e.say(c, c.Resource)...))
+				case c.Kind == sched.FailureResponse, c.Kind == sched.TicketMissing, c.Kind == sched.NoQuorum:
+					reasons = also(reasons, fact(sched.Fencing, nil, one(n), "%s must be fenced", n.Name).since(e.say(c, c.Resource)...))
+				default:
+					causes = append(causes, c)
+				}
+			}
+		}
+		return also(reasons, e.sayOfNodes(causes)...)
+	})
+}
+
+// The states that the engine marks no node for, because it starts out in them.
+const (
+	offline = "offline"
+	unseen  = "peer has not been seen by the cluster"
+)
+
+// conditionOf returns the causes of a node's being unavailable.
+func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
+	if n.Available() {
+		return nil
+	}
+	causes := only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool { return c.Kind != sched.Unfenceable })
+	// The first sign of a lost node is enough: each resource on it is another.
+	if first := slices.IndexFunc(causes, func(c sched.Cause) bool { return c.Kind == sched.NodeState || c.Kind == sched.ActiveOnLostNode }); first >= 0 {
+		rest := only(causes[first+1:], func(c sched.Cause) bool { return c.Kind != sched.ActiveOnLostNode })
+		causes = append(causes[:first+1], rest...)
+	}
+	attributesOnly := !slices.ContainsFunc(causes, func(c sched.Cause) bool { return c.Kind != sched.NodeAttribute })
+	switch {
+	case !attributesOnly || n.Is(sched.Online) && len(causes) > 0:
+	case n.Is(sched.Unclean) && !n.Is(sched.Remote):
+		causes = append(causes, sched.Cause{Kind: sched.NodeState, Node: n, Value: unseen})
+	default:
+		causes = only(causes, func(c sched.Cause) bool { return c.Name != "shutdown" })
+		causes = append(causes, sched.Cause{Kind: sched.NodeState, Node: n, Value: offline})
+	}
+	return causes
+}
+
+// unclean tells why a node must be fenced.
+func (e *Explainer) unclean(n *sched.Node) []*reason {
+	causes := e.conditionOf(n)
+	if n.Available() { // a guest is available again as soon as its connection is placed
+		causes = notes(n.Trace, sched.AboutNode)
+	}
+	grave := only(causes, func(c sched.Cause) bool { return c.Kind != sched.NodeAttribute && c.Value != "stopping" })
+	if reasons := e.sayOfNodes(grave); len(reasons) > 0 {
+		return reasons
+	}
+	return e.sayOfNodes(causes)
+}
+
+func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
+	shared := func(c sched.Cause) sched.Cause {
+		switch c.Kind {
+		case sched.NodeAttribute:
+			c.Node, c.Value = nil, ""
+		case sched.NodeState:
+			c.Node = nil
+		}
+		return c
+	}
+	for _, alike := range partition(causes, shared) {
+		var nodes []*sched.Node
+		for _, c := range alike {
+			nodes = append(nodes, c.Node)
+		}
+		switch c := alike[0]; c.Kind {
+		case sched.NodeAttribute:
+			reasons = also(reasons, nodeMode(c.Name, nodes))
+		case sched.NodeState:
+			reasons = also(reasons, e.nodeState(c.Value, nodes))
+		default:
+			reasons = also(reasons, e.say(c, c.Resource)...)
+		}
+	}
+	return reasons
+}
+
+// unplacedNodes tells of remote nodes that become available only later in the scheduling.
+func unplacedNodes(nodes []*sched.Node) *reason {
+	return fact(sched.NodeUnavailable, nil, nodes, "the scheduler decides this before it has placed what provides %s", listNodes(nodes))
+}
+
+func nodeMode(attribute string, nodes []*sched.Node) *reason {
+	if attribute == "shutdown" {
+		return fact(sched.NodeShutdown, nil, nodes, "%s shutting down", are(nodes)).setting(attribute)
+	}
+	return fact(sched.NodeAttribute, nil, nodes, "%s in %s", are(nodes), attribute).setting(attribute).
+		mendedBy(func() []remedy { return leaveMode(attribute, nodes) })
+}
+
+// nodeState rewords what Pacemaker says of nodes that are not members in good standing.
+func (e *Explainer) nodeState(words string, nodes []*sched.Node) *reason {
+	names := listNodes(nodes)
+	said := func(format string, args ...any) *reason { return fact(sched.NodeState, nil, nodes, format, args...) }
+	switch words {
+	case offline:
+		return said("%s offline", are(nodes)).mendedBy(func() []remedy { return startNodes(nodes) })
+	case unseen:
+		return said("%s %s not been seen since the cluster started", names, agree(len(nodes), "has", "have")).setting("startup-fencing").
+			detail("With startup-fencing=true, such a node counts as unclean: it might be running anything.").
+			mendedBy(func() []remedy { return startNodes(nodes) })
+	case state.LostPeer:
+		return said("%s left the cluster unexpectedly", names)
+	case "peer process is no longer available", "peer is unexpectedly down":
+		return said("Pacemaker has died on %s", names).detail("The node is still a member of the cluster, and did not ask to shut down.")
+	case "peer is still joining the cluster":
+		return said("%s still joining the cluster", are(nodes))
+	case "fencing was requested":
+		return said("the fencing of %s was requested through the node attribute terminate", names).setting("terminate")
+	case "peer pending timed out on joining the process group":
+		return said("Pacemaker did not come up on %s within node-pending-timeout", names).setting("node-pending-timeout")
+	case "peer failed Pacemaker membership criteria":
+		return said("the cluster refused to let %s join", names)
+	}
+	return said("the recorded state of %s makes no sense", names)
+}
+
+// sayOfNode is the part of [Explainer.say] for the causes that concern a node.
+func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
+	n, nodes := c.Node, one(c.Node)
+	switch c.Kind {
+	case sched.NodeAttribute, sched.NodeState:
+		return e.sayOfNodes([]sched.Cause{c})
+	case sched.NodeShutdown:
+		if n.Is(sched.Remote) && !n.Attributes.Has("shutdown") {
+			return e.unavailable(nodes)
+		}
+		return []*reason{nodeMode("shutdown", nodes)}
+	case sched.NodeUnavailable:
+		reasons := e.unavailable(nodes)
+		if n.Guest() && n.Launcher().Assigned == nil {
+			reasons = also(reasons, e.connection(sched.Cause{Resource: n.Connection})...)
+		}
+		if n.Is(sched.NeedsReset) {
+			reasons = also(reasons, e.unclean(n)...)
+		}
+		if n.Is(sched.Unclean) && !e.w.CanFence(n) {
+			reasons = also(reasons, e.unfenceable(n)...)
+		}
+		if len(reasons) == 0 && n.Available() {
+			return []*reason{unplacedNodes(nodes)}
+		}
+		return reasons
+	case sched.Unfenceable:
+		return e.unfenceable(n)
+	case sched.ActiveOnLostNode:
+		lost := fact(c.Kind, c.Resource, nodes, "%s is recorded as active on %s, which cannot be reached", nameOf(c.Resource), n.Name)
+		return []*reason{lost.since(e.lost(n)...)}
+	case sched.GuestFenced:
+		if n == nil {
+			return e.failedWithin(c.Resource)
+		}
+		return fact(c.Kind, n.Launcher(), nodes, "the guest node %s must be recovered", n.Name).onlySince(e.lost(n))
+	case sched.ConnectionState:
+		return e.connection(c)
+	case sched.Fencing:
+		if n.Is(sched.Unclean | sched.NeedsReset) {
+			return e.unclean(n)
+		}
+		return []*reason{unfenced(n, c.Value)}
+	}
+	return e.sayOfPromotion(c)
+}
+
+// lost is like unclean, for use while explaining one of the node's own causes.
+func (e *Explainer) lost(n *sched.Node) []*reason {
+	return e.once(about(whyUnavailable, 1, one(n)), func() []*reason {
+		reasons := e.sayOfNodes(only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool {
+			return c.Kind != sched.NodeAttribute && c.Kind != sched.Unfenceable && (c.Kind != sched.ActiveOnLostNode || c.Node != n)
+		}))
+		if c := n.Connection; len(reasons) == 0 && c != nil && c.CurrentNode() != nil {
+			reasons = e.unavailable(one(c.CurrentNode()))
+		}
+		switch {
+		case len(reasons) > 0:
+		case n.Is(sched.Remote):
+			said := fact(sched.ConnectionState, n.Connection, one(n), "the connection to node %s is down while resources are recorded as active there", n.Name)
+			reasons = append(reasons, said)
+		default:
+			reasons = append(reasons, e.nodeState(offline, one(n)))
+		}
+		return reasons
+	})
+}
+
+// failedWithin tells of the failures of what a launcher runs.
+func (e *Explainer) failedWithin(launcher *sched.Resource) (reasons []*reason) {
+	for _, r := range launcher.Launched {
+		reasons = also(reasons, e.failed(r)...)
+	}
+	return reasons
+}
+
+// connection tells how the resource behind a remote node takes the node down.
+func (e *Explainer) connection(c sched.Cause) []*reason {
+	r := c.Resource
+	switch launcher := r.Launcher; {
+	case c.Value == "unmanaged":
+		return fact(c.Kind, r, nil, "the connection to node %s is unmanaged", r.Name).onlySince(e.unmanaged(r))
+	case c.Value == "failed" && r.Is(sched.Failed):
+		return e.once(about(whyFailed, int32(r.ID), nil), func() []*reason { return e.failed(r) })
+	case c.Value == "failed":
+		link := fact(c.Kind, r, nil, "the connection to node %s is lost, and no other node can take it over", r.Name)
+		return []*reason{link.since(e.nowhere(r)...)}
+	case launcher != nil && launcher.Assigned == nil:
+		return fact(c.Kind, r, nil, "node %s is provided by %s", r.Name, launcher.Name).onlySince(e.nowhere(launcher))
+	}
+	return fact(c.Kind, r, nil, "the connection to node %s cannot run", r.Name).onlySince(e.nowhere(r))
+}
+
+// unfenceable tells why a node cannot be fenced.
+func (e *Explainer) unfenceable(n *sched.Node) (reasons []*reason) {
+	link := fact(sched.Unfenceable, nil, one(n), "%s cannot be fenced", n.Name)
+	switch {
+	case n.Guest():
+		for _, host := range only(n.Launcher().Active, func(host *sched.Node) bool { return !host.Is(sched.Online) && !host.Guest() }) {
+			reasons = also(reasons, e.say(sched.Cause{Kind: sched.NodeUnavailable, Node: host}, nil)...)
+		}
+		if len(reasons) == 0 {
+			reasons = append(reasons, fact(sched.ConnectionState, n.Launcher(), nil, "%s runs on a guest node that cannot be reached", n.Launcher().Name))
+		}
+	case !e.w.Fencing:
+		reasons = append(reasons, fact(sched.ClusterOption, nil, nil, "stonith-enabled=false rules out fencing").setting("stonith-enabled"))
+	case !e.w.HasFenceDevice:
+		reasons = e.say(sched.Cause{Kind: sched.NoFenceDevice}, nil)
+	case !e.w.CanFence(n):
+		reasons = append(reasons, e.noQuorum())
+	case e.w.Maintenance:
+		reasons = append(reasons, e.option("maintenance-mode", "true"))
+	default:
+		reasons = append(reasons, fact(sched.LeftAlone, nil, nil, "no resource is managed"))
+	}
+	return []*reason{link.since(reasons...)}
+}
