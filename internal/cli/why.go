@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -123,12 +122,11 @@ func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, er
 func (q *asker) write(cmd *cobra.Command, answer *explain.Answer, fix *explain.Fix) error {
 	w := cmd.OutOrStdout()
 	if q.json {
-		out := json.NewEncoder(w)
-		out.SetIndent("", "  ")
-		return out.Encode(struct {
+		return writeJSON(w, struct {
+			jsonHeader
 			*explain.Answer
 			Fix *explain.Fix `json:"fix,omitempty"`
-		}{answer, fix})
+		}{jsonV1, answer, fix})
 	}
 	if err := answer.WriteText(w); err != nil || fix == nil {
 		return err
