@@ -16,10 +16,10 @@ import (
 func leftoverMoves(c *checker) {
 	for id, l := range c.locations {
 		var effect string
-		switch {
-		case strings.HasPrefix(id, "cli-ban-"), strings.HasPrefix(id, "cli-standby-"):
+		switch prefers := strings.HasPrefix(id, "cli-prefer-"); {
+		case strings.HasPrefix(id, "cli-ban-"), strings.HasPrefix(id, "cli-standby-"), prefers && (l.Score < 0 || l.Rule != nil && l.Rule.Score < 0):
 			effect = "bans " + subjectOf(l) + " from " + nodeOf(l)
-		case strings.HasPrefix(id, "cli-prefer-"):
+		case prefers:
 			effect = "pulls " + subjectOf(l) + " to " + nodeOf(l) + ", whatever its stickiness,"
 		default:
 			continue

@@ -31,8 +31,8 @@ func misspelledOptions(c *checker) {
 			if home, _ := homeOf(s, attr.Name); right == "" || home != s.place {
 				continue
 			}
-			c.report(s.element(attr), "%s is unknown to Pacemaker (did you mean %q?), so its value %q has no effect",
-				s.describe(attr), right, attr.Value).
+			c.report(s.element(attr), "%s is unknown to Pacemaker (did you mean %q?), so %s has no effect",
+				s.describe(attr), right, s.valueWords(attr)).
 				fix("rename it to %s", right).at(attr.ID).lowerIf(has(s.sets, right), Note)
 		}
 	})
@@ -124,7 +124,7 @@ func misplacedOptions(c *checker) {
 			}
 			meta, _ := setsOf(s.resource)
 			c.report(s.element(attr), "%s has no effect: Pacemaker reads %s only among the %ss", s.describe(attr), name, home).
-				fix("set %s=%s %s instead", name, attr.Value, destination(s, home)).
+				fix("set %s %s instead", s.assignment(name, attr), destination(s, home)).
 				at(attr.ID).lowerIf(home == resourceMeta && has(meta, name), Note)
 		}
 	})

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/pacesim/pacesim/model"
 )
@@ -31,6 +32,25 @@ func (s settings) describe(attr model.Attr) string {
 		return "the cluster option " + attr.Name
 	}
 	return "the " + s.place.String() + " " + attr.Name + " of " + s.owner
+}
+
+// secret reports whether the values may be passwords, which no finding repeats.
+func (s settings) secret() bool { return s.place == resourceParams || s.place == operationParams }
+
+// valueWords speaks of a pair's value: `its value "100"`.
+func (s settings) valueWords(attr model.Attr) string {
+	if s.secret() {
+		return "its value"
+	}
+	return "its value " + strconv.Quote(attr.Value)
+}
+
+// assignment gives a pair's value another name: "priority=100".
+func (s settings) assignment(name string, attr model.Attr) string {
+	if s.secret() {
+		return name
+	}
+	return name + "=" + attr.Value
 }
 
 // pairs yields the pairs that are written here, rather than referred to.

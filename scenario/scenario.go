@@ -38,6 +38,8 @@ type Options struct {
 	Update bool
 	// Cluster, if not nil, takes the place of the one that the scenario names.
 	Cluster *model.Cluster
+	// Set gives the cluster options, which win over those of the scenario.
+	Set []model.Attr
 }
 
 // Run runs the scenario in a file. If it cannot, the result's status is [Broken].
@@ -59,7 +61,7 @@ func (r *Result) run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	r.Name = s.name
+	r.Name, s.options = s.name, append(s.options, options.Set...)
 	plan, err := r.play(ctx, s, options.Cluster)
 	if err != nil {
 		return err

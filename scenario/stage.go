@@ -35,9 +35,7 @@ func (s *script) begin(ctx context.Context, cluster *model.Cluster) (at *stage, 
 			return nil, err
 		}
 	}
-	for _, option := range s.options {
-		cluster = edit.Option(cluster, option.Name, option.Value)
-	}
+	cluster = edit.Options(cluster, s.options)
 	at = &stage{cluster: cluster, time: s.time}
 	if at.time.IsZero() {
 		at.time = planfile.Clock(cluster)

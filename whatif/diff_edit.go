@@ -11,14 +11,35 @@ import (
 // pairs and rules, the order of settings, and the ID of a constraint that is
 // otherwise the same make no difference.
 type Edit struct {
-	Kind EditKind `json:"kind"`
-	// Element is one of options, resource-defaults, operation-defaults (which have no
-	// ID), node, template, primitive, group, clone, bundle, location, colocation,
-	// order, ticket, tag and fencing-level. It is "resource" for [Reordered].
-	Element  string        `json:"element"`
+	Kind     EditKind      `json:"kind"`
+	Element  ElementKind   `json:"element"`
 	ID       string        `json:"id,omitempty"`
 	Settings []SettingEdit `json:"settings,omitempty"`
 }
+
+// ElementKind is a part of a configuration.
+type ElementKind string
+
+// The kinds of element. The first three have no ID.
+const (
+	OptionsElement           ElementKind = "options"
+	ResourceDefaultsElement  ElementKind = "resource-defaults"
+	OperationDefaultsElement ElementKind = "operation-defaults"
+	NodeElement              ElementKind = "node"
+	TemplateElement          ElementKind = "template"
+	PrimitiveElement         ElementKind = "primitive"
+	GroupElement             ElementKind = "group"
+	CloneElement             ElementKind = "clone"
+	BundleElement            ElementKind = "bundle"
+	LocationElement          ElementKind = "location"
+	ColocationElement        ElementKind = "colocation"
+	OrderElement             ElementKind = "order"
+	TicketElement            ElementKind = "ticket"
+	TagElement               ElementKind = "tag"
+	FencingLevelElement      ElementKind = "fencing-level"
+	// ResourceElement is a top-level resource of any kind, which is [Reordered].
+	ResourceElement ElementKind = "resource"
+)
 
 // EditKind is what has happened to an element or a setting.
 type EditKind string
@@ -45,7 +66,9 @@ type SettingEdit struct {
 }
 
 // String returns text such as "primitive db changed".
-func (e Edit) String() string { return strings.TrimSpace(e.Element+" "+e.ID) + " " + string(e.Kind) }
+func (e Edit) String() string { return e.subject() + " " + string(e.Kind) }
+
+func (e Edit) subject() string { return strings.TrimSpace(string(e.Element) + " " + e.ID) }
 
 // String returns text such as "score: 50 -> 100", or "params.ip changed".
 func (s SettingEdit) String() string {
@@ -74,7 +97,7 @@ func editsBetween(before, after *outline.Outline, showValues bool) []Edit {
 	edits := []Edit{}
 	for _, elements := range outline.Compare(before, after) {
 		element := cmp.Or(elements.New, elements.Old)
-		edit := Edit{Kind: editKind(elements), Element: element.Kind, ID: element.ID}
+		edit := Edit{Kind: editKind(elements), Element: ElementKind(element.Kind), ID: element.ID}
 		for _, settings := range outline.Settings(elements) {
 			setting := cmp.Or(settings.New, settings.Old)
 			s := SettingEdit{Kind: editKind(settings), Name: setting.Name, Hidden: setting.Secret && !showValues}
@@ -89,7 +112,7 @@ func editsBetween(before, after *outline.Outline, showValues bool) []Edit {
 		edits = append(edits, edit)
 	}
 	for _, id := range outline.Reordered(before, after) {
-		edits = append(edits, Edit{Kind: Reordered, Element: "resource", ID: id})
+		edits = append(edits, Edit{Kind: Reordered, Element: ResourceElement, ID: id})
 	}
 	return edits
 }

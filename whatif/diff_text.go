@@ -63,7 +63,7 @@ func (p page) verdict(d *Difference) {
 
 func (p page) edits(depth int, edits []Edit) {
 	for _, edit := range edits {
-		name := strings.TrimSpace(edit.Element + " " + edit.ID)
+		name := edit.subject()
 		switch edit.Kind {
 		case Added:
 			p.line(depth, p.style.Good("+ "+name))

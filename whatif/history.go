@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/model"
 )
 
 // HistoryOptions adjust [History].
@@ -20,6 +21,9 @@ type HistoryOptions struct {
 	All bool
 	// ShowValues includes the values of resource parameters, which may be passwords.
 	ShowValues bool
+	// Set gives cluster options to every input, to tell what would have been decided
+	// with them.
+	Set []model.Attr
 	// Location is the cluster's time zone, in which date rules are read and times are
 	// given. Nil means UTC.
 	Location *time.Location

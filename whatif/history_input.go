@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/outline"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
@@ -130,7 +131,7 @@ func (r *inputReader) read(ctx context.Context, input *savedInput) error {
 	}
 	input.time, input.revision = time.Unix(seconds, 0).In(r.options.Location), cluster.Revision
 
-	engine, err := pengine.New(cluster, pengine.WithTime(input.time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))
+	engine, err := pengine.New(edit.Options(cluster, r.options.Set), pengine.WithTime(input.time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))
 	var result *pengine.Result
 	if err == nil {
 		result, err = engine.Simulate(ctx)

@@ -9,10 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/config"
-	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/settle"
-	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/internal/term"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/load"
@@ -24,9 +21,8 @@ import (
 // clusterFlags open a cluster in any format, and start it if it has no status.
 type clusterFlags struct {
 	opener
-	settings []model.Attr
-	scores   []whatif.PromotionScore
-	start    bool
+	scores []whatif.PromotionScore
+	start  bool
 	// quiet keeps the notes about starting off standard error.
 	quiet bool
 }
@@ -35,24 +31,8 @@ type clusterFlags struct {
 func (f *clusterFlags) register(cmd *cobra.Command) {
 	f.opener.register(cmd)
 	flags := cmd.Flags()
-	flags.Func("set", "set a cluster option first, as in `NAME=VALUE`", f.addSetting)
 	flags.BoolVar(&f.start, "start", false, "start the cluster afresh, whatever its status says")
 	flags.Func("promotion-score", "give a promotable resource a score, as in `RESOURCE@NODE=N`", f.addScore)
-}
-
-func (f *clusterFlags) addSetting(text string) error {
-	name, setting, _ := strings.Cut(text, "=")
-	if name == "" || setting == "" {
-		return errors.New("the form is NAME=VALUE, as in stonith-enabled=false")
-	}
-	if known := edit.OptionNames(); !slices.Contains(known, name) {
-		return fmt.Errorf("there is no cluster option %q%s", name, suggest.Hint(name, known))
-	}
-	if !config.ValidOption(name, setting) {
-		return fmt.Errorf("%q is not a value for %s", setting, name)
-	}
-	f.settings = append(f.settings, model.Pair(name, setting))
-	return nil
 }
 
 func (f *clusterFlags) addScore(text string) error {
@@ -84,22 +64,6 @@ func (f *clusterFlags) open(cmd *cobra.Command, file string, opts ...load.Option
 		return nil, err
 	}
 	return f.ready(cmd, cluster, format, &eventFlags{}, time.Now())
-}
-
-// read is like open, but does no more than apply --set.
-func (f *clusterFlags) read(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
-	cluster, format, err := f.opener.open(cmd, file, opts...)
-	if err != nil {
-		return nil, format, err
-	}
-	return f.configure(cluster), format, nil
-}
-
-func (f *clusterFlags) configure(cluster *model.Cluster) *model.Cluster {
-	for _, setting := range f.settings {
-		cluster = edit.Option(cluster, setting.Name, setting.Value)
-	}
-	return cluster
 }
 
 // starts reports whether pacesim is to bring the cluster up itself.

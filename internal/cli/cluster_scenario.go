@@ -56,9 +56,34 @@ func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, for
 	if err != nil {
 		return nil, err
 	}
-	events, options, err := f.events.checked(opened.Cluster, opened.options)
-	opened.options = options
-	return &openedScenario{opened, events}, err
+	s := &openedScenario{openedCluster: opened}
+	if f.events.none() {
+		return s, nil
+	}
+	engine, err := pengine.New(s.Cluster, s.options...)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.events.addTo(s, engine.Status()); err != nil {
+		return nil, err
+	}
+	f.noteQuorum(cmd, engine.Status())
+	return s, nil
+}
+
+// noteQuorum warns that the nodes which are taken away leave too few votes. As in
+// crm_simulate, that alone does not take quorum away.
+func (f *scenarioFlags) noteQuorum(cmd *cobra.Command, status *pengine.Snapshot) {
+	left := pengine.Snapshot{Nodes: slices.Clone(status.Nodes)}
+	for _, name := range slices.Concat(f.events.down, f.events.fail) {
+		if node, err := settle.NodeNamed(&left, name); err == nil {
+			node.Online = false
+		}
+	}
+	var voting whatif.Voting
+	if votes := voting.Count(&left); f.events.quorum == "" && len(f.events.up) == 0 && status.Quorum && voting.Count(status).Quorum() && !votes.Quorum() {
+		f.note(cmd, fmt.Sprintf("assuming that the cluster keeps quorum with %d of %d votes; to see it lose that, add --quorum false", votes.Present, votes.Total))
+	}
 }
 
 // result opens the file and simulates one transition after the events.
@@ -84,27 +109,20 @@ func (s *openedScenario) settle(ctx context.Context, opts ...pengine.Option) (*w
 	return whatif.Settle(ctx, s.Cluster, s.events, slices.Concat(s.options, opts)...)
 }
 
-// checked returns the events, or an error if one is malformed or names something
-// unknown. It adds to the engine's options what the events need.
-func (f *eventFlags) checked(cluster *model.Cluster, options []pengine.Option) ([]model.Event, []pengine.Option, error) {
-	if f.none() {
-		return nil, options, nil
-	}
-	engine, err := pengine.New(cluster, options...)
-	if err != nil {
-		return nil, nil, err
-	}
-	status := engine.Status()
+// addTo gives a scenario the events, and the engine's options that they need. It is
+// an error if one is malformed or names something unknown.
+func (f *eventFlags) addTo(s *openedScenario, status *pengine.Snapshot) error {
 	// Only a cluster without state may get its nodes from --node-up.
-	adds := !whatif.HasState(cluster) && slices.ContainsFunc(f.up, func(node string) bool { return status.Node(node) == nil })
+	adds := !whatif.HasState(s.Cluster) && slices.ContainsFunc(f.up, func(node string) bool { return status.Node(node) == nil })
 	if adds {
-		options = append(slices.Clip(options), pengine.WithNodeCreation())
+		s.options = append(slices.Clip(s.options), pengine.WithNodeCreation())
 	}
-	if err := cmp.Or(f.checkNames(status, adds), f.checkTickets(cluster)); err != nil {
-		return nil, nil, err
+	if err := cmp.Or(f.checkNames(status, adds), f.checkTickets(s.Cluster)); err != nil {
+		return err
 	}
 	list, err := f.parse(status)
-	return list.events, options, errors.Join(append(list.rejected, err)...)
+	s.events = list.events
+	return errors.Join(append(list.rejected, err)...)
 }
 
 // checkNames refuses the unknown names that crm_simulate would pass over.

@@ -56,5 +56,6 @@ The values of resource parameters are hidden, since they may be passwords.`,
 	flags.BoolVar(&options.All, "all", false, "also show the transitions that did nothing")
 	flags.BoolVar(&options.ShowValues, "show-values", false, "show the values of resource parameters, and agents' reasons for failures")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	registerSet(cmd, &options.Set)
 	return cmd
 }

@@ -8,28 +8,37 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 )
 
 // opener opens the cluster that a command is given, in any format.
-type opener struct{ from load.Format }
-
-// register adds --from to cmd.
-func (o *opener) register(cmd *cobra.Command) {
-	formatFlag(cmd, &o.from, "from", "read the cluster as `FORMAT`, whatever it looks like", load.XML, load.JSON, load.CRM, load.PCS)
+type opener struct {
+	from     load.Format
+	settings []model.Attr
 }
 
-// open reads the file, or standard input for "-", and says which format it had.
-// The caller prints the warnings of the cluster's Source.
-func (o *opener) open(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
+// register adds --from and --set to cmd.
+func (o *opener) register(cmd *cobra.Command) {
+	formatFlag(cmd, &o.from, "from", "read the cluster as `FORMAT`, whatever it looks like", load.XML, load.JSON, load.CRM, load.PCS)
+	registerSet(cmd, &o.settings)
+}
+
+// read reads the file, or standard input for "-", and applies --set. The caller
+// prints the warnings of the cluster's Source.
+func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
 	opts = append(slices.Clip(opts), load.As(o.from))
-	return interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
+	cluster, format, err := interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
 		if file == "-" {
 			return load.Reader(cmd.InOrStdin(), "standard input", opts...)
 		}
 		return load.File(file, opts...)
 	})
+	if err != nil {
+		return nil, format, err
+	}
+	return edit.Options(cluster, o.settings), format, nil
 }
 
 // interruptible calls read, which can wait for ever on a pipe or a terminal.

@@ -57,7 +57,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 
-	root := rootCommand(args[0])
+	root := rootCommand(args)
 	if completing(args[1:]) {
 		completeNames(root)
 	}
@@ -75,10 +75,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 // Command returns the tree of commands, from which the man pages are made.
-func Command() *cobra.Command { return rootCommand("pacesim") }
+func Command() *cobra.Command { return rootCommand([]string{"pacesim"}) }
 
-func rootCommand(program string) *cobra.Command {
-	if strings.TrimSuffix(filepath.Base(program), ".exe") == "crm_simulate" {
+func rootCommand(args []string) *cobra.Command {
+	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "crm_simulate" {
 		root := simulateCommand()
 		root.Use = strings.Replace(root.Use, root.Name(), "crm_simulate", 1)
 		root.CompletionOptions.DisableDefaultCmd = true
@@ -105,7 +105,11 @@ of the pe-input files that a cluster saves.`,
 	}
 	// Cobra's own version flag would have every run look the version up.
 	root.Flags().BoolVar(&showVersion, "version", false, "show the version")
-	root.AddCommand(commands()...)
+	named := ""
+	if len(args) > 1 {
+		named = args[1]
+	}
+	root.AddCommand(commands(named)...)
 	return root
 }
 

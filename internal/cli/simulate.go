@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -101,7 +102,7 @@ func (s *simulation) read() (*model.Cluster, load.Format, error) {
 	case s.inPlace && format != load.XML:
 		return nil, format, &exitError{exitUsage, fmt.Errorf("--in-place would overwrite this %s file with XML: use --simulate with --save-output", format)}
 	}
-	return s.configure(cluster), format, nil
+	return edit.Options(cluster, s.settings), format, nil
 }
 
 // imitates reports whether the command asks only what crm_simulate can answer.

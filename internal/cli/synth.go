@@ -9,15 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/synth"
 )
 
 func synthCommand() *cobra.Command {
 	var (
-		spec   synth.Spec
-		asJSON bool
-		output string
+		spec     synth.Spec
+		asJSON   bool
+		output   string
+		settings []model.Attr
 	)
 	cmd := &cobra.Command{
 		Use:   "synth SHAPE NODES RESOURCES",
@@ -57,7 +60,7 @@ Shapes:
 				format = load.JSON
 			}
 			return saveFile(cmd, output, func(w io.Writer) error {
-				_, err := convert(w, cluster, load.JSON, format)
+				_, err := convert(w, edit.Options(cluster, settings), load.JSON, format)
 				return err
 			})
 		},
@@ -67,5 +70,6 @@ Shapes:
 	flags.BoolVar(&spec.Cold, "cold", false, "leave out all history, so that everything must be probed and started")
 	flags.BoolVar(&asJSON, "json", false, "write the cluster as JSON")
 	flags.StringVarP(&output, "output", "o", "-", "write to `FILE`")
+	registerSet(cmd, &settings)
 	return cmd
 }

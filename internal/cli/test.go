@@ -73,6 +73,7 @@ be run.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.Update, "update", false, "record the plan of each scenario whose expectations are met")
 	flags.StringVar(&f.cluster, "cluster", "", "test the cluster in `FILE`, whichever one the scenarios name")
+	registerSet(cmd, &f.options.Set)
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit XML report to `FILE`")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the expectations that are met, too")
@@ -85,7 +86,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	if f.cluster != "" {
-		if f.options.Cluster, _, err = new(opener).open(cmd, f.cluster); err != nil {
+		if f.options.Cluster, _, err = new(opener).read(cmd, f.cluster); err != nil {
 			return err
 		}
 	}

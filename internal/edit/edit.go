@@ -85,3 +85,11 @@ func ResourceDefault(c *model.Cluster, name, value string) *model.Cluster {
 	edited.ResourceDefaults = Setting(c.ResourceDefaults, name, value)
 	return &edited
 }
+
+// Options sets cluster options, in order.
+func Options(cluster *model.Cluster, options []model.Attr) *model.Cluster {
+	for _, option := range options {
+		cluster = Option(cluster, option.Name, option.Value)
+	}
+	return cluster
+}
