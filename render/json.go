@@ -13,24 +13,27 @@ const jsonVersion = 1
 // JSON writes a result as one object: its fields, after a "format_version".
 // docs/simulate.md describes them.
 func JSON(w io.Writer, result *pengine.Result) error {
-	document := struct {
+	return writeJSON(w, struct {
 		Version int `json:"format_version"`
-		pengine.Result
-	}{jsonVersion, *result}
-	document.Fencings = neverNull(result.Fencings)
-	document.Changes = neverNull(result.Changes)
-	document.Steps = neverNull(result.Steps)
-	document.Warnings = neverNull(result.Warnings)
-	document.Before = snapshotForJSON(result.Before)
-	document.After = snapshotForJSON(result.After)
-	if result.Transition != nil {
-		transition := *result.Transition
-		transition.Actions = neverNull(transition.Actions)
-		document.Transition = &transition
-	}
+		*pengine.Result
+	}{jsonVersion, resultForJSON(result)})
+}
+
+func writeJSON[T any](w io.Writer, document T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(document)
+}
+
+func resultForJSON(result *pengine.Result) *pengine.Result {
+	r := *result
+	r.Fencings, r.Changes, r.Steps, r.Warnings = neverNull(r.Fencings), neverNull(r.Changes), neverNull(r.Steps), neverNull(r.Warnings)
+	r.Before, r.After = snapshotForJSON(r.Before), snapshotForJSON(r.After)
+	if r.Transition != nil {
+		r.Transition = new(*r.Transition)
+		r.Transition.Actions = neverNull(r.Transition.Actions)
+	}
+	return &r
 }
 
 func snapshotForJSON(snapshot *pengine.Snapshot) *pengine.Snapshot {

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/json"
 	"io"
 	"slices"
 	"strings"
@@ -123,11 +122,13 @@ func (t *textReport) netChange(s *whatif.Settlement) {
 // SettlementJSON writes a settlement as one object: its fields, after a
 // "format_version". docs/what-if.md describes them.
 func SettlementJSON(w io.Writer, s *whatif.Settlement) error {
-	document := struct {
+	s = new(*s)
+	s.Before, s.After, s.Transitions = snapshotForJSON(s.Before), snapshotForJSON(s.After), slices.Clone(s.Transitions)
+	for i, result := range s.Transitions {
+		s.Transitions[i] = resultForJSON(result)
+	}
+	return writeJSON(w, struct {
 		Version int `json:"format_version"`
 		*whatif.Settlement
-	}{jsonVersion, s}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	}{jsonVersion, s})
 }
