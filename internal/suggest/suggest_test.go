@@ -7,6 +7,7 @@ func TestHint(t *testing.T) {
 	for word, want := range map[string]string{
 		"memroy":  ` (did you mean "memory"?)`,
 		"utl_rma": ` (did you mean "utl_ram"?)`,
+		"cup":     ` (did you mean "cpu"?)`,
 		"CPU":     ` (did you mean "cpu"?)`,
 		"nod12":   ` (did you mean "node12"?)`,
 		"disk":    "",
