@@ -233,6 +233,8 @@ var ruleCases = map[Rule][]ruleCase{
 		fires("apart from its primary", twoNodes+abc+"location l1 a -inf: n1; location l2 b -inf: n2; colocation k inf: a b", Error, "a", "must be with b (k)"),
 		fires("never promoted", db+"location l db-clone rule $role=Promoted -inf: defined #uname", Error, "db-clone", "promoted nowhere"),
 		quiet("until the ping has run", ping+abc+"location l a rule -inf: not_defined uplink or uplink lte 0"),
+		quiet("in a guest that has yet to start", abc+"primitive vm VirtualDomain meta remote-node=guest; location l a rule -inf: #uname ne guest"),
+		quiet("on a remote node that has yet to join", abc+"primitive far ocf:pacemaker:remote; location l a rule -inf: #uname ne far"),
 		quiet("outside office hours", abc+"location l a rule -inf: date spec hours=0-8"),
 		quiet("its node in standby", "node n1 attributes standby=on; node n2; "+abc+"location l a -inf: n2"),
 	},

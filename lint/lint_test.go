@@ -210,3 +210,17 @@ func BenchmarkCheckPlan(b *testing.B) {
 		})
 	}
 }
+
+func TestParameterValuesAreNeverRepeated(t *testing.T) {
+	cluster := clusterOf(t, "primitive f stonith:fence_xvm params pcmk_hots_list=hunter2; "+
+		"primitive a Dummy params migration-threshold=hunter2 op monitor interval=5s timeuot=hunter2")
+	findings, err := Check(t.Context(), cluster, Options{})
+	if err != nil || len(findings) < 3 {
+		t.Fatalf("got %v, %v", findings, err)
+	}
+	for _, f := range findings {
+		if strings.Contains(f.Message+f.Fix, "hunter2") {
+			t.Errorf("%s; %s", f.Message, f.Fix)
+		}
+	}
+}

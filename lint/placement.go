@@ -77,7 +77,7 @@ func canHost(n *sched.Node, r *sched.Resource) bool {
 }
 
 // undecided reports whether a location's rule says nothing lasting of a node: it
-// reads the date, or an attribute that an agent has yet to set there.
+// reads the date, or an attribute that has yet to be set there.
 func (c *checker) undecided(l *model.Location, node string) bool {
 	if l.Rule == nil {
 		return false
@@ -85,8 +85,11 @@ func (c *checker) undecided(l *model.Location, node string) bool {
 	if len(conditions[*model.DateExpression](l.Rule)) > 0 && !strings.HasPrefix(l.ID, "cli-") {
 		return true
 	}
+	n := c.status.Node(node)
+	if n != nil && !sched.Settings(n.Attributes).Has("#uname") {
+		return true // A node that has never joined has no attributes, not even its name.
+	}
 	pending := func(name string) bool {
-		n := c.status.Node(node)
 		return name == "#is_dc" || c.attributeWriters().sets(name) && n != nil && !sched.Settings(n.Attributes).Has(name)
 	}
 	return l.Rule.ScoreAttribute != "" && pending(l.Rule.ScoreAttribute) ||

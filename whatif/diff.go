@@ -32,7 +32,8 @@ type Difference struct {
 	// Disturbed lists the running primitives that Decisions stop, restart, move or
 	// demote, sorted. A reload does not count.
 	Disturbed []string `json:"disturbed"`
-	// Regressions is nil without [DiffOptions.Sweep].
+	// Regressions is nil without [DiffOptions.Sweep], or if the change itself disturbs
+	// resources and leaves the sweep nothing to lose.
 	Regressions []Regression `json:"regressions,omitzero"`
 	// Settled is false if the new configuration never comes to rest.
 	Settled  bool            `json:"settled"`
@@ -86,7 +87,9 @@ func Diff(ctx context.Context, current, proposed *model.Cluster, options DiffOpt
 		return nil, err
 	}
 	if options.Sweep != nil {
-		if d.Regressions, err = regressions(ctx, without.Cluster, g.withoutLeavers(with.Cluster), *options.Sweep, opts); err != nil {
+		d.Regressions, err = regressions(ctx, without.Cluster, g.withoutLeavers(with.Cluster), *options.Sweep, opts)
+		// That the change itself stops what was to be swept is an answer, not an error.
+		if stopped := errors.Is(err, errNothingToLose) && len(d.Disturbed) > 0; err != nil && !stopped {
 			return nil, err
 		}
 	}

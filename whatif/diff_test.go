@@ -173,3 +173,11 @@ func BenchmarkDiff(b *testing.B) {
 		}
 	}
 }
+
+func TestDiffThatStopsWhatIsSwept(t *testing.T) {
+	proposed := shopWith(t, "cron Dummy", "cron Dummy meta target-role=Stopped")
+	d := differenceOf(t, runningShop(t), proposed, whatif.DiffOptions{Sweep: &whatif.SweepOptions{Require: []string{"cron"}}})
+	if d.Harmless() || d.Regressions != nil || !cmp.Equal(d.Disturbed, []string{"cron"}) {
+		t.Errorf("disturbed: %v, regressions: %v", d.Disturbed, d.Regressions)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
@@ -47,4 +48,51 @@ func ExampleSweep() {
 	// Output:
 	// node1 fails [] [fence address apache]
 	// node2 fails [] []
+}
+
+func ExampleVoting_Settle() {
+	ctx := context.Background()
+	events := []model.Event{model.NodeFail{Node: "node2"}}
+	settlement, err := whatif.Voting{NoTwoNode: true}.Settle(ctx, startExample("web.crm"), events)
+	if err != nil {
+		log.Fatal(err)
+	}
+	losses, err := settlement.Losses(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, loss := range losses {
+		fmt.Println(loss)
+	}
+	// Output:
+	// fence is lost because the cluster has no quorum and no-quorum-policy is stop
+	// address is lost because the cluster has no quorum and no-quorum-policy is stop
+	// apache is lost because the cluster has no quorum and no-quorum-policy is stop
+}
+
+func ExampleDiff() {
+	proposed, _, err := load.File("../examples/diff/proposed.crm")
+	if err != nil {
+		log.Fatal(err)
+	}
+	difference, err := whatif.Diff(context.Background(), startExample("database.crm"), proposed, whatif.DiffOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(difference.Edits, difference.Disturbed)
+	// Output: [primitive address changed location cli-ban-database-on-db1 added] [address postgres reports]
+}
+
+func ExampleHistory() {
+	timeline, err := whatif.History(context.Background(), "../examples/history", whatif.HistoryOptions{Resource: "apache"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, entry := range timeline.Entries {
+		fmt.Println(entry.Time.Format(time.TimeOnly), entry.Decisions)
+	}
+	// Output:
+	// 02:14:07 [Recover apache (node1)]
+	// 02:31:40 [Fence (reboot) node1 Move apache (node1 -> node2)]
+	// 08:05:12 [Move apache (node2 -> node1)]
 }

@@ -40,6 +40,8 @@ type SweepOptions struct {
 	Progress func(done, total int)
 }
 
+var errNothingToLose = errors.New("a sweep would find nothing to lose")
+
 // Sweep tries the failure of each online cluster node and remote node, and lets
 // the cluster settle from each. The engine options apply to every transition.
 //
@@ -68,7 +70,7 @@ func Sweep(ctx context.Context, cluster *model.Cluster, options SweepOptions, op
 		return nil, err
 	}
 	if !s.before.anyRuns() && !censusOf(idle.After).anyRuns() {
-		return nil, errors.New("no resource is running or about to start, so a sweep would find nothing to lose")
+		return nil, fmt.Errorf("no resource is running or about to start, so %w", errNothingToLose)
 	}
 	done, err := s.tryAll(ctx, scenarios)
 	if err != nil && ctx.Err() == nil {
@@ -122,7 +124,7 @@ func (s *sweeper) requiredServices() (required map[string]bool, err error) {
 		case !found:
 			return nil, fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, names))
 		case !running:
-			return nil, fmt.Errorf("%s is required, but is not running even before a failure", id)
+			return nil, fmt.Errorf("%s is required, but is not running even before a failure, so %w", id, errNothingToLose)
 		}
 	}
 	return required, nil

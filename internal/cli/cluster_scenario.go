@@ -67,17 +67,22 @@ func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, for
 	if err := f.events.addTo(s, engine.Status()); err != nil {
 		return nil, err
 	}
-	f.noteQuorum(cmd, engine.Status())
+	f.noteDepartures(cmd, engine.Status())
 	return s, nil
 }
 
-// noteQuorum warns that the nodes which are taken away leave too few votes. As in
-// crm_simulate, that alone does not take quorum away.
-func (f *scenarioFlags) noteQuorum(cmd *cobra.Command, status *pengine.Snapshot) {
+// noteDepartures warns where taking nodes away does less than one would expect,
+// as in crm_simulate: it costs no quorum, and is nothing to a remote node.
+func (f *scenarioFlags) noteDepartures(cmd *cobra.Command, status *pengine.Snapshot) {
 	left := pengine.Snapshot{Nodes: slices.Clone(status.Nodes)}
 	for _, name := range slices.Concat(f.events.down, f.events.fail) {
-		if node, err := settle.NodeNamed(&left, name); err == nil {
+		switch node, err := settle.NodeNamed(&left, name); {
+		case err != nil:
+		case node.Kind == pengine.ClusterNode:
 			node.Online = false
+		default:
+			f.note(cmd, fmt.Sprintf("%s comes and goes with the resource %[2]s; to lose it, use --resource-fail %[2]s --cannot-start %[2]s",
+				node.Name, cmp.Or(node.Launcher, node.Name)))
 		}
 	}
 	var voting whatif.Voting

@@ -29,8 +29,11 @@ Given resources, it draws only those, what they depend on, and what depends on t
 		Example: `  pacesim graph cluster.xml | dot -Tsvg > constraints.svg
   pacesim graph cluster.crm db --format mermaid`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
+			switch {
+			case len(args) == 0:
 				return errors.New(`graph needs a file, or "-" for standard input`)
+			case isSameFile(args[0], output):
+				return errors.New("the graph would replace the cluster's file; give -o another name")
 			}
 			return nil
 		},

@@ -64,3 +64,9 @@ func storeFile(path string, content []byte) error {
 	}
 	return maybe.WriteFile(target, content, mode)
 }
+
+func isSameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}

@@ -71,3 +71,20 @@ func TestSaveInMissingFolder(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNoOutputReplacesTheInput(t *testing.T) {
+	const config = "node n1\nprimitive x Dummy\nproperty stonith-enabled=false\n"
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("c.crm", []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range []string{
+		"graph c.crm -o c.crm", "report c.crm -o ./c.crm", "sweep c.crm --html c.crm", "test c.crm --junit c.crm",
+		"simulate c.crm -S -O c.crm", "simulate c.crm -D c.crm", "simulate c.crm --output-to c.crm",
+	} {
+		_, stderr, status := runWords(line, "")
+		if now, _ := os.ReadFile("c.crm"); status == 0 || string(now) != config || !strings.Contains(stderr, " would ") {
+			t.Fatalf("%s: status %d, %q", line, status, stderr)
+		}
+	}
+}

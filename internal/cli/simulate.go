@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -96,11 +97,14 @@ func (s *simulation) run(args []string) error {
 // read returns the cluster, with --set applied.
 func (s *simulation) read() (*model.Cluster, load.Format, error) {
 	cluster, format, err := s.source.read(s.cmd, s.from)
+	isInput := func(path string) bool { return isSameFile(s.source.file, path) }
 	switch {
 	case err != nil:
 		return nil, format, err
 	case s.inPlace && format != load.XML:
 		return nil, format, &exitError{exitUsage, fmt.Errorf("--in-place would overwrite this %s file with XML: use --simulate with --save-output", format)}
+	case format != load.XML && slices.ContainsFunc([]string{s.inputFile, s.graphFile, s.dotFile, s.outputFile, s.destination}, isInput):
+		return nil, format, &exitError{exitUsage, fmt.Errorf("an output would overwrite this %s file: give it another name", format)}
 	}
 	return edit.Options(cluster, s.settings), format, nil
 }

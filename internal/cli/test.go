@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -84,6 +85,9 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	files, err := scenario.Find(paths...)
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(append(files, f.cluster), func(file string) bool { return isSameFile(file, f.junit) }) {
+		return errors.New("the report would replace an input; give --junit another name")
 	}
 	if f.cluster != "" {
 		if f.options.Cluster, _, err = new(opener).read(cmd, f.cluster); err != nil {
