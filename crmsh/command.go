@@ -1,10 +1,6 @@
 package crmsh
 
-import (
-	"maps"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // level is a level of the crm shell, which decides what a command means.
 type level string
@@ -18,9 +14,12 @@ const (
 
 const (
 	// idleCommands change nothing: there is one configuration, and all is committed.
-	idleCommands  = "commit verify show status help ptest simulate cib ra cluster"
-	leaveCommands = "up end cd back"
-	quitCommands  = "quit exit bye"
+	idleCommands = "commit verify show status help ptest simulate cib ra cluster"
+	// idleInConfigure only show or store the configuration.
+	idleInConfigure = "save graph refresh get_property get-property"
+	showCommands    = "show sho sh"
+	leaveCommands   = "up end cd back"
+	quitCommands    = "quit exit bye"
 	// opaqueCommands change the configuration in ways that the text does not show.
 	opaqueCommands  = "edit load rename modgroup filter upgrade rsctest template default-timeouts set"
 	commandKeywords = "configure resource delete erase edit load rename modgroup filter " +
@@ -59,9 +58,9 @@ func (s *session) command(words []word, e *entry) error {
 	case isOneOf(name, leaveCommands+" "+quitCommands):
 		s.level = topLevel
 		return nil
-	case name == "show" && at == configureLevel && len(words) == 1:
+	case isOneOf(name, showCommands) && at == configureLevel && len(words) == 1:
 		return s.show(e)
-	case isOneOf(name, idleCommands), isOneOf(string(at), idleCommands):
+	case isOneOf(name, idleCommands), isOneOf(string(at), idleCommands), at == configureLevel && isOneOf(name, idleInConfigure+" "+showCommands):
 		return nil
 	case (at == resourceLevel || at == nodeLevel) && isStatement(words):
 		return problemAt(words[0].at, `%s is a statement, but this is the %s level; leave it with "up"`, quoted(name), at)
@@ -105,7 +104,7 @@ func unknownStatement(first word) error {
 	if meant := hint(first.text, statementKeywords); meant != "" {
 		return problemAt(first.at, "unknown statement %s%s", quoted(first.text), meant)
 	}
-	return problemAt(first.at, "unknown statement %s; %s", quoted(first.text), wrapAdvice)
+	return problemAt(first.at, `unknown statement %s; if this is prose, start it with "#"; %s`, quoted(first.text), wrapAdvice)
 }
 
 func (s *session) delete(ids []word) error {
@@ -129,146 +128,6 @@ func (s *session) delete(ids []word) error {
 		s.remove(e)
 		if err := s.checkLimits(ids[0].at); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-func (s *session) resourceCommand(words []word) error {
-	name, args := words[0].lower(), words[1:]
-	if isOneOf(name, "cleanup refresh reprobe restart failcount list locate") {
-		return nil
-	}
-	if !isOneOf(name, "start stop manage unmanage meta param utilization move migrate ban clear unmove unmigrate unban") {
-		s.ignore(words[0])
-		return nil
-	}
-	if problem := checkText(words); problem != nil {
-		return problem
-	}
-	if len(args) == 0 {
-		return problemAt(words[0].at, "%s needs a resource", name)
-	}
-	if isOneOf(name, "start stop manage unmanage") {
-		return s.control(name, args)
-	}
-	resource, err := s.find(args[0], "resource", resourceElements)
-	switch {
-	case err != nil:
-		return err
-	case isOneOf(name, "meta param utilization"):
-		return s.editSet(resource, setElement(name), words)
-	case isOneOf(name, "move migrate ban"):
-		return s.move(resource, words)
-	}
-	for _, constraint := range s.liveConstraints() {
-		if id := constraint.id(); constraint.get("rsc") == resource.id() && (strings.HasPrefix(id, "cli-ban-") || strings.HasPrefix(id, "cli-prefer-")) {
-			s.remove(constraint)
-		}
-	}
-	return nil
-}
-
-// control starts, stops, manages or unmanages resources, or those of a tag.
-func (s *session) control(command string, ids []word) error {
-	name, value := "target-role", "Started"
-	switch command {
-	case "stop":
-		value = "Stopped"
-	case "manage":
-		name, value = "is-managed", "true"
-	case "unmanage":
-		name, value = "is-managed", "false"
-	}
-	for _, id := range ids {
-		named := []word{id}
-		if tag := s.byID[id.text]; tag != nil && tag.name == "tag" {
-			named = nil
-			for _, member := range tag.children {
-				named = append(named, word{text: member.id(), at: id.at})
-			}
-		}
-		for _, id := range named {
-			resource, err := s.find(id, "resource", resourceElements)
-			if err != nil {
-				return err
-			}
-			s.setInherited(resource, name, value, id.at)
-			if err := s.checkLimits(id.at); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// editSet runs "COMMAND OWNER set NAME VALUE" and its relatives.
-func (s *session) editSet(owner *element, kind string, words []word) error {
-	switch args := words[2:]; {
-	case len(args) == 3 && args[0].lower() == "set":
-		s.setPair(owner, kind, args[1].text, args[2].text, args[1].at)
-	case len(args) == 2 && args[0].lower() == "delete":
-		s.steps += len(owner.children)
-		if set := owner.child(kind); set != nil {
-			s.unsetPair([]*element{set}, args[1].text)
-		}
-	case len(args) == 2 && args[0].lower() == "show":
-	default:
-		return problemAt(words[1].at, `expected "set NAME VALUE" or "delete NAME" after %s`, quoted(words[1].text))
-	}
-	return nil
-}
-
-func (s *session) move(resource *element, words []word) error {
-	if len(words) < 3 || words[2].text == "force" {
-		return problemAt(words[0].at, "%s without a node depends on where %s was running; name the node", words[0].lower(), quoted(resource.id()))
-	}
-	if len(words) > 3 && words[3].text != "force" {
-		s.warn(words[3].at, "the lifetime %s is ignored", quoted(words[3].text))
-	}
-	node := words[2].text
-	ban := sanitize("cli-ban-" + resource.id() + "-on-" + node)
-	id, score := "cli-prefer-"+resource.id(), "INFINITY"
-	if words[0].lower() == "ban" {
-		id, score = ban, "-INFINITY"
-	}
-	for _, stale := range []string{ban, id} {
-		if e := s.byID[stale]; e != nil && e.name == "rsc_location" {
-			s.remove(e)
-		}
-	}
-	return s.create(newElement("rsc_location", words[0].at, "id", id, "rsc", resource.id(), "role", "Started", "node", node, "score", score))
-}
-
-func (s *session) nodeCommand(words []word) error {
-	command := words[0].lower()
-	if !isOneOf(command, "standby online maintenance ready attribute utilization") {
-		s.ignore(words[0])
-		return nil
-	}
-	if problem := checkText(words); problem != nil {
-		return problem
-	}
-	if len(words) < 2 {
-		return problemAt(words[0].at, "%s without a node depends on where it was typed; name the node", command)
-	}
-	for i, w := range words[1:] {
-		node := s.nodesByName[w.text]
-		switch {
-		case i > 0 && isOneOf(w.text, "reboot forever"):
-		case node == nil:
-			return unknown(w, "node", slices.Collect(maps.Keys(s.nodesByName)))
-		case isOneOf(command, "attribute utilization"):
-			return s.editSet(node, setElement(command), words)
-		default:
-			name, value := "standby", "off"
-			if isOneOf(command, "maintenance ready") {
-				name = "maintenance"
-			}
-			if command == name {
-				value = "on"
-			}
-			s.setPair(node, "instance_attributes", name, value, w.at)
 		}
 	}
 	return nil

@@ -116,7 +116,7 @@ func (p *parser) order() *element {
 	switch {
 	case !labelled && (isKind || isScore):
 		p.fail(label, "%s needs a colon after it", quoted(label.text))
-	case !labelled:
+	case !labelled, label.text == "": // old releases show a lone colon if there is no score
 	case isKind:
 		order.set("kind", kind)
 	case !isScore:

@@ -14,8 +14,10 @@ package crmsh
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/input"
 	"github.com/pacesim/pacesim/internal/pasted"
 	"github.com/pacesim/pacesim/model"
 )
@@ -31,6 +33,24 @@ const (
 	maxSteps = 20_000_000
 )
 
+// ReadFile is [Parse] for a file, which may be compressed with bzip2 or gzip.
+func ReadFile(path string) (*model.Cluster, error) {
+	text, err := input.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Read is [ReadFile] for a stream.
+func Read(r io.Reader) (*model.Cluster, error) {
+	text, err := input.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	return Parse("", text)
+}
+
 // Parse returns the configuration that text describes, as Pacemaker 3.0 would
 // see it once the crm shell had stored it: with the same generated IDs, with old
 // forms such as "ms" converted, and with no status. Messages call the text name.
@@ -45,7 +65,11 @@ func Parse(name, text string) (*model.Cluster, error) {
 	}
 	f.lines = pasted.Lines(text)
 	s := session{config: newConfig(f)}
-	if err := s.read(); err != nil {
+	err := s.read()
+	if f.variables.expanded > maxText {
+		err = fmt.Errorf("variables expand to more than %d MiB", maxText>>20)
+	}
+	if err != nil {
 		return nil, f.readError(err)
 	}
 	cluster, err := s.cluster()

@@ -75,7 +75,7 @@ func isComment(text string) bool {
 
 // entry reads the entry that starts the lines, and returns the index after it.
 func (f *file) entry(lines span, shell bool) (*entry, int) {
-	e := &entry{first: f.lines[lines.from], lexer: lexer{shell: shell}}
+	e := &entry{first: f.lines[lines.from], lexer: lexer{shell: shell, variables: &f.variables}}
 	i := lines.from
 	for {
 		joined := e.add(f.lines[i].Text, i+1)
@@ -139,10 +139,15 @@ func (e *entry) hereDocument() (delimiter string, found bool) {
 }
 
 func (f *file) readBody(e *entry, delimiter string, lines span) int {
+	_, spelt, _ := strings.Cut(f.lines[lines.from-1].Text, "<<")
+	expands := strings.HasPrefix(strings.TrimLeft(spelt, "-"+blanks), delimiter) // so it has no quotes
 	for i := lines.from; i < lines.to; i++ {
 		if strings.TrimLeft(f.lines[i].Text, blanks) == delimiter {
 			e.body = span{lines.from, i}
 			return i + 1
+		}
+		if expands {
+			f.lines[i].Text = f.variables.expand(f.lines[i].Text)
 		}
 	}
 	f.warn(position{line: lines.from}, "no line %s ends the here-document", quoted(delimiter))

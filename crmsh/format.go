@@ -3,6 +3,8 @@ package crmsh
 import (
 	"cmp"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/agentname"
 )
 
 // formatter words one element as a statement. It does its best without looking
@@ -195,7 +197,7 @@ func (f *formatter) namedSet(keyword string, set *element) {
 
 func (f *formatter) primitive(keyword string, e *element) {
 	agent := withSuffix(withSuffix(e.get("class"), e.get("provider")), e.get("type"))
-	if class, provider, _ := splitAgent(e.get("type")); class == e.get("class") && provider == "heartbeat" && provider == e.get("provider") {
+	if short := agentname.Split(e.get("type")); short.Class == e.get("class") && short.Provider == "heartbeat" && short.Provider == e.get("provider") {
 		agent = e.get("type")
 	}
 	if e.has("template") {

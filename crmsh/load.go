@@ -14,6 +14,10 @@ var errNoNodes = errors.New(`the text names no nodes: add a first line such as "
 // cluster finishes the configuration. Package cib then reads it, so that old
 // forms and references mean just what they do in XML.
 func (c *config) cluster() (*model.Cluster, error) {
+	if len(c.byID) == 0 && c.unread.line > 0 {
+		return nil, problemAt(c.unread, `this is taken for output, since it follows a prompt and not a plain "crm configure show"; `+
+			"if it is the whole configuration, remove the lines with prompts")
+	}
 	if len(c.nodesByID) == 0 {
 		return nil, errNoNodes
 	}

@@ -1,8 +1,11 @@
 package crmsh
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/pasted"
 )
 
 func (c *config) createNode(node *element) error {
@@ -42,28 +45,26 @@ func (c *config) createNode(node *element) error {
 	return c.checkLimits(node.at)
 }
 
-// declareNodes reads a first line "# nodes: a b c".
+// declareNodes reads a comment "# nodes: a b c". Among node statements it counts
+// only as the first line, since it may well be a heading for them.
 func (c *config) declareNodes() error {
-	for i, line := range c.lines {
-		if line.Text == "" {
-			continue
+	names, line := pasted.ListedNodes(c.lines)
+	isNode := func(l pasted.Line) bool {
+		first, _ := cutField(l.Text)
+		return first == "node" || strings.Contains(l.Text, "configure node ")
+	}
+	if line == 0 || slices.ContainsFunc(c.lines[:line-1], func(l pasted.Line) bool { return l.Text != "" }) && slices.ContainsFunc(c.lines, isNode) {
+		return nil
+	}
+	for n, name := range names {
+		node := newElement("node", position{line: line}, "id", strconv.Itoa(n+1), "uname", name)
+		if problem := checkText([]word{{text: name, at: node.at}}); problem != nil {
+			return problem
 		}
-		comment, isComment := strings.CutPrefix(strings.TrimLeft(line.Text, blanks), "#")
-		label, names, _ := strings.Cut(comment, ":")
-		if !isComment || !strings.EqualFold(strings.Trim(label, blanks), "nodes") {
-			return nil
+		if err := c.create(node); err != nil {
+			return err
 		}
-		for n, name := range strings.Fields(strings.ReplaceAll(names, ",", " ")) {
-			node := newElement("node", position{line: i + 1}, "id", strconv.Itoa(n+1), "uname", name)
-			if problem := checkText([]word{{text: name, at: node.at}}); problem != nil {
-				return problem
-			}
-			if err := c.create(node); err != nil {
-				return err
-			}
-			c.declared[node] = true
-		}
-		break
+		c.declared[node] = true
 	}
 	return nil
 }

@@ -291,6 +291,33 @@ func TestSameMeaning(t *testing.T) {
 				"n:~ # crm configure show | grep node\nnode other\nn:~ # crm status\nIt's fine",
 			abc + "clone k a",
 		},
+		"order without a score": {abc + "order o : a b", abc + "order o a b"},
+		"show without a prompt": {"crm configure show\nclone k a\n" + abc, abc + "clone k a"},
+		"abbreviated show":      {"root # crm conf sh\n" + abc, abc},
+		"looking only":          {abc + "crm configure save /tmp/x\ncrm configure get_property x", abc},
+		"late node comment":     {"#!/bin/sh\n# nodes: n\ncrm -f - <<E\nconfigure primitive a Dummy\nE", "node 1: n\nprimitive a Dummy"},
+		"heading":               {"# Mine\n# Nodes: just one\n" + abc, abc},
+		"clear one node": {
+			abc + "resource\nban a n\nban a m\nclear a m\nmaintenance b on",
+			strings.Replace(abc, "b Dummy", "b Dummy meta maintenance=true", 1) + "location cli-ban-a-on-n a role=Started -inf: n",
+		},
+		"variables": {
+			`SID=P; ip="1 2"
+export C="crm configure"
+$C node n
+$C primitive r_${SID} Dummy x="$ip" y='$ip' z=\$SID
+crm configure <<E
+primitive s_$SID Dummy meta \$id=m x="$ip"
+E
+SID=Q
+crm configure <<'E'
+primitive t Dummy x=$SID
+E`,
+			`node n
+primitive r_P Dummy x="1 2" y=$ip z=$SID
+primitive s_P Dummy meta x="1 2"
+primitive t Dummy x=$SID`,
+		},
 		"root prompt": {"As you see:\n# crm configure show\n" + abc + "# crm_mon -1\nStack: corosync", abc},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -338,42 +365,46 @@ func TestWrappingIsNeverMisread(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"primtive a Dummy":                              `2:1: unknown statement "primtive" (did you mean "primitive"?)`,
-		"primtive a Dummy\ncommit":                      `2:1: unknown statement "primtive"`,
-		"crm configure frob":                            `2:15: unknown statement "frob"`,
-		"primitive a Dummy \\\n  parms x=1":             `3:3: expected name=value, found "parms" (did you mean "params"?)`,
-		"primitive a Dummy \\\nprimitive b Dummy":       `3:1: expected name=value, found "primitive"; is there a stray backslash`,
-		"primitive a Dummy params x = 1":                `2:28: "=" has no name`,
-		"primitive é sytemd:x":                          `2:13: "sytemd" is not a class of agents (did you mean "systemd"?)`,
-		"primitive 1a Dummy":                            `2:11: "1a" is not a valid id`,
-		"primitive a Dummy x=\"1\nprimitive b Dummy":    `2:19: the " quote is not closed`,
-		"primitive a Dummy x=\a":                        `holds a control character`,
-		"primitive a Dummy\nclone a b":                  `3:7: "a" is already defined on line 2`,
-		"primitive web Dummy\ngroup g wbe":              `3:9: there is no primitive "wbe"`,
-		"primitive a Dummy\ngroup g a\nclone c a":       `4:9: "a" is already in "g"`,
-		"clone c a\nprimitive a Dummy\ncommit":          `2:9: there is no primitive or group "a"`,
-		"primitive a @nothing":                          `there is no template "nothing"`,
-		"primitive a Dummy meta $id-ref=nothing":        `2:24: there is no meta_attributes with the id "nothing"`,
-		"colocation c inf a b":                          `2:14: expected a score`,
-		"colocation c inf: a b:Mastr":                   `(did you mean "Master"?)`,
-		"order o Optional a b":                          `2:9: "Optional" needs a colon`,
-		"order o inf: ( a [ b ] )":                      `2:18: brackets cannot be nested`,
-		"order o inf: a b symmetric=no":                 `(did you mean "symmetrical"?)`,
-		"location l a rule a eq 1 and b eq 2 or c eq 3": `2:37: a rule cannot mix`,
-		"bundle b docker image=i replica=2":             `(did you mean "replicas"?)`,
-		"xml <primitive id=\"a\">":                      `2:1: in the xml statement`,
-		"xml " + strings.Repeat("<rule>", 10_000):       `in the xml statement`,
-		"primitive a Dummy \\\n op start on-fail=blok":  `3:5: "a-start-0": on-fail="blok" is not one of`,
-		"resource\nprimitive a Dummy":                   `this is the resource level`,
-		"tag t" + strings.Repeat(" a", maxWords):        `more than 100000 words`,
-		"colocation c inf: a b c node-attribute=rack":   `2:12: node-attribute works only between`,
-		"location l { a } role=Master 1: n":             `2:10: a location with a set cannot have role=`,
-		"crm configure edit":                            `2:15: the result of "edit" cannot be known`,
-		"crm configure < other.crm":                     `2:1: crm reads its commands from elsewhere`,
-		"for n in a; do crm node standby $n; done":      `loops and conditions`,
-		"primitive a Dummy\ncrm resource move a":        `name the node`,
-		"delete n":                                      `"# nodes: node1 node2"`,
-		strings.Repeat(" ", maxText):                    `at most 16 MiB`,
+		"primtive a Dummy":                                    `2:1: unknown statement "primtive" (did you mean "primitive"?)`,
+		"primtive a Dummy\ncommit":                            `2:1: unknown statement "primtive"`,
+		"crm configure frob":                                  `2:15: unknown statement "frob"`,
+		"primitive a Dummy \\\n  parms x=1":                   `3:3: expected name=value, found "parms" (did you mean "params"?)`,
+		"primitive a Dummy \\\nprimitive b Dummy":             `3:1: expected name=value, found "primitive"; is there a stray backslash`,
+		"primitive a Dummy params x = 1":                      `2:28: "=" has no name`,
+		"primitive é sytemd:x":                                `2:13: "sytemd" is not a class of agents (did you mean "systemd"?)`,
+		"primitive 1a Dummy":                                  `2:11: "1a" is not a valid id`,
+		"primitive a Dummy x=\"1\nprimitive b Dummy":          `2:19: the " quote is not closed`,
+		"primitive a Dummy x=\a":                              `holds a control character`,
+		"primitive a Dummy\nclone a b":                        `3:7: "a" is already defined on line 2`,
+		"primitive web Dummy\ngroup g wbe":                    `3:9: there is no primitive "wbe"`,
+		"primitive a Dummy\ngroup g a\nclone c a":             `4:9: "a" is already in "g"`,
+		"clone c a\nprimitive a Dummy\ncommit":                `2:9: there is no primitive or group "a"`,
+		"primitive a @nothing":                                `there is no template "nothing"`,
+		"primitive a Dummy meta $id-ref=nothing":              `2:24: there is no meta_attributes with the id "nothing"`,
+		"colocation c inf a b":                                `2:14: expected a score`,
+		"colocation c inf: a b:Mastr":                         `(did you mean "Master"?)`,
+		"order o Optional a b":                                `2:9: "Optional" needs a colon`,
+		"order o inf: ( a [ b ] )":                            `2:18: brackets cannot be nested`,
+		"order o inf: a b symmetric=no":                       `(did you mean "symmetrical"?)`,
+		"location l a rule a eq 1 and b eq 2 or c eq 3":       `2:37: a rule cannot mix`,
+		"bundle b docker image=i replica=2":                   `(did you mean "replicas"?)`,
+		"xml <primitive id=\"a\">":                            `2:1: in the xml statement`,
+		"xml " + strings.Repeat("<rule>", 10_000):             `in the xml statement`,
+		"primitive a Dummy \\\n op start on-fail=blok":        `3:5: "a-start-0": on-fail="blok" is not one of`,
+		"resource\nprimitive a Dummy":                         `this is the resource level`,
+		"tag t" + strings.Repeat(" a", maxWords):              `more than 100000 words`,
+		"colocation c inf: a b c node-attribute=rack":         `2:12: node-attribute works only between`,
+		"location l { a } role=Master 1: n":                   `2:10: a location with a set cannot have role=`,
+		"$ crm configure show | grep -v x\nprimitive a Dummy": `3:1: this is taken for output`,
+		"$ cat a.crm\nprimitive a Dummy":                      `3:1: this is taken for output`,
+		"Any idea why?":                                       `if this is prose, start it with "#"`,
+		"commit\nA=xx\n" + strings.Repeat("A=$A$A\n", 40):     `variables expand to more than 16 MiB`,
+		"crm configure edit":                                  `2:15: the result of "edit" cannot be known`,
+		"crm configure < other.crm":                           `2:1: crm reads its commands from elsewhere`,
+		"for n in a; do crm node standby $n; done":            `loops and conditions`,
+		"primitive a Dummy\ncrm resource move a":              `name the node`,
+		"delete n":                                            `"# nodes: node1 node2"`,
+		strings.Repeat(" ", maxText):                          `at most 16 MiB`,
 	} {
 		_, err := Parse("test.crm", "node n\n"+text)
 		if !errors.As(err, new(*model.ReadError)) || !strings.Contains(err.Error(), want) {
@@ -392,13 +423,14 @@ func TestErrorShowsTheLine(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
-		"primitive a Dummy params verbose":               `line 2: "verbose" has no value`,
-		"sleep 5\ncommit":                                `line 2: ignored "sleep"`,
-		"crm node fence n":                               `line 2: ignored the command "fence"`,
-		"crm configure primitive a IPaddr2 ip=$IP":       `variables are not expanded`,
-		"$ cat more.crm\nprimitive a Dummy":              `line 3: "primitive a Dummy" has no prompt`,
-		"crm(live)configure# tag t a\nb":                 `line 3: "b" is taken for output`,
-		"primitive a Dummy\ncrm resource move a n PT10M": `the lifetime "PT10M" is ignored`,
+		"primitive a Dummy params verbose":                          `line 2: "verbose" has no value`,
+		"sleep 5\ncommit":                                           `line 2: ignored "sleep"`,
+		"crm node fence n":                                          `line 2: ignored the command "fence"`,
+		"crm configure primitive a IPaddr2 ip=$IP":                  `is taken literally`,
+		"commit\nip=$(x)\ncrm configure primitive a IPaddr2 ip=$ip": `"ip=$ip" is taken literally`,
+		"property x=1\n$ cat more.crm\nprimitive a Dummy":           `line 4: "primitive a Dummy" has no prompt`,
+		"crm(live)configure# tag t a\nb":                            `line 3: "b" is taken for output`,
+		"primitive a Dummy\ncrm resource move a n PT10M":            `the lifetime "PT10M" is ignored`,
 	} {
 		if got := warningsOf(mustParse(t, "node n\n"+text)); !strings.Contains(got, want) {
 			t.Errorf("%q: got warnings %s, want %s", text, got, want)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/pacesim/pacesim/internal/pasted"
 	"github.com/pacesim/pacesim/model"
@@ -45,6 +43,10 @@ type file struct {
 	lines    []pasted.Line
 	source   *pasted.Source
 	warnings int
+	// variables are those that the shell lines read so far have set.
+	variables variables
+	// unread is the first statement that was taken for some command's output.
+	unread position
 }
 
 func (f *file) warn(at position, format string, args ...any) {
@@ -60,23 +62,9 @@ func (f *file) warn(at position, format string, args ...any) {
 }
 
 func (f *file) readError(err error) *model.ReadError {
-	located := &model.ReadError{Position: model.Position{File: f.source.File}, Err: err}
-	var p *problem
-	if !errors.As(err, &p) || p.at.line == 0 {
-		return located
+	var at position
+	if p, ok := errors.AsType[*problem](err); ok {
+		at = p.at
 	}
-	line := f.lines[p.at.line-1]
-	located.Line = p.at.line
-	located.Column = 1 + utf8.RuneCountInString(line.Prefix+line.Text[:min(p.at.offset, len(line.Text))])
-	const longestExcerpt = 400
-	if text := line.Prefix + line.Text; len(text) <= longestExcerpt {
-		// One character for another, so that the column still points at the fault.
-		located.Excerpt = strings.Map(func(r rune) rune {
-			if unicode.IsGraphic(r) {
-				return r
-			}
-			return ' '
-		}, text)
-	}
-	return located
+	return f.source.ErrorAt(f.lines, at.line, at.offset, err)
 }

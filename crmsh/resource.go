@@ -1,6 +1,10 @@
 package crmsh
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/agentname"
+)
 
 const (
 	resourceElements = "primitive group clone master bundle"
@@ -23,38 +27,16 @@ func (p *parser) primitive(name string) *element {
 	if template, ok := strings.CutPrefix(w.text, "@"); ok && name == "primitive" {
 		e.set("template", p.id(word{text: template, at: w.at}))
 	} else {
-		class, provider, agent := splitAgent(w.text)
-		e.set("class", p.choice(word{text: class, at: w.at}, "a class of agents", "ocf lsb systemd service stonith heartbeat nagios upstart"))
-		e.setIfAny("provider", provider)
-		e.set("type", agent)
-		if agent == "" || agent[0] == '@' || class == "ocf" && provider == "" {
+		agent := agentname.Split(w.text)
+		e.set("class", p.choice(word{text: agent.Class, at: w.at}, "a class of agents", "ocf lsb systemd service stonith heartbeat nagios upstart"))
+		e.setIfAny("provider", agent.Provider)
+		e.set("type", agent.Type)
+		if agent.Type == "" || agent.Type[0] == '@' || agent.Class == "ocf" && agent.Provider == "" {
 			p.fail(w, "%s is not an agent such as ocf:heartbeat:IPaddr2", quoted(w.text))
 		}
 	}
 	p.clauses(e, primitiveClauses)
 	return e
-}
-
-// splitAgent fills in what an agent's name leaves out. The crm shell looks at
-// the agents that are installed; these are the ones Pacemaker itself ships.
-func splitAgent(text string) (class, provider, agent string) {
-	class, agent, hasClass := strings.Cut(text, ":")
-	switch {
-	case !hasClass && strings.HasPrefix(text, "fence_"):
-		return "stonith", "", text
-	case !hasClass:
-		agent = text
-	case !strings.EqualFold(class, "ocf"):
-		return class, "", agent
-	}
-	agent = strings.TrimPrefix(agent, ":") // as crm_mon prints it
-	if provider, agent, ok := strings.Cut(agent, ":"); ok {
-		return "ocf", provider, agent
-	}
-	if isOneOf(agent, "attribute controld HealthCPU HealthIOWait HealthSMART ifspeed o2cb ping remote") {
-		return "ocf", "pacemaker", agent
-	}
-	return "ocf", "heartbeat", agent
 }
 
 // operationsOf returns a primitive's own list of operations.

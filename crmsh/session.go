@@ -1,6 +1,7 @@
 package crmsh
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ func (s *session) read() error {
 	if !s.prompted && first < len(s.lines) {
 		// Prompts at which nothing was typed were only copied along with the text.
 		entries = append(entries, s.entries(span{first, len(s.lines)}, true)...)
+	}
+	if !s.prompted && len(entries) > 1 && entries[0].isShow() && !slices.ContainsFunc(entries[1:], (*entry).isCommand) {
+		entries = entries[1:] // copied along with its output, but without its prompt
 	}
 	if s.prompted || slices.ContainsFunc(entries, (*entry).isCommand) {
 		return s.play(entries)
@@ -72,10 +76,7 @@ func (f *file) findRootPrompts() {
 		continued = strings.HasSuffix(line.Text, `\`)
 	}
 	for _, i := range prompts {
-		line := &f.lines[i]
-		_, command := cutField(line.Text)
-		line.Prefix += line.Text[:len(line.Text)-len(command)]
-		line.Text, line.Prompt = command, pasted.ShellPrompt
+		f.lines[i], _ = f.lines[i].BehindRootPrompt()
 	}
 }
 
@@ -85,6 +86,11 @@ func (e *entry) isCommand() bool {
 		return slices.ContainsFunc(e.words, isCRM)
 	}
 	return len(e.words) > 0 && !isStatement(e.words)
+}
+
+func (e *entry) isShow() bool {
+	n := len(e.words)
+	return e.shell && n > 2 && isCRM(e.words[n-3]) && levelNamed(e.words[n-2].text) == configureLevel && isOneOf(e.words[n-1].text, showCommands)
 }
 
 func (s *session) readListing(entries []*entry) error {
@@ -160,16 +166,17 @@ func (s *session) play(entries []*entry) error {
 
 // checkOutput warns of ignored output that may have been meant as input.
 func (s *session) checkOutput(e *entry) {
-	if slices.ContainsFunc(e.words, func(w word) bool { return isOneOf(w.text, "show status help") }) {
-		return
-	}
+	expected := slices.ContainsFunc(e.words, func(w word) bool { return isOneOf(w.text, showCommands+" status help") })
 	for i := e.output.from; i < e.output.to; i++ {
 		text, at := s.lines[i].Text, position{line: i + 1}
 		first, _ := cutField(text)
 		switch {
 		case isOneOf(first, statementKeywords):
-			s.warn(at, "%s has no prompt, so it is taken for output and ignored", quoted(text))
+			if s.unread = cmp.Or(s.unread, at); !expected {
+				s.warn(at, "%s has no prompt, so it is taken for output and ignored", quoted(text))
+			}
 			return
+		case expected:
 		case first == "ERROR:" && e.keyword() != "":
 			s.warn(at, "the crm shell reported an error here, but the statement above is kept")
 			return

@@ -39,6 +39,9 @@ func (s *session) foreignLine(e *entry) error {
 		return e.fault()
 	}
 	first := e.words[0]
+	if e.assignments > 0 && e.assignments >= len(e.words)-1 && s.level == topLevel {
+		return nil
+	}
 	if s.level != topLevel {
 		if err := e.fault(); err != nil {
 			return err
@@ -76,7 +79,7 @@ func (s *session) pipeline(words []word, e *entry) error {
 		args, rest = args[:end], args[end:]
 	}
 	for len(args) > 0 && strings.HasPrefix(args[0].text, "-") {
-		if isOneOf(args[0].text, "-f --file") {
+		if isOneOf(args[0].text, "-f --file") && (len(args) == 1 || args[1].text != "-" || e.body == span{}) {
 			return unknownInput(words[start])
 		}
 		if isOneOf(args[0].text, "-c --cib -D --display") && len(args) > 1 {
@@ -88,7 +91,9 @@ func (s *session) pipeline(words []word, e *entry) error {
 		return unknownInput(words[start])
 	}
 	if len(rest) > 1 && rest[0].text == "|" && !isOneOf(rest[1].text, "cat less more tee") {
-		e.output = span{} // filtered, so that it cannot be the whole configuration
+		// Filtered output cannot be the whole configuration.
+		s.checkOutput(e)
+		e.output = span{}
 	}
 	s.warnOfVariables(args)
 
@@ -108,12 +113,4 @@ func (s *session) pipeline(words []word, e *entry) error {
 
 func unknownInput(crm word) error {
 	return problemAt(crm.at, "crm reads its commands from elsewhere, so the result cannot be known; give that text instead")
-}
-
-func (s *session) warnOfVariables(args []word) {
-	for _, w := range args {
-		if _, name, found := strings.Cut(w.text, "$"); found && name != "" && (name[0] == '{' || name[0] == '(' || 'A' <= name[0] && name[0] <= 'Z') {
-			s.warn(w.at, "%s is taken literally: shell variables are not expanded", quoted(w.text))
-		}
-	}
 }

@@ -19,17 +19,22 @@ type word struct {
 // lower returns the word as keywords are compared.
 func (w word) lower() string { return strings.ToLower(w.text) }
 
-// lexer splits lines into words as a POSIX shell does, without any expansion.
+// lexer splits lines into words as a POSIX shell does, with no expansion but of variables.
 // A word or a quote may run on from one line to the next.
 type lexer struct {
-	// shell says that the shell reads the line, so that operators count.
-	shell bool
-	words []word
+	// shell says that the shell reads the line, so that operators and variables count.
+	shell     bool
+	variables *variables
+	words     []word
+	// assignments counts the words that set a variable.
+	assignments int
 
 	partial []byte
 	start   position
 	inWord  bool
 	quote   byte
+	// dynamic says that the word has a part that only a real shell could expand.
+	dynamic bool
 }
 
 // feed reads one line, and reports whether a backslash joins the next to it.
@@ -41,6 +46,8 @@ func (l *lexer) feed(text string, line int) (joined bool) {
 			return true
 		case l.quote != 0 && c == l.quote:
 			l.quote = 0
+		case c == '$' && l.shell && l.quote != '\'':
+			i += l.substitute(text[i:], at) - 1
 		case l.quote != 0:
 			if c == '\\' && l.quote == '"' && (rest[0] == '"' || rest[0] == '\\' || l.shell && rest[0] == '$') {
 				i++
@@ -81,8 +88,9 @@ func (l *lexer) extend(at position, bytes ...byte) {
 
 func (l *lexer) endWord() {
 	if l.inWord {
+		l.assign()
 		l.words = append(l.words, word{text: string(l.partial), at: l.start})
-		l.inWord, l.partial = false, l.partial[:0]
+		l.inWord, l.dynamic, l.partial = false, false, l.partial[:0]
 	}
 }
 

@@ -37,12 +37,17 @@ func detect(text string) Format {
 			votes[certainty][format]++
 		}
 	}
-	for _, count := range votes {
-		if count != nil {
+	for certainty, count := range votes {
+		if count != nil && (certainty != int(mentions) || !isStatusReport(text)) {
 			return slices.MaxFunc([]Format{XML, JSON, PCS, CRM}, func(a, b Format) int { return count[a] - count[b] })
 		}
 	}
 	return ""
+}
+
+// isStatusReport recognises what crm_mon, "crm status" and "pcs status" print.
+func isStatusReport(text string) bool {
+	return strings.Contains(text[:min(len(text), sampleSize)], "Current DC: ")
 }
 
 // certainty ranks the signs of a format, the surest first.
@@ -63,6 +68,8 @@ const (
 func signIn(line pasted.Line) (Format, certainty) {
 	words := strings.Fields(line.Text)
 	switch {
+	case strings.HasSuffix(line.Text, " show xml"):
+		return "", 0
 	case line.Prompt == pasted.CRMPrompt:
 		return CRM, configures
 	case len(words) == 0:
@@ -71,6 +78,8 @@ func signIn(line pasted.Line) (Format, certainty) {
 		return CRM, configures
 	case words[0] == "<cib", words[0] == "<?xml":
 		return XML, document
+	case words[0] == "Resource:" && strings.Contains(line.Text, "(class="):
+		return PCS, document // whose reader says what to do about a listing
 	case strings.Contains(line.Text, `"format_version"`):
 		return JSON, document
 	}
@@ -96,7 +105,7 @@ func signIn(line pasted.Line) (Format, certainty) {
 // commandAt says which tool the words call, if any, and whether it is to change
 // the configuration.
 func commandAt(words []string) (tool Format, changes bool) {
-	program := path.Base(words[0])
+	program := path.Base(strings.TrimPrefix(words[0], "#"))
 	args := words[1:min(len(words), 8)]
 	has := func(list string) bool {
 		return slices.ContainsFunc(args, func(arg string) bool { return among(arg, list) })

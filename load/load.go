@@ -77,9 +77,13 @@ func parse(name, text string, opts []Option) (cluster *model.Cluster, format For
 	}
 	switch format {
 	case XML:
-		cluster, err = cib.Parse(name, text, o.cib...)
+		if cluster, err = cib.Parse(name, text, o.cib...); errors.Is(err, cib.ErrMalformed) {
+			cluster, err = asPasted(text, err, func(clean string) (*model.Cluster, error) { return cib.Parse(name, clean, o.cib...) })
+		}
 	case JSON:
-		cluster, err = parseJSON(name, text)
+		if cluster, err = parseJSON(name, text); err != nil {
+			cluster, err = asPasted(text, err, func(clean string) (*model.Cluster, error) { return parseJSON(name, clean) })
+		}
 	case CRM:
 		cluster, err = crmsh.Parse(name, text)
 	case PCS:
@@ -88,6 +92,8 @@ func parse(name, text string, opts []Option) (cluster *model.Cluster, format For
 		cause := "it has no CIB XML, JSON, crm shell statements or pcs commands"
 		if strings.TrimSpace(text) == "" {
 			cause = "it is empty"
+		} else if isStatusReport(text) {
+			cause = `a status report lacks the configuration; give the output of "cibadmin --query" instead`
 		}
 		err = inFile(name, fmt.Errorf("%w: %s", ErrUnknownFormat, cause))
 	default:

@@ -85,6 +85,37 @@ func TestFormatFromContent(t *testing.T) {
 	}
 }
 
+func TestPastedDocuments(t *testing.T) {
+	for _, document := range []string{xmlText, jsonText} {
+		for _, text := range []string{
+			"[root@n1 ~]# cat cluster\n" + document + "\n[root@n1 ~]# ",
+			"# crm configure show xml\n" + document,
+			">\n> " + strings.ReplaceAll(document, "\n", "\n> "),
+			"```\n" + strings.NewReplacer(" ", "\u00a0", `"n1"`, "“n1”").Replace(document) + "\n```",
+		} {
+			cluster, _, err := load.Reader(strings.NewReader(text), "t")
+			if err != nil {
+				t.Errorf("%s: %v", text, err)
+			} else if line := cluster.Source.Locate("n1").Line; line != 3 {
+				t.Errorf("%s: n1 is on line %d, want 3", text, line)
+			}
+		}
+	}
+	_, _, err := load.Reader(strings.NewReader("$ cibadmin -Q\n"+strings.Replace(xmlText, "</nodes>", "</node>", 1)), "t")
+	if err == nil || !strings.HasPrefix(err.Error(), "t:3:") {
+		t.Errorf("a fault behind a prompt: got %v", err)
+	}
+}
+
+func TestPCSListingSaysWhatToDo(t *testing.T) {
+	const listing = "Cluster Name: c\nResources:\n Resource: ip (class=ocf provider=heartbeat type=IPaddr2)\n  Attributes: ip=192.0.2.1\n"
+	for _, before := range []string{"", "[root@n1 ~]# pcs config\n", "# nodes: n1\n# pcs property set a=b\n# pcs resource show --full\n"} {
+		if _, _, err := load.Reader(strings.NewReader(before+listing), "t"); err == nil || !strings.Contains(err.Error(), "pcs cluster cib") {
+			t.Errorf("after %q: got %v", before, err)
+		}
+	}
+}
+
 func TestOptions(t *testing.T) {
 	if _, format, err := load.Reader(strings.NewReader(pcsText), "t", load.As(load.XML)); format != load.XML || !errors.Is(err, cib.ErrMalformed) {
 		t.Errorf("As: got %s, %v", format, err)
@@ -102,7 +133,7 @@ func TestErrors(t *testing.T) {
 	if _, _, err := load.File(filepath.Join(t.TempDir(), "absent")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("no file: got %v", err)
 	}
-	for text, cause := range map[string]string{"hello": "no CIB XML", "\n": "empty"} {
+	for text, cause := range map[string]string{"hello": "no CIB XML", "\n": "empty", "$ pcs status\nCurrent DC: n1": "cibadmin --query"} {
 		if _, _, err := load.Reader(strings.NewReader(text), "t"); !errors.Is(err, load.ErrUnknownFormat) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v", text, err)
 		}

@@ -8,8 +8,8 @@ import (
 
 func bundleVerbs() []verb {
 	return []verb{
-		{"create", (*config).createBundle},
-		{"update reset", (*config).refuse},
+		does("create", (*config).createBundle),
+		does("update reset", (*config).refuse),
 	}
 }
 

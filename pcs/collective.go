@@ -4,16 +4,16 @@ import "slices"
 
 func groupVerbs() []verb {
 	return []verb{
-		{"add", func(cfg *config, c *command) {
+		does("add", func(cfg *config, c *command) {
 			name := c.next("a group")
 			var members []*resource
 			for ok := true; ok; ok = c.more() && !cfg.atPosition(c) {
 				members = append(members, cfg.primitiveNamed(c.next("a resource")))
 			}
 			cfg.addToGroup(c, name, members)
-		}},
-		{"remove delete", (*config).ungroup},
-		{displays, (*config).ignore},
+		}),
+		does("remove delete", (*config).ungroup),
+		idle(displays),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/agentname"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -27,34 +28,12 @@ func (c *command) fenceAgent() model.Agent {
 
 func (c *command) agent() model.Agent {
 	w := c.agentName()
-	class, name, qualified := strings.Cut(w.text, ":")
-	switch {
-	case !qualified && strings.HasPrefix(w.text, "fence_"):
-		return model.Stonith(w.text)
-	case !qualified:
-		class, name = "ocf", w.text
-	}
-	agent := model.Agent{Type: name}
-	agent.Class = oneOf(c, w.with(class), "ocf", "systemd", "service", "lsb", "stonith", "heartbeat", "nagios", "upstart")
-	if agent.Class == "ocf" {
-		name = strings.TrimPrefix(name, ":")
-		if agent.Provider, agent.Type, qualified = strings.Cut(name, ":"); !qualified {
-			agent.Provider, agent.Type = usualProvider(name), name
-		}
-	}
+	agent := agentname.Split(w.text)
+	agent.Class = oneOf(c, w.with(agent.Class), "ocf", "systemd", "service", "lsb", "stonith", "heartbeat", "nagios", "upstart")
 	if agent.Class == "" || agent.Type == "" || agent.Class == "ocf" && agent.Provider == "" {
 		c.failf(w, "%q is not an agent, such as ocf:heartbeat:IPaddr2 or systemd:nginx", w.text)
 	}
 	return agent
-}
-
-// usualProvider stands in for a look at the installed agents.
-func usualProvider(agent string) string {
-	switch agent {
-	case "attribute", "controld", "HealthCPU", "HealthIOWait", "HealthSMART", "ifspeed", "o2cb", "ping", "remote":
-		return "pacemaker"
-	}
-	return "heartbeat"
 }
 
 func createKeywords() []string {
@@ -65,6 +44,7 @@ func createKeywords() []string {
 func (cfg *config) define(c *command, r *resource) {
 	c.flagToWord("--clone", "clone")
 	c.flagToWord("--master", "master")
+	c.accept("params") // the crm shell's keyword, which pcs 0.9 passed over
 	c.edit(&r.params)
 	meta := &r.meta
 	var wrapper *resource

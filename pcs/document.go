@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/pacesim/pacesim/internal/pasted"
 	"github.com/pacesim/pacesim/model"
 )
@@ -22,6 +24,8 @@ type word struct {
 	text string
 	// line counts from 1. So does column, in bytes of the line's Text.
 	line, column int
+	// unknown is a part of the word whose value only a real shell could tell.
+	unknown syntax.WordPart
 }
 
 // with returns other text at the same place, such as a part of the word.
@@ -36,15 +40,7 @@ type bailout struct{ err *model.ReadError }
 
 // failf ends the reading with an error at the given word.
 func (d *document) failf(at word, format string, args ...any) {
-	err := &model.ReadError{Position: model.Position{File: d.File}, Err: fmt.Errorf(format, args...)}
-	if 0 < at.line && at.line <= len(d.lines) {
-		line := d.lines[at.line-1]
-		before := line.Text[:min(max(at.column-1, 0), len(line.Text))]
-		err.Line = at.line
-		err.Column = 1 + utf8.RuneCountInString(line.Prefix+before)
-		err.Excerpt = line.Prefix + line.Text
-	}
-	panic(bailout{err})
+	panic(bailout{d.ErrorAt(d.lines, at.line, at.column-1, fmt.Errorf(format, args...))})
 }
 
 func (d *document) warnf(kind model.WarningKind, line int, format string, args ...any) {

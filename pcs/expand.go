@@ -20,9 +20,19 @@ type expansion struct {
 	current strings.Builder
 	start   word
 	started bool
-	// unknown is the first part whose value only a real shell could tell.
+	// unknown is the first part of that field whose value only a real shell could tell.
 	unknown syntax.WordPart
 }
+
+// variable is the value of a shell variable.
+type variable struct {
+	text string
+	// partial says that the fields of text that have a "$" are unknown.
+	partial bool
+}
+
+// unknownValue is that of a variable that only a real shell could tell.
+func unknownValue() variable { return variable{"$", true} }
 
 // quoting is the context in which a part of a word stands.
 type quoting int
@@ -37,7 +47,7 @@ func (e *expansion) word(w *syntax.Word) {
 	e.start = e.at(w.Pos())
 	braced := *w
 	syntax.SplitBraces(&braced)
-	if e.unknown == nil && slices.ContainsFunc(braced.Parts, func(p syntax.WordPart) bool { _, ok := p.(*syntax.BraceExp); return ok }) {
+	if slices.ContainsFunc(braced.Parts, func(p syntax.WordPart) bool { _, ok := p.(*syntax.BraceExp); return ok }) {
 		e.unknown = w.Parts[0]
 	}
 	e.parts(w.Parts, unquoted)
@@ -74,29 +84,63 @@ func (e *expansion) parts(parts []syntax.WordPart, q quoting) {
 }
 
 func (e *expansion) variable(ref *syntax.ParamExp, q quoting) {
-	value, set := e.variables[e.variableName(ref)]
+	v, set := e.lookUp(ref)
 	switch {
-	case !set:
+	case !set, v.partial && q == doubleQuoted:
 		e.addUnknown(ref)
 	case q != unquoted:
-		e.add(value)
-	default:
-		for {
-			blank := strings.IndexAny(value, " \t\n")
-			if blank < 0 {
-				break
-			}
-			if blank > 0 {
-				e.add(value[:blank])
-			}
-			e.charge(1)
-			e.endField()
-			value = value[blank+1:]
+		if e.add(v.text); v.partial {
+			e.unknown = ref
 		}
-		if value != "" {
-			e.add(value)
+	default:
+		for rest := v.text; rest != ""; {
+			end := strings.IndexAny(rest, " \t\n")
+			if end < 0 {
+				end = len(rest)
+			}
+			if v.partial && strings.Contains(rest[:end], "$") {
+				e.charge(end)
+				e.addUnknown(ref)
+			} else if end > 0 {
+				e.add(rest[:end])
+			}
+			if rest = rest[end:]; rest != "" {
+				e.charge(1)
+				e.endField()
+				rest = rest[1:]
+			}
 		}
 	}
+}
+
+// lookUp returns the value of $NAME, ${NAME} or ${NAME:-default}.
+func (e *expansion) lookUp(ref *syntax.ParamExp) (v variable, set bool) {
+	if ref.Exp == nil || ref.Param == nil || !strings.HasPrefix(e.textOf(ref), "${"+ref.Param.Value+ref.Exp.Op.String()) {
+		v, set = e.variables[e.variableName(ref)]
+		return v, set
+	}
+	op := ref.Exp.Op.String()
+	v, set = e.variables[ref.Param.Value]
+	switch {
+	case !slices.Contains([]string{"-", ":-", "=", ":="}, op):
+		return variable{}, false
+	case set && (v.text != "" || op[0] != ':'):
+		return v, true
+	}
+	v = e.valueOf(ref.Exp.Word, e.start)
+	if strings.HasSuffix(op, "=") {
+		e.variables[ref.Param.Value] = v
+	}
+	return v, true
+}
+
+// valueOf expands what is assigned to a variable.
+func (sh *shell) valueOf(w *syntax.Word, at word) variable {
+	e := expansion{shell: sh, start: at}
+	if w != nil {
+		e.parts(w.Parts, unsplit)
+	}
+	return variable{e.current.String(), e.unknown != nil}
 }
 
 // variableName returns the name in $NAME or ${NAME}, and nothing for any other
@@ -135,15 +179,30 @@ func (e *expansion) endField() {
 	if e.words++; e.words > maxWords {
 		e.failf(e.start, "more than %d words", maxWords)
 	}
-	e.fields = append(e.fields, e.start.with(e.current.String()))
+	field := e.start.with(e.current.String())
+	field.unknown = e.unknown
+	e.fields = append(e.fields, field)
 	e.current.Reset()
-	e.started = false
+	e.started, e.unknown = false, nil
+}
+
+// refuseUnknown fails if the effect of a command depends on an unknown value.
+// The name of a scratch file or a password for "host auth" does not matter.
+func (sh *shell) refuseUnknown(c *command, all []word) {
+	if !slices.ContainsFunc(all, func(w word) bool { return w.unknown != nil }) || c.isIdle() {
+		return
+	}
+	for i, w := range all {
+		if w.unknown != nil && i > 0 && all[i-1].text != "-f" && !strings.HasPrefix(w.text, "--wait=") {
+			sh.failUnknown(w.unknown)
+		}
+	}
 }
 
 func (sh *shell) failUnknown(part syntax.WordPart) {
 	at := sh.at(part.Pos())
 	if name := sh.variableName(part); name != "" {
-		hint := suggest.Hint(name, slices.Sorted(maps.Keys(sh.variables)))
+		hint := suggest.Hint(name, without(slices.Sorted(maps.Keys(sh.variables)), name))
 		sh.failf(at, "$%s is not set to a fixed value in this text%s; to mean a dollar sign, put it in single quotes", name, hint)
 	}
 	sh.failf(at, "only a shell could tell the value of %.60q, and nothing is executed: write the value out", sh.textOf(part))

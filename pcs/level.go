@@ -9,9 +9,9 @@ import (
 
 func levelVerbs() []verb {
 	return []verb{
-		{"add", (*config).addLevel},
-		{"remove delete clear", (*config).refuse},
-		{displays + " verify", (*config).ignore},
+		does("add", (*config).addLevel),
+		does("remove delete clear", (*config).refuse),
+		idle(displays + " verify"),
 	}
 }
 

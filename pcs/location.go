@@ -41,9 +41,9 @@ func (cfg *config) location(c *command) {
 
 func locationVerbs() []verb {
 	return []verb{
-		{"add", (*config).addLocation},
-		{"delete remove", (*config).removeByID},
-		{displays, (*config).ignore},
+		does("add", (*config).addLocation),
+		does("delete remove", (*config).removeByID),
+		idle(displays),
 	}
 }
 
@@ -120,15 +120,15 @@ func (c *command) ruleOptions(more ...string) options {
 
 func ruleVerbs() []verb {
 	return []verb{
-		{"add", func(cfg *config, c *command) {
+		does("add", func(cfg *config, c *command) {
 			id := c.next("the ID of a location")
 			k := cfg.locationWithID(id.text)
 			if k == nil {
 				failUnknown(cfg, id, "location", cfg.constraints.byID)
 			}
 			cfg.addRule(c, k, c.ruleOptions())
-		}},
-		{"delete remove", (*config).removeByID},
+		}),
+		does("delete remove", (*config).removeByID),
 	}
 }
 

@@ -1,10 +1,12 @@
 package pcs
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pasted"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -16,25 +18,34 @@ type node struct {
 
 func clusterVerbs() []verb {
 	return append([]verb{
-		{"setup", (*config).setup},
-		{"node", under(membershipVerbs)},
-		{"remote-node", (*config).refuse},
-		{displays + " cib cib-push cib-upgrade start stop kill enable disable auth authkey sync destroy verify report", (*config).ignore},
-		{"corosync reload uidgid link edit pcsd-status certkey token token-nodes quorum rename localnode", (*config).ignore},
+		does("setup", (*config).setup),
+		under("node", membershipVerbs),
+		under("remote-node", oldGuestVerbs),
+		idle(displays + " cib cib-push cib-upgrade start stop kill enable disable auth authkey sync destroy verify report"),
+		idle("corosync reload uidgid link edit pcsd-status certkey token token-nodes quorum rename localnode"),
 	}, nodeVerbs()...)
 }
 
 func membershipVerbs() []verb {
 	return []verb{
-		{"add", (*config).addNodes},
-		{"add-remote", (*config).addRemote},
-		{"add-guest", (*config).addGuest},
-		{"remove-remote delete-remote", (*config).deleteResources},
-		{"remove delete remove-guest delete-guest", func(cfg *config, c *command) {
+		does("add", (*config).addNodes),
+		does("add-remote", (*config).addRemote),
+		does("add-guest", (*config).addGuest),
+		does("remove-remote delete-remote", (*config).deleteResources),
+		does("remove-guest delete-guest", (*config).removeGuest),
+		does("remove delete", func(cfg *config, c *command) {
 			c.warnf(model.Ignored, c.line, "the node is kept: leave it out of the commands that add it instead")
 			cfg.ignore(c)
-		}},
-		{"clear add-outside", (*config).ignore},
+		}),
+		idle("clear add-outside"),
+	}
+}
+
+// oldGuestVerbs are how pcs 0.9 made and unmade guest nodes.
+func oldGuestVerbs() []verb {
+	return []verb{
+		does("add", (*config).addGuest),
+		does("remove", (*config).removeGuest),
 	}
 }
 
@@ -43,13 +54,13 @@ func nodeVerbs() []verb {
 		return func(cfg *config, c *command) { cfg.setMode(c, name, value) }
 	}
 	return []verb{
-		{"attribute", func(cfg *config, c *command) { cfg.editNode(c, func(n *node) *settings { return &n.attributes }) }},
-		{"utilization", func(cfg *config, c *command) { cfg.editNode(c, func(n *node) *settings { return &n.utilization }) }},
-		{"standby", mode("standby", "on")},
-		{"unstandby", mode("standby", "")},
-		{"maintenance", mode("maintenance", "on")},
-		{"unmaintenance", mode("maintenance", "")},
-		{"help", (*config).ignore},
+		does("attribute", func(cfg *config, c *command) { cfg.editNode(c, func(n *node) *settings { return &n.attributes }) }),
+		does("utilization", func(cfg *config, c *command) { cfg.editNode(c, func(n *node) *settings { return &n.utilization }) }),
+		does("standby", mode("standby", "on")),
+		does("unstandby", mode("standby", "")),
+		does("maintenance", mode("maintenance", "on")),
+		does("unmaintenance", mode("maintenance", "")),
+		idle("help"),
 	}
 }
 
@@ -57,14 +68,9 @@ func (c *command) declaresNodes() bool { return c.peek(0) == "cluster" && c.peek
 
 // declareListedNodes reads a comment of the form "# nodes: a b c".
 func (cfg *config) declareListedNodes() {
-	for i, line := range cfg.lines {
-		comment, isComment := strings.CutPrefix(strings.TrimSpace(line.Text), "#")
-		if label, names, _ := strings.Cut(comment, ":"); isComment && strings.EqualFold(strings.TrimSpace(label), "nodes") {
-			for _, name := range strings.Fields(strings.ReplaceAll(names, ",", " ")) {
-				cfg.declare(word{text: name, line: i + 1})
-			}
-			return
-		}
+	names, line := pasted.ListedNodes(cfg.lines)
+	for _, name := range names {
+		cfg.declare(word{text: name, line: line})
 	}
 }
 
@@ -178,4 +184,20 @@ func (cfg *config) addGuest(c *command) {
 	r := cfg.resourceNamed(c.next("a resource"))
 	r.meta.put(pair{"remote-node", name})
 	c.edit(&r.meta)
+}
+
+func (cfg *config) removeGuest(c *command) {
+	name := c.next("a node")
+	for _, id := range slices.Sorted(maps.Keys(cfg.resources)) {
+		r := cfg.resources[id]
+		if i := r.meta.index("remote-node"); i >= 0 && (id == name.text || r.meta[i].value.text == name.text) {
+			guest := r.meta[i].value.text
+			cfg.nodes = slices.DeleteFunc(cfg.nodes, func(n *node) bool { return n.Remote && n.Name == guest })
+			for _, option := range []string{"remote-node", "remote-addr", "remote-port", "remote-connect-timeout"} {
+				c.set(&r.meta, option, "")
+			}
+			return
+		}
+	}
+	c.failf(name, "there is no guest node %q", name.text)
 }

@@ -19,12 +19,12 @@ const checkLevel = "OCF_CHECK_LEVEL"
 
 func operationVerbs() []verb {
 	return []verb{
-		{"add", func(cfg *config, c *command) {
+		does("add", func(cfg *config, c *command) {
 			r := cfg.primitiveNamed(c.next("a resource"))
 			cfg.addOperation(c, r, c.operation(c.next("the name of an operation")))
-		}},
-		{"remove delete", (*config).removeOperations},
-		{"defaults", func(cfg *config, c *command) { cfg.editDefaults(c, cfg.ofOperations()) }},
+		}),
+		does("remove delete", (*config).removeOperations),
+		does("defaults", func(cfg *config, c *command) { cfg.editDefaults(c, cfg.ofOperations()) }),
 	}
 }
 
@@ -51,7 +51,11 @@ func (c *command) operation(name word) operation {
 		c.failf(name, "expected the name of an operation, such as monitor, found %q", name.text)
 	}
 	opts := c.options("interval", "timeout", "role", "on-fail", "enabled", "record-pending", "start-delay",
-		"interval-origin", "description", "id", "requires", checkLevel)
+		"interval-origin", "description", "id", "name", "requires", checkLevel)
+	if again := opts["name"]; again.text != "" && again.text != name.text {
+		c.failf(again, "the operation is already named %s", name.text)
+	}
+	delete(opts, "name")
 	op := operation{written: opts, Operation: model.Operation{
 		Name:     model.Action(name.text),
 		Interval: opts["interval"].text,

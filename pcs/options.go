@@ -8,18 +8,18 @@ import (
 
 func propertyVerbs() []verb {
 	return []verb{
-		{"set", func(cfg *config, c *command) {
+		does("set", func(cfg *config, c *command) {
 			if !c.more() {
 				c.missing("name=value")
 			}
 			c.edit(cfg.propertySet(c))
-		}},
-		{"unset", func(cfg *config, c *command) {
+		}),
+		does("unset", func(cfg *config, c *command) {
 			for _, name := range c.rest("a name") {
 				cfg.propertySet(c).remove(name.text)
 			}
-		}},
-		{displays + " defaults", (*config).ignore},
+		}),
+		idle(displays + " defaults"),
 	}
 }
 
@@ -59,9 +59,9 @@ func (cfg *config) editDefaults(c *command, d defaults) {
 		return
 	}
 	cfg.dispatch(c, []verb{
-		{"update", update},
-		{"set", under(d.setVerbs)},
-		{displays, (*config).ignore},
+		does("update", update),
+		under("set", d.setVerbs),
+		idle(displays),
 	})
 }
 
@@ -74,20 +74,20 @@ func (cfg *config) firstSet(d defaults) *defaultSet {
 
 func (d defaults) setVerbs() []verb {
 	return []verb{
-		{"create", d.create},
-		{"update", func(cfg *config, c *command) {
+		does("create", d.create),
+		does("update", func(cfg *config, c *command) {
 			set := (*d.sets)[d.index(cfg, c.next("the ID of a set"))]
 			c.expect("meta")
 			c.edit(&set.settings)
-		}},
-		{"delete remove", func(cfg *config, c *command) {
+		}),
+		does("delete remove", func(cfg *config, c *command) {
 			for _, id := range c.rest("the ID of a set") {
 				i := d.index(cfg, id)
 				*d.sets = slices.Delete(*d.sets, i, i+1)
 				cfg.ids.release(id.text)
 			}
-		}},
-		{displays, (*config).ignore},
+		}),
+		idle(displays),
 	}
 }
 

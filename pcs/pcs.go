@@ -14,7 +14,9 @@ package pcs
 import (
 	"errors"
 	"fmt"
+	"io"
 
+	"github.com/pacesim/pacesim/internal/input"
 	"github.com/pacesim/pacesim/internal/pasted"
 	"github.com/pacesim/pacesim/model"
 )
@@ -29,6 +31,24 @@ const (
 	maxList      = 1_000 // nodes, pairs of a set, operations of a resource
 	maxRuleDepth = 32
 )
+
+// ReadFile is [Parse] for a file, which may be compressed with bzip2 or gzip.
+func ReadFile(path string) (*model.Cluster, error) {
+	text, err := input.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Read is [ReadFile] for a stream.
+func Read(r io.Reader) (*model.Cluster, error) {
+	text, err := input.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	return Parse("", text)
+}
 
 // Parse returns the configuration that the commands in text build, with the IDs
 // that pcs would generate and no status. Messages call the text name. Any error

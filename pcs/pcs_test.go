@@ -47,6 +47,8 @@ var commandTests = []struct{ commands, want string }{
 	{"node standby --all; cluster unstandby n1; property set --node n2 x=1", "node 2 n2 attributes standby=on x=1 | a | b | c"},
 	{"cluster node add-remote r 192.0.2.9 meta priority=1; cluster node add-guest g a remote-port=1; node standby r",
 		"node r r attributes standby=on | a meta remote-node=g remote-port=1 | b | c | r ocf:pacemaker:remote params server=192.0.2.9 meta priority=1"},
+	{"cluster remote-node add g a; cluster node add-guest h b remote-port=1; node standby h; cluster node remove-guest h", "a meta remote-node=g | b | c"},
+	{"resource op add a start name=start; resource relocate show", "a a-start-interval-0s | b | c"},
 	{"property set x=1 y=2 z=3; property unset x; property set y=4 z=", "property y=4 | a | b | c"},
 	{"resource defaults x=1; resource defaults set create id=s score=5 meta y=2 rule resource ocf::Dummy; resource defaults set update s meta z=3",
 		"rsc_defaults x=1 rsc_defaults 5 INFINITY (ocf:Dummy) y=2 z=3 | a | b | c"},
@@ -180,9 +182,21 @@ n1:~ # pcs resource create a Dummy \
 Cluster name: "c
 $ pcs resource defaults
 x=1`,
-	"markdown":      "```sh\n# nodes: n1\npcs resource create a Dummy x='1 2' y=3\n```\n",
-	"root prompts":  "# nodes: n1\npcs isn't hard.\n# X='1 2'\n# pcs resource create a Dummy \\\n  x=\"$X\" y=3\nIt's done.\n",
-	"mail and page": "> # nodes: n1\r\n> pcs\u00a0resource\tcreate a Dummy \\ \r\n>   x=“1 2” \\ y=3 –force\r\n",
+	"values that do not matter": `# nodes: n1
+CIB=$(mktemp)
+P="pcs -f $CIB"
+: "${X:=1 2}"
+pcs host auth n1 -u hacluster -p "$PASSWORD"
+until pcs status; do sleep 1; done
+pcs cluster cib "$CIB"
+$P resource create a Dummy params x="$X" y=${Y:-3} --wait=$T
+pcs cluster cib-push $CIB`,
+	"manual":         "# nodes: n1\n[ALL]# yum install pcs\n[ONE]# pcs resource create a Dummy x='1 2'\n~]# pcs resource update a y=3",
+	"tight prompts":  "# nodes: n1\n#pcs resource create a Dummy x='1 2' y=3",
+	"with a listing": "# nodes: n1\n$ pcs resource create a Dummy x='1 2' y=3\n$ pcs config\n Resource: a (class=ocf type=Dummy)",
+	"markdown":       "```sh\n# nodes: n1\npcs resource create a Dummy x='1 2' y=3\n```\n",
+	"root prompts":   "# nodes: n1\npcs isn't hard.\n# X='1 2'\n# pcs resource create a Dummy \\\n  x=\"$X\" y=3\nIt's done.\n",
+	"mail and page":  "> # nodes: n1\r\n> pcs\u00a0resource\tcreate a Dummy \\ \r\n>   x=“1 2” \\ y=3 –force\r\n",
 }
 
 func TestTextsAsTyped(t *testing.T) {
@@ -222,6 +236,11 @@ var errorTests = []struct{ text, want string }{
 	{"NODE=n1\npcs node standby $NOED", `t:6:18: $NOED is not set to a fixed value in this text (did you mean "NODE"?)`},
 	{"$PCS resource create d Dummy", "$PCS is not set"},
 	{"N=n1\nif true; then N=n2; fi\npcs node standby $N", "$N is not set"},
+	{"N=$(hostname)\nP=\"pcs node standby $N\"\n$P", "t:7:1: $P is not set to a fixed value"},
+	{"N=$(hostname)\npcs node standby ${N:-n1}", "only a shell could tell"},
+	{"read N\npcs node standby ${N:-n1}", "only a shell could tell"},
+	{"pcs resource create d Dummy --group $G", "$G is not set"},
+	{"pcs resource $VERB a", "$VERB is not set"},
 	{"pcs node standby $(hostname)", `only a shell could tell the value of "$(hostname)"`},
 	{"pcs node standby n{1,2}", "only a shell could tell"},
 	{"for n in n1 n2; do\n pcs node standby $n\ndone", "t:6:2: pcs is called within a loop"},
@@ -272,6 +291,7 @@ func TestWarnings(t *testing.T) {
 		"true || pcs resource disable a":               `after "||" is ignored`,
 		"ssh n1 'pcs resource disable a'":              `given to "ssh" is ignored`,
 		"$ pcs status\npcs resource disable a":         "taken for output",
+		"$ pcs status\nn1> pcs resource disable a":     "taken for output",
 		"crm_attribute --name stonith-enabled -v true": "crm_attribute is ignored",
 	} {
 		cluster, err := pcs.Parse("t", prelude+text)

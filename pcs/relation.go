@@ -9,31 +9,31 @@ import (
 
 func constraintVerbs() []verb {
 	return []verb{
-		{"location", (*config).location},
-		{"rule", under(ruleVerbs)},
-		{"colocation", under(colocationVerbs)},
-		{"order", (*config).order},
-		{"ticket", under(ticketVerbs)},
-		{"delete remove", (*config).removeByID},
-		{displays + " ref all", (*config).ignore},
+		does("location", (*config).location),
+		under("rule", ruleVerbs),
+		under("colocation", colocationVerbs),
+		does("order", (*config).order),
+		under("ticket", ticketVerbs),
+		does("delete remove", (*config).removeByID),
+		idle(displays + " ref all"),
 	}
 }
 
 func colocationVerbs() []verb {
 	return []verb{
-		{"add", (*config).colocate},
-		{"set", func(cfg *config, c *command) {
+		does("add", (*config).colocate),
+		does("set", func(cfg *config, c *command) {
 			id, sets, opts := cfg.resourceSets(c, "colocation", "score", "influence")
 			cfg.constraints.add(&model.Colocation{ID: id, Sets: sets, Score: c.score(opts["score"]), Influence: c.boolean(opts["influence"])})
-		}},
-		{"delete remove", func(cfg *config, c *command) {
+		}),
+		does("delete remove", func(cfg *config, c *command) {
 			a, b := c.next("a resource"), c.next("a second resource").text
 			cfg.takeOutOf([]word{a}, "colocation", func(k model.Constraint) bool {
 				pair, ok := k.(*model.Colocation)
 				return ok && (pair.Resource == a.text && pair.With == b || pair.Resource == b && pair.With == a.text)
 			})
-		}},
-		{displays, (*config).ignore},
+		}),
+		idle(displays),
 	}
 }
 
@@ -90,19 +90,19 @@ func (cfg *config) colocate(c *command) {
 
 func orderVerbs() []verb {
 	return []verb{
-		{"set", func(cfg *config, c *command) {
+		does("set", func(cfg *config, c *command) {
 			id, sets, opts := cfg.resourceSets(c, "order", "kind", "score", "symmetrical", "require-all")
 			k := c.orderWith(opts)
 			k.ID, k.Sets = id, sets
 			cfg.constraints.add(k)
-		}},
-		{"delete remove", func(cfg *config, c *command) {
+		}),
+		does("delete remove", func(cfg *config, c *command) {
 			cfg.takeOutOf(c.rest("a resource"), "order", func(k model.Constraint) bool {
 				_, ok := k.(*model.Order)
 				return ok
 			})
-		}},
-		{displays, (*config).ignore},
+		}),
+		idle(displays),
 	}
 }
 
@@ -150,29 +150,29 @@ func (c *command) orderWith(opts options) *model.Order {
 
 func ticketVerbs() []verb {
 	return []verb{
-		{"add", func(cfg *config, c *command) {
+		does("add", func(cfg *config, c *command) {
 			k := &model.TicketDependency{Ticket: c.next("a ticket").text}
 			k.Role, k.Resource = cfg.withRole(c)
 			opts := c.options("id", "loss-policy")
 			k.LossPolicy = c.lossPolicy(opts)
 			k.ID = cfg.newID(c, opts["id"], without([]string{"ticket", k.Ticket, k.Resource, string(k.Role)}, "")...)
 			cfg.constraints.add(k)
-		}},
-		{"set", func(cfg *config, c *command) {
+		}),
+		does("set", func(cfg *config, c *command) {
 			id, sets, opts := cfg.resourceSets(c, "ticket", "ticket", "loss-policy")
 			if opts["ticket"].text == "" {
 				c.missing(`"setoptions ticket=NAME"`)
 			}
 			cfg.constraints.add(&model.TicketDependency{ID: id, Sets: sets, Ticket: opts["ticket"].text, LossPolicy: c.lossPolicy(opts)})
-		}},
-		{"delete remove", func(cfg *config, c *command) {
+		}),
+		does("delete remove", func(cfg *config, c *command) {
 			ticket := c.next("a ticket").text
 			cfg.takeOutOf(c.rest("a resource"), "ticket constraint", func(k model.Constraint) bool {
 				dependency, ok := k.(*model.TicketDependency)
 				return ok && dependency.Ticket == ticket
 			})
-		}},
-		{displays, (*config).ignore},
+		}),
+		idle(displays),
 	}
 }
 

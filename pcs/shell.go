@@ -18,7 +18,7 @@ import (
 type shell struct {
 	*document
 	parser    *syntax.Parser
-	variables map[string]string
+	variables map[string]variable
 	commands  []*command
 	// words and bytes count what expansion has produced.
 	words, bytes int
@@ -32,7 +32,7 @@ type shell struct {
 }
 
 func newShell(doc *document) *shell {
-	return &shell{document: doc, parser: syntax.NewParser(), variables: map[string]string{}}
+	return &shell{document: doc, parser: syntax.NewParser(), variables: map[string]variable{}}
 }
 
 // hiddenHash stands for the "#" of a node attribute such as #uname, which people
@@ -187,13 +187,13 @@ func (sh *shell) skipControlFlow(cmd syntax.Command) {
 		case *syntax.WordIter:
 			assigned = append(assigned, node.Name.Value)
 		case *syntax.CallExpr:
-			if words, _ := sh.program(node); len(words) > 0 && isPCS(words[0].text) {
+			if words := sh.program(node); len(words) > 0 && isPCS(words[0].text) && !newCommand(sh.document, words, word{}).isIdle() {
 				sh.failf(words[0], "pcs is called within a loop, condition or function, which is never executed: write the commands out")
 			}
 		}
 	}
 	for _, name := range assigned {
-		delete(sh.variables, name)
+		sh.variables[name] = unknownValue()
 	}
 }
 
@@ -202,33 +202,30 @@ func (sh *shell) assign(assigns []*syntax.Assign) {
 		if a.Name == nil || a.Naked {
 			continue
 		}
-		e := expansion{shell: sh, start: sh.at(a.Pos())}
-		if a.Append {
-			e.add(sh.variables[a.Name.Value])
+		v := sh.valueOf(a.Value, sh.at(a.Pos()))
+		switch old := sh.variables[a.Name.Value]; {
+		case a.Array != nil || a.Index != nil:
+			v = unknownValue()
+		case a.Append:
+			e := expansion{shell: sh, start: sh.at(a.Pos())}
+			e.charge(len(old.text))
+			v = variable{old.text + v.text, old.partial || v.partial}
 		}
-		if a.Value != nil {
-			e.parts(a.Value.Parts, unsplit)
-		}
-		if e.unknown != nil || a.Array != nil || a.Index != nil {
-			delete(sh.variables, a.Name.Value)
-		} else {
-			sh.variables[a.Name.Value] = e.current.String()
-		}
+		sh.variables[a.Name.Value] = v
 	}
 }
 
-// program returns the words of a call from the program's name on, and the first
-// part of them whose value is unknown.
-func (sh *shell) program(call *syntax.CallExpr) ([]word, syntax.WordPart) {
+// program returns the words of a call from the program's name on.
+func (sh *shell) program(call *syntax.CallExpr) []word {
 	e := expansion{shell: sh}
 	for _, arg := range call.Args {
 		e.word(arg)
 	}
-	return e.fields[wrapperLength(texts(e.fields)):], e.unknown
+	return e.fields[wrapperLength(texts(e.fields)):]
 }
 
 func (sh *shell) call(stmt *syntax.Stmt, call *syntax.CallExpr) {
-	words, unknown := sh.program(call)
+	words := sh.program(call)
 	switch {
 	case len(call.Args) == 0:
 		sh.assign(call.Assigns)
@@ -238,12 +235,12 @@ func (sh *shell) call(stmt *syntax.Stmt, call *syntax.CallExpr) {
 	case !isPCS(words[0].text):
 		sh.otherProgram(stmt, words)
 		return
-	case unknown != nil:
-		sh.failUnknown(unknown)
 	case len(sh.commands) == maxCommands:
 		sh.failf(words[0], "more than %d pcs commands", maxCommands)
 	}
-	sh.commands = append(sh.commands, newCommand(sh.document, words, sh.at(call.End())))
+	c := newCommand(sh.document, words, sh.at(call.End()))
+	sh.refuseUnknown(c, words)
+	sh.commands = append(sh.commands, c)
 }
 
 // otherProgram ignores a call, unless it hides something meant for the cluster.
@@ -255,6 +252,11 @@ func (sh *shell) otherProgram(stmt *syntax.Stmt, words []word) {
 		}
 	}
 	name := path.Base(program.text)
+	if name == "read" {
+		for _, w := range words[1:] {
+			sh.variables[w.text] = unknownValue()
+		}
+	}
 	if len(words) > 2 && startsArguments(words[1].text) && slices.ContainsFunc(texts(words[1:]), isConfigurationNoun) {
 		if strings.HasPrefix(name, "$") {
 			sh.failf(program, "%s is not set in this text", name)

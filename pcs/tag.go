@@ -8,20 +8,20 @@ import (
 
 func tagVerbs() []verb {
 	return []verb{
-		{"create", func(cfg *config, c *command) {
+		does("create", func(cfg *config, c *command) {
 			tag := &model.Tag{ID: cfg.newID(c, c.next("an ID"))}
 			for _, w := range c.rest("a resource") {
 				tag.Members = append(without(tag.Members, w.text), cfg.resourceNamed(w).id)
 			}
 			cfg.tags = append(cfg.tags, tag)
-		}},
-		{"update", (*config).updateTag},
-		{"delete remove", func(cfg *config, c *command) {
+		}),
+		does("update", (*config).updateTag),
+		does("delete remove", func(cfg *config, c *command) {
 			for _, w := range c.rest("a tag") {
 				cfg.removeTag(cfg.tagNamed(w))
 			}
-		}},
-		{displays, (*config).ignore},
+		}),
+		idle(displays),
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 // readCommands returns the pcs commands of a script or a transcript.
 func readCommands(doc *document) []*command {
+	doc.refuseListing()
 	doc.findPrompts()
 	sh := newShell(doc)
 	if !doc.prompted {
@@ -23,7 +24,7 @@ func readCommands(doc *document) []*command {
 	}
 	for i := 0; i < len(doc.lines); {
 		if doc.lines[i].Prompt != pasted.ShellPrompt {
-			if callsPCS(doc.lines[i].Text) && !isComment(doc.lines[i].Text) {
+			if text := doc.lines[i].Text; (callsPCS(text) || mentionsPCS(text)) && !isComment(text) {
 				doc.warnf(model.Ignored, i+1, "taken for output, since it has no prompt and other commands do")
 			}
 			i++
@@ -71,43 +72,48 @@ func (d *document) findPrompts() {
 	if bare {
 		return
 	}
-	var assignments []int
-	for i, line := range d.lines {
-		typed, ok := cutRootPrompt(line)
-		switch {
-		case !ok:
-		case callsPCS(typed) || strings.HasPrefix(typed, "pcs "):
-			d.promote(i)
-			d.prompted = true
-		case isAssignment(strings.TrimPrefix(typed, "export ")):
-			assignments = append(assignments, i)
+	d.takeRootPrompts("# ")
+	if !d.prompted {
+		d.takeRootPrompts("#") // or else nothing at all would be a command
+	}
+}
+
+// takeRootPrompts turns the mark into a prompt before pcs commands and, if there
+// are prompts then, before assignments.
+func (d *document) takeRootPrompts(mark string) {
+	take := func(wanted func(typed string) bool) {
+		for i, line := range d.lines {
+			marked := strings.HasPrefix(strings.Replace(strings.TrimSpace(line.Text), "#\t", "# ", 1), mark)
+			if typed, ok := line.BehindRootPrompt(); ok && marked && wanted(typed.Text) {
+				d.lines[i], d.prompted = typed, true
+			}
 		}
 	}
+	take(func(typed string) bool { return callsPCS(typed) || strings.HasPrefix(typed, "pcs ") })
 	if d.prompted {
-		for _, i := range assignments {
-			d.promote(i)
-		}
+		take(func(typed string) bool { return isAssignment(strings.TrimPrefix(typed, "export ")) })
 	}
+}
+
+// refuseListing fails on what "pcs config" prints, unless it only shows the
+// result of commands that are in the text too.
+func (d *document) refuseListing() {
+	creates := func(l pasted.Line) bool { return strings.Contains(l.Text, " create ") }
+	if i := slices.IndexFunc(d.lines, isListed); i >= 0 && !slices.ContainsFunc(d.lines, creates) {
+		d.failf(word{line: i + 1}, `this is a listing from "pcs config", which cannot be read: give the output of "pcs cluster cib" `+
+			`instead or, without the status, of "pcs resource config --output-format=cmd" and its relatives`)
+	}
+}
+
+func isListed(line pasted.Line) bool {
+	text := strings.TrimSpace(line.Text)
+	return strings.HasPrefix(text, "Resource: ") && strings.Contains(text, "(class=")
 }
 
 // continuesComment reports whether the line at index i follows a "#" line that
 // ends in a backslash.
 func (d *document) continuesComment(i int) bool {
 	return i > 0 && isComment(d.lines[i-1].Text) && strings.HasSuffix(d.lines[i-1].Text, `\`)
-}
-
-func cutRootPrompt(line pasted.Line) (typed string, ok bool) {
-	typed, ok = strings.CutPrefix(strings.TrimSpace(line.Text), "#")
-	trimmed := strings.TrimSpace(typed)
-	return trimmed, ok && trimmed != typed && line.Prompt == pasted.NoPrompt
-}
-
-// promote turns the "#" of the line at index i into a prompt.
-func (d *document) promote(i int) {
-	line := &d.lines[i]
-	typed, _ := cutRootPrompt(*line)
-	line.Prefix += line.Text[:strings.LastIndex(line.Text, typed)]
-	line.Text, line.Prompt = typed, pasted.ShellPrompt
 }
 
 func isAssignment(text string) bool {

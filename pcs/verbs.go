@@ -9,9 +9,44 @@ import (
 )
 
 // verb is what to do for some names of a subcommand, given with blanks between.
+// With neither run nor inner, it changes nothing.
 type verb struct {
 	names string
 	run   func(*config, *command)
+	inner func() []verb
+}
+
+func does(names string, run func(*config, *command)) verb { return verb{names: names, run: run} }
+func under(names string, inner func() []verb) verb        { return verb{names: names, inner: inner} }
+func idle(names string) verb                              { return verb{names: names} }
+
+// follow takes the words that name a verb, and returns what to run. That is nil
+// if the command changes nothing: with no verb, pcs only displays something.
+func (c *command) follow(verbs []verb) func(*config, *command) {
+	if !c.more() {
+		return nil
+	}
+	w := c.next("")
+	for _, v := range verbs {
+		for name := range strings.SplitSeq(v.names, " ") {
+			switch {
+			case name != w.text:
+			case v.inner != nil:
+				return c.follow(v.inner())
+			default:
+				return v.run
+			}
+		}
+	}
+	return func(*config, *command) {
+		c.failf(w, "unknown command %q%s", w.text, suggest.Hint(w.text, verbNames(verbs)))
+	}
+}
+
+// isIdle reports whether the command's verbs alone show that it changes nothing.
+func (c *command) isIdle() bool {
+	probe := *c
+	return probe.follow(topVerbs()) == nil
 }
 
 func (cfg *config) run(c *command) {
@@ -26,23 +61,13 @@ func (cfg *config) run(c *command) {
 	}
 }
 
-// dispatch runs the verb that the next word names. With no next word, pcs only
-// displays something.
+// dispatch runs the verb that the next words name.
 func (cfg *config) dispatch(c *command, verbs []verb) {
-	if !c.more() {
+	if run := c.follow(verbs); run != nil {
+		run(cfg, c)
+	} else {
 		cfg.ignore(c)
-		return
 	}
-	w := c.next("")
-	for _, v := range verbs {
-		for name := range strings.SplitSeq(v.names, " ") {
-			if name == w.text {
-				v.run(cfg, c)
-				return
-			}
-		}
-	}
-	c.failf(w, "unknown command %q%s", w.text, suggest.Hint(w.text, verbNames(verbs)))
 }
 
 func verbNames(verbs []verb) []string {
@@ -51,11 +76,6 @@ func verbNames(verbs []verb) []string {
 		names = slices.AppendSeq(names, strings.SplitSeq(v.names, " "))
 	}
 	return names
-}
-
-// under returns what runs a subcommand that has the given verbs.
-func under(verbs func() []verb) func(*config, *command) {
-	return func(cfg *config, c *command) { cfg.dispatch(c, verbs()) }
 }
 
 // ignore passes over a command that has no effect on scheduling.
@@ -81,53 +101,60 @@ func nouns() []string { return verbNames(topVerbs()) }
 
 func topVerbs() []verb {
 	return []verb{
-		{"resource", under(resourceVerbs)},
-		{"stonith", under(stonithVerbs)},
-		{"constraint", under(constraintVerbs)},
-		{"property", under(propertyVerbs)},
-		{"node", under(nodeVerbs)},
-		{"cluster", under(clusterVerbs)},
-		{"tag", under(tagVerbs)},
-		{"alert acl", (*config).omit},
-		{"status config host quorum qdevice booth pcsd client dr help", (*config).ignore},
+		under("resource", resourceVerbs),
+		under("stonith", stonithVerbs),
+		under("constraint", constraintVerbs),
+		under("property", propertyVerbs),
+		under("node", nodeVerbs),
+		under("cluster", clusterVerbs),
+		under("tag", tagVerbs),
+		does("alert acl", (*config).omit),
+		idle("status config host quorum qdevice booth pcsd client dr help"),
 	}
 }
 
 func resourceVerbs() []verb {
 	return []verb{
-		{"create", func(cfg *config, c *command) { cfg.create(c, (*command).agent) }},
-		{"update", (*config).update},
-		{"meta", func(cfg *config, c *command) { c.edit(&cfg.resourceNamed(c.next("a resource")).meta) }},
-		{"utilization", (*config).resourceUtilization},
-		{"op", under(operationVerbs)},
-		{"defaults", func(cfg *config, c *command) { cfg.editDefaults(c, cfg.ofResources()) }},
-		{"group", under(groupVerbs)},
-		{"ungroup", (*config).ungroup},
-		{"clone", func(cfg *config, c *command) { cfg.cloneExisting(c, "clone") }},
-		{"promotable", func(cfg *config, c *command) { cfg.cloneExisting(c, "promotable") }},
-		{"master", func(cfg *config, c *command) { cfg.cloneExisting(c, "master") }},
-		{"unclone", (*config).unclone},
-		{"bundle", under(bundleVerbs)},
-		{"disable safe-disable", (*config).disable},
-		{"enable", (*config).enable},
-		{"unmanage", (*config).unmanage},
-		{"manage", (*config).manage},
-		{"delete remove", (*config).deleteResources},
-		{"ban", (*config).ban},
-		{"move", (*config).moveForNow},
-		{"move-with-constraint", (*config).move},
-		{"clear", (*config).clear},
-		{"relocate", (*config).refuse},
-		{displays + " standards providers agents relations cleanup refresh restart failcount", (*config).ignore},
-		{"debug-start debug-stop debug-promote debug-demote debug-monitor", (*config).ignore},
+		does("create", func(cfg *config, c *command) { cfg.create(c, (*command).agent) }),
+		does("update", (*config).update),
+		does("meta", func(cfg *config, c *command) { c.edit(&cfg.resourceNamed(c.next("a resource")).meta) }),
+		does("utilization", (*config).resourceUtilization),
+		under("op", operationVerbs),
+		does("defaults", func(cfg *config, c *command) { cfg.editDefaults(c, cfg.ofResources()) }),
+		under("group", groupVerbs),
+		does("ungroup", (*config).ungroup),
+		does("clone", func(cfg *config, c *command) { cfg.cloneExisting(c, "clone") }),
+		does("promotable", func(cfg *config, c *command) { cfg.cloneExisting(c, "promotable") }),
+		does("master", func(cfg *config, c *command) { cfg.cloneExisting(c, "master") }),
+		does("unclone", (*config).unclone),
+		under("bundle", bundleVerbs),
+		does("disable safe-disable", (*config).disable),
+		does("enable", (*config).enable),
+		does("unmanage", (*config).unmanage),
+		does("manage", (*config).manage),
+		does("delete remove", (*config).deleteResources),
+		does("ban", (*config).ban),
+		does("move", (*config).moveForNow),
+		does("move-with-constraint", (*config).move),
+		does("clear", (*config).clear),
+		under("relocate", relocateVerbs),
+		idle(displays + " standards providers agents relations cleanup refresh restart failcount"),
+		idle("debug-start debug-stop debug-promote debug-demote debug-monitor"),
+	}
+}
+
+func relocateVerbs() []verb {
+	return []verb{
+		does("run clear", (*config).refuse),
+		idle("show dry-run"),
 	}
 }
 
 func stonithVerbs() []verb {
 	return append([]verb{
-		{"create", func(cfg *config, c *command) { cfg.create(c, (*command).fenceAgent) }},
-		{"level", under(levelVerbs)},
-		{"update-scsi-devices", (*config).refuse},
-		{"fence confirm history sbd", (*config).ignore},
+		does("create", func(cfg *config, c *command) { cfg.create(c, (*command).fenceAgent) }),
+		under("level", levelVerbs),
+		does("update-scsi-devices", (*config).refuse),
+		idle("fence confirm history sbd"),
 	}, resourceVerbs()...)
 }

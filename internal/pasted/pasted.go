@@ -11,7 +11,7 @@ type Prompt uint8
 // from a comment.
 const (
 	NoPrompt Prompt = iota
-	// ShellPrompt is "[root@n1 ~]#", "me@n1:~$", "n1:~ #", "n1#" or "$".
+	// ShellPrompt is "[root@n1 ~]#", "me@n1:~$", "n1:~ #", "n1#", "$" and the like.
 	ShellPrompt
 	// CRMPrompt is "crm(live)configure#" or one of its relatives.
 	CRMPrompt
@@ -28,17 +28,18 @@ type Line struct {
 	Level string
 }
 
-// Clean returns text as it was typed, with every line keeping its number: the
-// Text of all its [Lines]. A reader that must tell commands from their output
-// needs the lines themselves.
-func Clean(text string) string {
+// Document returns the XML or JSON in text as it was printed, with every line
+// keeping its number: without mail quoting, and without the lines of prompts.
+func Document(text string) string {
 	var clean strings.Builder
 	clean.Grow(len(text))
 	for i, line := range Lines(text) {
 		if i > 0 {
 			clean.WriteByte('\n')
 		}
-		clean.WriteString(line.Text)
+		if line.Prompt == NoPrompt && !strings.HasPrefix(line.Text, "# ") && !strings.HasPrefix(line.Text, "```") {
+			clean.WriteString(line.Text)
+		}
 	}
 	return clean.String()
 }
@@ -61,65 +62,14 @@ func Lines(text string) []Line {
 
 const blanks = " \t"
 
-func cutPrefix(line string) Line {
-	text := line
-	for {
-		rest, quoted := strings.CutPrefix(strings.TrimLeft(text, blanks), ">")
-		if !quoted {
-			break
+// ListedNodes returns the names in the first comment of the form
+// "# nodes: a b c", and the number of its line, which is zero if there is none.
+func ListedNodes(lines []Line) (names []string, number int) {
+	for i, line := range lines {
+		comment, isComment := strings.CutPrefix(strings.TrimLeft(line.Text, blanks), "#")
+		if label, list, found := strings.Cut(comment, ":"); isComment && found && strings.EqualFold(strings.Trim(label, blanks), "nodes") {
+			return strings.Fields(strings.ReplaceAll(list, ",", " ")), i + 1
 		}
-		text = strings.TrimPrefix(rest, " ")
 	}
-	var cut Line
-	start := strings.TrimLeft(text, blanks)
-	if level, rest, ok := cutCRMPrompt(start); ok {
-		cut.Prompt, cut.Level, text = CRMPrompt, level, strings.TrimLeft(rest, blanks)
-	} else if rest, ok := cutShellPrompt(start); ok {
-		cut.Prompt, text = ShellPrompt, strings.TrimLeft(rest, blanks)
-	}
-	cut.Prefix, cut.Text = line[:len(line)-len(text)], text
-	return cut
+	return nil, 0
 }
-
-func cutCRMPrompt(line string) (level, rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(line, "crm("); !ok {
-		return "", "", false
-	}
-	_, rest, _ = strings.Cut(rest, ")")
-	level, rest, ok = strings.Cut(rest, "#")
-	return level, rest, ok && strings.Trim(level, "abcdefghijklmnopqrstuvwxyz_ ") == ""
-}
-
-func cutShellPrompt(line string) (rest string, ok bool) {
-	end := strings.IndexAny(line, "#$")
-	if end < 0 {
-		return "", false
-	}
-	prompt, rest := line[:end], line[end+1:]
-	if rest != "" && rest[0] != ' ' && rest[0] != '\t' {
-		return "", false
-	}
-	if prompt == "" {
-		return rest, line[end] == '$'
-	}
-	if prompt[0] == '[' {
-		user, _, found := strings.Cut(prompt[1:], "@")
-		return rest, found && isHost(user) && strings.HasSuffix(prompt, "]")
-	}
-	host, dir, hasDir := strings.Cut(prompt, ":")
-	if !isHost(host) {
-		return "", false
-	}
-	dir = strings.TrimSuffix(dir, " ")
-	isDir := strings.HasPrefix(dir, "~") || strings.HasPrefix(dir, "/") || strings.Contains(host, "@")
-	return rest, !hasDir || isDir && !strings.ContainsAny(dir, blanks)
-}
-
-// isHost reports whether name could be "host" or "user@host".
-func isHost(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return !isLetter(r) && (r < '0' || r > '9') && !strings.ContainsRune("._-@", r)
-	})
-}
-
-func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }

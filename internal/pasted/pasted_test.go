@@ -1,12 +1,13 @@
 package pasted
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pacesim/pacesim/model"
 )
 
-func TestClean(t *testing.T) {
+func TestLines(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
 		"line endings":        {"a\r\nb\rc\r\r\n\nd \\ \r\n", "a\nb\nc\n\nd \\\n"},
 		"colors":              {"\x1b[1;32mnode\x1b[0m\x1b[K a \x1b[", "node a \x1b["},
@@ -24,8 +25,12 @@ func TestClean(t *testing.T) {
 		"comments are left":   {"# pcs status", "# pcs status"},
 		"escaped escape ends": {`a="\\" “b”`, `a="\\" "b"`},
 	} {
-		if got := Clean(test.text); got != test.want {
-			t.Errorf("%s: Clean(%q) = %q, want %q", name, test.text, got, test.want)
+		var texts []string
+		for _, line := range Lines(test.text) {
+			texts = append(texts, line.Text)
+		}
+		if got := strings.Join(texts, "\n"); got != test.want {
+			t.Errorf("%s: %q became %q, want %q", name, test.text, got, test.want)
 		}
 	}
 }
@@ -36,6 +41,19 @@ func TestPrompts(t *testing.T) {
 		{Prefix: "[me@n1 my dir]$ ", Text: "ls", Prompt: ShellPrompt},
 		{Prefix: "root@n1:~# ", Text: "ls", Prompt: ShellPrompt},
 		{Prefix: "n1:/etc # ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "[ALL]# ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "[A] # ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "~]# ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "n1 ~]# ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "(venv) [root@n1 ~]# ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "[root@n1 ~]#", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "root@n1:~#", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "root@n1 ~ # ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "n1 ~ $ ", Text: "ls", Prompt: ShellPrompt},
+		{Prefix: "root # ", Text: "ls", Prompt: ShellPrompt},
+		{Text: "[a b] # c"},
+		{Text: "cd /etc # c"},
+		{Text: "ls me@n1 # c"},
 		{Prefix: "n1#", Prompt: ShellPrompt},
 		{Prefix: "  $ ", Text: "ls", Prompt: ShellPrompt},
 		{Prefix: "crm(live/n1)configure# ", Text: "show", Prompt: CRMPrompt, Level: "configure"},

@@ -2,6 +2,9 @@ package pasted
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pacesim/pacesim/model"
 )
@@ -24,6 +27,26 @@ func (s *Source) Define(id string, line int) {
 
 // Warn records something that the reader ignored or converted.
 func (s *Source) Warn(warning model.Warning) { s.warnings = append(s.warnings, warning) }
+
+// ErrorAt returns err as an error at a byte of the Text of a line, whose number
+// counts from 1. With no such line, it is an error in the whole file.
+func (s *Source) ErrorAt(lines []Line, number, offset int, err error) *model.ReadError {
+	located := &model.ReadError{Position: model.Position{File: s.File}, Err: err}
+	if number < 1 || number > len(lines) {
+		return located
+	}
+	line := lines[number-1]
+	located.Line = number
+	located.Column = 1 + utf8.RuneCountInString(line.Prefix+line.Text[:min(max(offset, 0), len(line.Text))])
+	// One character for another, so that the column still points at the fault.
+	located.Excerpt = strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, line.Prefix+line.Text)
+	return located
+}
 
 // Locate implements [model.Source].
 func (s *Source) Locate(id string) model.Position {
