@@ -16,12 +16,14 @@ type encoder struct {
 	// scored has the IDs of the outermost rules of locations. They need a score,
 	// even one of zero, wherever they are written.
 	scored map[string]bool
+	// lists, unless it is nil, takes the records of each lrm_resources in its stead.
+	lists map[*element][]model.ResourceHistory
 }
 
 // encode returns the document for a cluster. The IDs that it makes up avoid those
-// within reserved.
-func encode(c *model.Cluster, reserved *element) *element {
-	enc := &encoder{copies: map[*element]bool{}, scored: map[string]bool{}}
+// within reserved. Given lists, it leaves the history there, and out of the tree.
+func encode(c *model.Cluster, reserved *element, lists map[*element][]model.ResourceHistory) *element {
+	enc := &encoder{copies: map[*element]bool{}, scored: map[string]bool{}, lists: lists}
 	for _, constraint := range c.Constraints {
 		if l, ok := constraint.(*model.Location); ok && l.Rule != nil && l.Rule.ID != "" {
 			enc.scored[l.Rule.ID] = true
@@ -35,7 +37,16 @@ func encode(c *model.Cluster, reserved *element) *element {
 		"admin_epoch", strconv.Itoa(c.Revision.AdminEpoch),
 	).Add(enc.configuration(c))
 	enc.addStatus(root, c.Status)
-	link(root, enc.copies, reserved)
+	taken := usedIDs(reserved)
+	for _, history := range lists {
+		for _, record := range history {
+			taken[record.ID] = 1
+			for i := range record.Entries {
+				taken[record.Entries[i].ID] = 1
+			}
+		}
+	}
+	link(root, enc.copies, taken)
 	return root
 }
 

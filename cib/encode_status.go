@@ -30,7 +30,12 @@ func (enc *encoder) nodeState(n model.NodeState) *element {
 		e.Add(xmldoc.New("transient_attributes", "id", n.ID).Add(sets...))
 	}
 	if len(n.History) > 0 {
-		e.Add(xmldoc.New("lrm", "id", n.ID).Add(section("lrm_resources", each(n.History, encodeRecord))))
+		list := xmldoc.New("lrm_resources")
+		if e.Add(xmldoc.New("lrm", "id", n.ID).Add(list)); enc.lists != nil {
+			enc.lists[list] = n.History
+		} else {
+			list.Children = each(n.History, func(h model.ResourceHistory) *element { return new(recordEncoder).encode(h) })
+		}
 	}
 	return e
 }
@@ -39,23 +44,39 @@ func encodeTicket(t model.TicketState) *element {
 	return xmldoc.New("ticket_state", "id", t.ID, "granted", strconv.FormatBool(t.Granted), "standby", strconv.FormatBool(t.Standby))
 }
 
-func encodeRecord(h model.ResourceHistory) *element {
-	return xmldoc.New("lrm_resource", "id", h.ID, "class", h.Agent.Class, "provider", h.Agent.Provider, "type", h.Agent.Type,
-		"container", h.Container, "shutdown-lock", countText(h.ShutdownLock)).
-		Add(each(h.Entries, encodeEntry)...)
+// recordEncoder encodes records, each in the memory of the one before.
+type recordEncoder struct {
+	record  element
+	entries []*element
 }
 
-func encodeEntry(h model.HistoryEntry) *element {
+func (enc *recordEncoder) encode(h model.ResourceHistory) *element {
+	for i := range h.Entries {
+		if i == len(enc.entries) {
+			enc.entries = append(enc.entries, &element{Name: "lrm_rsc_op", Attrs: make([]xmldoc.Attr, 0, maxEntryAttrs)})
+		}
+		encodeEntry(enc.entries[i], &h.Entries[i])
+	}
+	enc.record = element{Name: "lrm_resource", Attrs: enc.record.Attrs[:0], Children: enc.entries[:len(h.Entries)]}
+	return enc.record.With("id", h.ID, "class", h.Agent.Class, "provider", h.Agent.Provider, "type", h.Agent.Type,
+		"container", h.Container, "shutdown-lock", countText(h.ShutdownLock))
+}
+
+const maxEntryAttrs = 23
+
+// encodeEntry replaces the attributes of e.
+func encodeEntry(e *element, h *model.HistoryEntry) {
 	decimal := func(n int64) string { return strconv.FormatInt(n, 10) }
 	recorded := func(n int64) string { return textIf(n != model.NotRecorded, decimal(n)) }
-	e := xmldoc.New("lrm_rsc_op",
+	e.Attrs = e.Attrs[:0]
+	e.With(
 		"id", h.ID, "operation_key", h.Key, "operation", string(h.Operation),
 		"crm-debug-origin", debugOrigin, "crm_feature_set", h.FeatureSet,
 		"transition-key", h.TransitionKey, "transition-magic", h.TransitionMagic)
 	if h.ExitReason != "" || !h.NoExitReason {
 		e.Set("exit-reason", h.ExitReason)
 	}
-	return e.With(
+	e.With(
 		"on_node", h.Node, "call-id", decimal(int64(h.CallID)), "rc-code", recorded(int64(h.Code)),
 		"op-status", textIf(h.Status != model.ExecUnknown, decimal(int64(h.Status))), "interval", decimal(int64(h.Interval)),
 		"last-rc-change", recorded(h.Time), "exec-time", recorded(int64(h.ExecTime)), "queue-time", recorded(int64(h.QueueTime)),

@@ -66,7 +66,11 @@ func TestMutations(t *testing.T) {
 		for range 1 + random.IntN(4) {
 			mutate(root, random)
 		}
-		text := string(xmldoc.Append(nil, root))
+		var written strings.Builder
+		if err := xmldoc.Write(&written, root, nil); err != nil {
+			t.Fatal(err)
+		}
+		text := written.String()
 		checkAnyInput(t, text)
 		checkAnyInput(t, text, cib.Lenient())
 		if t.Failed() {

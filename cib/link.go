@@ -10,8 +10,8 @@ import (
 
 // link finishes an encoded document. Each copy becomes an id-ref, if Pacemaker
 // would find the same content through one, and each element gets an ID of its
-// own. New IDs also avoid those within reserved.
-func link(root *element, copies map[*element]bool, reserved *element) {
+// own. New IDs also avoid those that are taken.
+func link(root *element, copies map[*element]bool, taken idSet) {
 	targets := map[*element]*element{}
 	if len(copies) > 0 {
 		findTargets(&index{root: root, hidden: copies}, root, nil, targets)
@@ -28,7 +28,7 @@ func link(root *element, copies map[*element]bool, reserved *element) {
 			}
 		}
 	})
-	assignIDs(root, copies, targets, reserved)
+	assignIDs(root, copies, targets, taken)
 	for ref, target := range targets {
 		ref.Set("id-ref", target.ID())
 	}
@@ -65,7 +65,7 @@ func setsFrom(e, parent *element) []*element {
 	return sets[slices.Index(sets, e):]
 }
 
-func assignIDs(root *element, copies map[*element]bool, refs map[*element]*element, reserved *element) {
+func assignIDs(root *element, copies map[*element]bool, refs map[*element]*element, ids idSet) {
 	const named syntax = "primitive, group, clone, bundle, template, tag"
 	config := root.Child("configuration")
 
@@ -92,8 +92,7 @@ func assignIDs(root *element, copies map[*element]bool, refs map[*element]*eleme
 	claim(config, false)
 	claim(config, true)
 
-	ids := usedIDs(root)
-	reserved.Walk(func(e *element) { ids[e.ID()] = 1 })
+	root.Walk(func(e *element) { ids[e.ID()] = 1 })
 	var assign func(parent *element, prefix string, inStatus bool)
 	assign = func(parent *element, prefix string, inStatus bool) {
 		for _, e := range parent.Children {

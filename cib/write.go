@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
-	"slices"
 
 	"github.com/pacesim/pacesim/internal/xmldoc"
 	"github.com/pacesim/pacesim/model"
@@ -32,7 +30,7 @@ func Write(w io.Writer, c *model.Cluster) error {
 	} else {
 		origin = &source{}
 	}
-	root, err := build(c)
+	root, deferred, err := build(c)
 	if err != nil {
 		return err
 	}
@@ -42,62 +40,57 @@ func Write(w io.Writer, c *model.Cluster) error {
 			return errors.Unwrap(check.err) // without a position, as there is no file yet
 		}
 	}
-	_, err = w.Write(xmldoc.Append(make([]byte, 0, len(origin.text)*5/4), root))
-	return err
+	return xmldoc.Write(w, root, deferred)
 }
 
-func newDocument(c *model.Cluster) (*element, error) {
-	root := encode(c, nil)
+// newDocument returns a document for c. Its history, which is nearly all of a
+// large one, is only ever encoded one record at a time.
+func newDocument(c *model.Cluster) (*element, xmldoc.Deferred, error) {
+	lists := map[*element][]model.ResourceHistory{}
+	root := encode(c, nil, lists)
 	root.Walk(func(owner *element) {
 		for _, set := range owner.Children {
 			set.Remove(func(pair *element) bool { return isRetired(pair, set, owner) && !modernize(pair) })
 		}
 	})
-	return root, checkCharacters(root)
+	err := checkCharacters(root)
+	var records recordEncoder
+	deferred := xmldoc.Deferred{}
+	root.Child("status").Walk(func(list *element) {
+		history := lists[list]
+		for i := 0; i < len(history) && err == nil; i++ {
+			err = checkCharacters(records.encode(history[i]))
+		}
+		deferred[list] = func(p *xmldoc.Printer) {
+			for _, record := range history {
+				p.Print(records.encode(record))
+			}
+		}
+	})
+	return root, deferred, err
 }
 
 // updatedDocument returns the source's document, changed to describe c. It reads
 // the text again, so that even a cluster that was edited in place is compared
 // with what the document says.
-func (s *source) updatedDocument(c *model.Cluster) (*element, error) {
+func (s *source) updatedDocument(c *model.Cluster) (*element, xmldoc.Deferred, error) {
 	r := &reader{source: &source{options: s.options, name: s.name, text: s.text}}
 	original, err := r.read()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	reserved := r.root.Child("configuration")
-	edited := withoutSharedHistory(original, c)
-	before, after := encode(original, reserved), encode(edited, reserved)
+	edited, changed := withoutSharedHistory(original, c)
+	before, after := encode(original, reserved, nil), encode(edited, reserved, nil)
 	if err := checkCharacters(after); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	scanner := xmldoc.NewScanner(s.text)
-	for lrm := range r.histories {
-		part := scanner.Fork(lrm.Offset)
-		*lrm = *part.Element(part.Next())
-	}
+	deferred := r.restoreHistory(changed)
 	if r.root.Child("status") == nil {
 		r.root.Add(xmldoc.New("status"))
 	}
 	merge(r.root, before, after)
-	return r.root, nil
-}
-
-// withoutSharedHistory removes, from original and from a copy of c that it
-// returns, the histories in which they agree. That spares encoding most of a
-// large cluster twice only to find no difference.
-func withoutSharedHistory(original, c *model.Cluster) *model.Cluster {
-	if c.Status == nil {
-		return c
-	}
-	edited, status := *c, *c.Status
-	edited.Status, status.Nodes = &status, slices.Clone(status.Nodes)
-	for i := range min(len(status.Nodes), len(original.Status.Nodes)) {
-		if old, now := &original.Status.Nodes[i], &status.Nodes[i]; old.ID == now.ID && reflect.DeepEqual(old.History, now.History) {
-			old.History, now.History = nil, nil
-		}
-	}
-	return &edited
+	return r.root, deferred, nil
 }
 
 func checkCharacters(root *element) (err error) {

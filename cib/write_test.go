@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/model"
 )
@@ -155,4 +159,32 @@ func TestWriteRefuses(t *testing.T) {
 			t.Errorf("got %v and %d bytes, want %q and none", err, out.Len(), want)
 		}
 	}
+}
+
+// TestEditedHistoryIsSaved drops, swaps, repeats and changes records, since
+// those that stay as they were take a shorter way through Write.
+func TestEditedHistoryIsSaved(t *testing.T) {
+	text := write(t, probed(2, 4))
+	rapid.Check(t, func(rt *rapid.T) {
+		c := parse(t, text)
+		for range rapid.IntRange(1, 4).Draw(rt, "edits") {
+			history := &c.Status.Nodes[rapid.IntRange(0, 1).Draw(rt, "node")].History
+			index := rapid.IntRange(0, len(*history)-1)
+			i, j := index.Draw(rt, "i"), index.Draw(rt, "j")
+			switch records := *history; rapid.IntRange(0, 3).Draw(rt, "edit") {
+			case 0:
+				*history = slices.Delete(records, i, i+1)
+			case 1:
+				records[i], records[j] = records[j], records[i]
+			case 2:
+				*history = slices.Insert(records, i, records[j])
+			default:
+				records[i].Entries = slices.Clone(records[i].Entries)
+				records[i].Entries[0].CallID += 100
+			}
+		}
+		if diff := cmp.Diff(c.Status, parse(t, write(t, c)).Status, cmpopts.EquateEmpty()); diff != "" {
+			rt.Error(diff)
+		}
+	})
 }

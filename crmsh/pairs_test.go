@@ -10,11 +10,11 @@ import (
 )
 
 // TestAgainstCrmsh compares, ids and all, each NAME.crm in the folder that
-// PACESIM_CRM_PAIRS names with the NAME.xml that the real tool made of it.
+// PACESIM_PAIRS names with the NAME.xml that the real tool made of it.
 func TestAgainstCrmsh(t *testing.T) {
-	folder := os.Getenv("PACESIM_CRM_PAIRS")
+	folder := os.Getenv("PACESIM_PAIRS")
 	if folder == "" {
-		t.Skip("PACESIM_CRM_PAIRS is not set")
+		t.Skip("PACESIM_PAIRS is not set")
 	}
 	paths, err := filepath.Glob(filepath.Join(folder, "*.crm"))
 	if err != nil || len(paths) == 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -90,6 +91,9 @@ func (w *writer) text(configuration *element) string {
 		if e.has("id-ref") {
 			w.needed[e.get("id-ref")] = true
 		}
+		if isNamedInPlans(e) {
+			w.needed[e.id()] = true
+		}
 	}
 	for _, clone := range configuration.ensure("resources", position{}).all("clone") {
 		w.restoreMaster(clone)
@@ -121,6 +125,13 @@ func (w *writer) text(configuration *element) string {
 		text.WriteString("commit\n")
 	}
 	return text.String()
+}
+
+// isNamedInPlans reports whether e is a set after which the scheduler names an
+// action, and has an id other than the one that it would be given.
+func isNamedInPlans(e *element) bool {
+	return e.name == "resource_set" && e.parent.name == "rsc_order" && !model.Bool(e.get("require-all")).Or(true) &&
+		e.id() != e.parent.id()+"-"+strconv.Itoa(slices.Index(e.parent.children, e))
 }
 
 // restoreMaster undoes the upgrade that made a promotable clone of an "ms".

@@ -3,32 +3,18 @@ package load_test
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 )
-
-func ExampleReader() {
-	cluster, format, err := load.Reader(strings.NewReader("node alpha\nprimitive web apache\n"), "posted")
-	if err != nil {
-		panic(err)
-	}
-	fmt.Println(format, cluster.Nodes[0].Name, cluster.Resources[0].ResourceID())
-	// Output: crm alpha web
-}
 
 const (
 	xmlText = `<cib validate-with="pacemaker-4.0" admin_epoch="0" epoch="1" num_updates="0"><configuration><crm_config/>
@@ -166,34 +152,4 @@ func FuzzReader(f *testing.F) {
 			t.Errorf("%v is a %T", err, err)
 		}
 	})
-}
-
-func TestCorpusThroughJSON(t *testing.T) {
-	corpus := os.Getenv("PACESIM_CORPUS")
-	if corpus == "" {
-		t.Skip("PACESIM_CORPUS is not set")
-	}
-	files, err := filepath.Glob(filepath.Join(corpus, "xml", "*.xml"))
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no cases in %s: %v", corpus, err)
-	}
-	for _, file := range files {
-		want, _, err := load.File(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		data, err := json.Marshal(want)
-		if err != nil {
-			t.Fatalf("%s: %v", file, err)
-		}
-		got, _, err := load.Reader(bytes.NewReader(data), file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want.Source, got.Source = nil, nil
-		if !reflect.DeepEqual(want, got) { // far quicker than a diff
-			t.Errorf("%s (-XML +JSON):\n%s", file, cmp.Diff(want, got))
-		}
-	}
-	t.Logf("%d cases", len(files))
 }

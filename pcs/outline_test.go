@@ -53,6 +53,9 @@ func score(s model.Score) string {
 func sets(label string, all model.Sets) string {
 	var words []string
 	for _, set := range all {
+		if len(set.Attrs) == 0 {
+			continue // pcs leaves these behind, to no effect
+		}
 		words = append(words, label, score(set.Score), condition(set.Rule))
 		for _, a := range set.Attrs {
 			words = append(words, a.Name+"="+a.Value)

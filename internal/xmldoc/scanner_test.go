@@ -37,7 +37,7 @@ func TestWellFormed(t *testing.T) {
 		root, err := parse(test.text)
 		if err != nil {
 			t.Errorf("%q: %v", test.text, err)
-		} else if got := string(Append(nil, root)); got != test.want {
+		} else if got := format(t, root); got != test.want {
 			t.Errorf("%q: got %q, want %q", test.text, got, test.want)
 		}
 	}
@@ -137,7 +137,7 @@ func FuzzScanner(f *testing.F) {
 			Line(text, err.Offset) // panics if it is out of range
 			return
 		}
-		written := string(Append(nil, root))
+		written := format(t, root)
 		if _, err := parse(written); err != nil {
 			t.Fatalf("wrote %q: %v", written, err)
 		}
@@ -156,4 +156,28 @@ func FuzzScanner(f *testing.F) {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func format(t *testing.T, root *Element) string {
+	t.Helper()
+	var text strings.Builder
+	if err := Write(&text, root, nil); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func TestCopyPrintsWhatTheTreeWould(t *testing.T) {
+	const text = `<a><b x='"&amp;'><!-- c --><d></d>e &lt; f<g><h/></g></b><b/><b> </b></a>`
+	s := NewScanner(text)
+	root := s.Element(s.Next())
+	want := format(t, root)
+	deferred := Deferred{}
+	for _, b := range root.Children {
+		b.Children, deferred[b] = nil, func(p *Printer) { p.Copy(text, b.Offset) }
+	}
+	var got strings.Builder
+	if err := Write(&got, root, deferred); err != nil || got.String() != want {
+		t.Errorf("got %v and\n%s\nwant\n%s", err, &got, want)
+	}
 }
