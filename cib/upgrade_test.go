@@ -10,6 +10,14 @@ import (
 
 func options(pairs ...string) string { return set("cluster_property_set", "options", pairs...) }
 
+func TestLiftedRequiresKeepTheirOrder(t *testing.T) {
+	c := parse(t, sections{schema: "pacemaker-2.10", resources: dummy("a", `<operations><op id="o" name="start" interval="0">`+
+		`<meta_attributes id="m"><rule id="r" score="0"><expression id="e" attribute="x" operation="defined"/></rule>`+
+		`<nvpair id="p" name="requires" value="unfencing"/></meta_attributes>`+
+		set("instance_attributes", "i", "requires=quorum")+`</op></operations>`)}.String())
+	checkEqual(t, flatten(c.Resources[0].(*model.Primitive).Meta), "requires=unfencing | requires=quorum")
+}
+
 func TestUpgradeOptions(t *testing.T) {
 	old := options("stonith_enabled=false", "default-resource-stickiness=7", "default_action_timeout=9", "expected-quorum-votes=2")
 	const untouched = "stonith_enabled=false default-resource-stickiness=7 default_action_timeout=9 expected-quorum-votes=2"

@@ -452,6 +452,7 @@ func TestTopologyForEveryNodeIsLimited(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		web, shop,
+		"# nodes: n\nA=\"x y\"; C=crm\n$C configure primitive a${A} Dummy p=\"$A\"\ncrm configure <<E\nprimitive b Dummy p=$A\nE",
 		"# nodes: n\n$ crm configure <<E\nprimitive a Dummy\nprimitive b Dummy\norder o (a b) [c]\ngroup g a b\ndelete a\nE\n$ crm resource stop g; crm resource ban g n",
 		"crm(live)configure# show\nnode n\nxml <clone id=\"c\"><group id=\"g\"><primitive id=\"p\" class=\"lsb\" type=\"x\"/></group></clone>\ncrm(live)node# standby n",
 		"node n:ping\nprimitive a Dummy meta $id=m $p:x=1 params @p:y operations $id=o op start\nlocation l {a} rule $id=r date in start=2020 years=1 rule $id-ref=r\ntag t a\nrsc_defaults d: rule date spec hours=1 a=b",

@@ -12,8 +12,10 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/crmsh"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pcs"
 )
 
 const (
@@ -46,6 +48,27 @@ func TestFile(t *testing.T) {
 			if got := cluster.Source.Locate(id); got != (model.Position{File: path, Line: line}) {
 				t.Errorf("%s: %s is at %s, want line %d", want, id, got, line)
 			}
+		}
+	}
+}
+
+func TestEachReaderOpensFilesAndStreams(t *testing.T) {
+	for text, reader := range map[string]struct {
+		file   func(string) (*model.Cluster, error)
+		stream func(io.Reader) (*model.Cluster, error)
+	}{crmText: {crmsh.ReadFile, crmsh.Read}, pcsText: {pcs.ReadFile, pcs.Read}} {
+		path := filepath.Join(t.TempDir(), "cluster")
+		if _, err := reader.file(path); !errors.Is(err, fs.ErrNotExist) || !errors.As(err, new(*model.ReadError)) {
+			t.Errorf("no file: got %v", err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if c, err := reader.file(path); err != nil || c.Source.Locate("web") != (model.Position{File: path, Line: 3}) {
+			t.Errorf("file: got %v, %v", c, err)
+		}
+		if c, err := reader.stream(strings.NewReader(text)); err != nil || len(c.Resources) != 1 {
+			t.Errorf("stream: got %v, %v", c, err)
 		}
 	}
 }

@@ -131,12 +131,16 @@ func (c *command) accept(keywords ...string) bool {
 	return true
 }
 
-// next takes the next word, which must be there.
+// next takes the next word, which must be there and, if what describes it, must
+// not be empty.
 func (c *command) next(what string) word {
 	if !c.more() {
 		c.missing(what)
 	}
 	w := c.words[0]
+	if w.text == "" && what != "" {
+		c.failf(w, "expected %s, found an empty word", what)
+	}
 	c.words = c.words[1:]
 	return w
 }

@@ -215,6 +215,8 @@ var errorTests = []struct{ text, want string }{
 	{"pcs constraint location a prefer n1", `(did you mean "prefers"?)`},
 	{"pcs constraint location a prefers n1 50", `expected NODE or NODE=SCORE`},
 	{"pcs constraint remove nothing", `there is no constraint or rule "nothing"`},
+	{"pcs constraint location a rule date in_range to duration weeks=1", "t:5:49: a duration needs a date"},
+	{"pcs constraint location a rule date gt ''", "t:5:40: expected a date, found an empty word"},
 	{"pcs resource move a", "no telling where a runs"},
 	{"pcs node standby", "needs a node or --all"},
 	{"pcs node standby n3", `there is no node "n3"`},

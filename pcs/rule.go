@@ -98,7 +98,10 @@ func (c *command) term(context ruleContext, depth int) model.Condition {
 	if c.at("string", "integer", "number", "version") && !slices.Contains([]string{"", "and", "or", ")"}, c.peek(1)) {
 		e.Type = model.ValueType(c.next("").text)
 	}
-	e.Value = c.next("a value").text
+	if !c.more() {
+		c.missing("a value")
+	}
+	e.Value = c.next("").text
 	return e
 }
 
@@ -118,6 +121,9 @@ func (c *command) dateTerm() *model.DateExpression {
 			e.Start = c.next("a date").text
 		}
 		c.expect("to")
+		if e.Start == "" && c.at("duration") {
+			c.failf(c.next(""), "a duration needs a date to start from")
+		}
 		if !c.accept("duration") {
 			e.End = c.next("a date").text
 			break
