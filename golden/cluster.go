@@ -13,8 +13,8 @@ import (
 
 // Plan fails the test unless a cluster, after the events and until it has settled,
 // makes the decisions that the file at path records. A cluster that has no status
-// is started first. The events are those of [whatif.Settle], so quorum changes only
-// if one of them says so.
+// is started first. As in a scenario, quorum follows the votes of the nodes: see
+// [whatif.Voting.Settle].
 //
 // Unlike the JSON of a result, which gains fields, a plan stays valid in every
 // later release.
@@ -33,7 +33,7 @@ func Plan(t testing.TB, path string, cluster *model.Cluster, events ...model.Eve
 		}
 		cluster = started.Cluster
 	}
-	settlement, err := whatif.Settle(t.Context(), cluster, events, clock)
+	settlement, err := whatif.Voting{}.Settle(t.Context(), cluster, events, clock)
 	if err != nil {
 		t.Errorf("%s: %v", path, err)
 		return

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
@@ -122,7 +123,7 @@ func misplacedOptions(c *checker) {
 			if home == s.place {
 				continue
 			}
-			meta, _ := setsOf(s.resource)
+			meta, _ := edit.SetsOf(s.resource)
 			c.report(s.element(attr), "%s has no effect: Pacemaker reads %s only among the %ss", s.describe(attr), name, home).
 				fix("set %s %s instead", s.assignment(name, attr), destination(s, home)).
 				at(attr.ID).lowerIf(home == resourceMeta && has(meta, name), Note)

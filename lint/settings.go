@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -108,25 +109,11 @@ func (c *checker) eachSettings(visit func(settings)) {
 		} else {
 			parent = c.cluster.Resources[next-1]
 		}
-		meta, params := setsOf(resource)
+		meta, params := edit.SetsOf(resource)
 		offer(meta, resourceMeta, resource.ResourceID())
 		offer(params, resourceParams, resource.ResourceID())
 		if p, ok := resource.(*model.Primitive); ok {
 			offerPrimitive(p)
 		}
 	}
-}
-
-func setsOf(resource model.Resource) (meta, params model.Sets) {
-	switch r := resource.(type) {
-	case *model.Primitive:
-		return r.Meta, r.Params
-	case *model.Group:
-		return r.Meta, r.Params
-	case *model.Clone:
-		return r.Meta, r.Params
-	case *model.Bundle:
-		return r.Meta, r.Params
-	}
-	return nil, nil
 }

@@ -1,13 +1,13 @@
 package whatif
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/whereabouts"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -115,30 +115,30 @@ func performed(result *pengine.Result) iter.Seq[*pengine.Action] {
 	}
 }
 
-// effects compares the census with the end of a run that began there.
-func (c *census) effects(run *settle.Run) []Effect {
-	after := censusOf(run.Last.After)
-	started := map[*service][]string{}
+// effectsOf compares a state with the end of a run that began there.
+func effectsOf(before *whereabouts.Map, run *settle.Run) []Effect {
+	after := whereabouts.Of(run.Last.After)
+	started, stopping := map[*whereabouts.Service][]string{}, map[*whereabouts.Service][]string{}
+	note := func(nodes map[*whereabouts.Service][]string, instance, node string) {
+		s := after.Service(value.BaseName(instance))
+		nodes[s] = append(nodes[s], after.Host(node))
+	}
 	for _, result := range run.Steps {
 		for a := range performed(result) {
 			if a.Operation == model.Start && a.Kind == pengine.ResourceAction {
-				s := after.byID[value.BaseName(a.Resource)]
-				started[s] = append(started[s], after.hosts[a.Node])
+				note(started, a.Resource, a.Node)
 			}
 		}
 	}
-	stopping := map[*service][]string{}
-	if c.quorum && !after.quorum {
-		for _, change := range run.Last.Changes {
-			if s := after.byID[value.BaseName(change.Resource)]; change.Verb == pengine.Stop {
-				stopping[s] = append(stopping[s], after.hosts[change.From])
-			}
+	for _, change := range run.Last.Changes {
+		if change.Verb == pengine.Stop && run.Steps[0].Before.Quorum && !run.Last.After.Quorum {
+			note(stopping, change.Resource, change.From)
 		}
 	}
 	effects := []Effect{}
-	for _, now := range after.services {
-		was := cmp.Or(c.byID[now.id], &service{})
-		e := Effect{Resource: now.id, From: was.nodes, To: now.nodes, PromotedFrom: was.promoted, PromotedTo: now.promoted}
+	for _, now := range after.Services {
+		was := before.Service(now.ID)
+		e := Effect{Resource: now.ID, From: was.Instances, To: now.Instances, PromotedFrom: was.PromotedInstances, PromotedTo: now.PromotedInstances}
 		// A start that brought a further instance restarted nothing.
 		for _, node := range minus(started[now], minus(e.To, e.From)) {
 			if slices.Contains(e.From, node) && slices.Contains(e.To, node) && !slices.Contains(e.RestartedOn, node) {

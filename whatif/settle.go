@@ -6,6 +6,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/whereabouts"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -69,7 +70,7 @@ func settlementOf(run *settle.Run, opts []pengine.Option) *Settlement {
 		Fenced: fencedIn(run.Steps), Blocked: []pengine.Change{}, Warnings: []model.Warning{}, Last: run.Last, Cluster: run.Last.Cluster,
 		opts: slices.Clone(opts),
 	}
-	s.Effects = censusOf(s.Before).effects(run)
+	s.Effects = effectsOf(whereabouts.Of(s.Before), run)
 	warned := map[model.Warning]bool{}
 	for _, result := range append(slices.Clip(run.Steps), run.Last) {
 		for _, warning := range result.Warnings {

@@ -10,8 +10,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/exp/maps"
+
 	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/whereabouts"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -57,7 +60,7 @@ func Sweep(ctx context.Context, cluster *model.Cluster, options SweepOptions, op
 	if err != nil {
 		return nil, err
 	}
-	s := &sweeper{SweepOptions: options, engine: engine, opts: opts, status: engine.Status(), before: censusOf(engine.Status())}
+	s := &sweeper{SweepOptions: options, engine: engine, opts: opts, status: engine.Status(), before: whereabouts.Of(engine.Status())}
 	if s.required, err = s.requiredServices(); err != nil {
 		return nil, err
 	}
@@ -69,7 +72,7 @@ func Sweep(ctx context.Context, cluster *model.Cluster, options SweepOptions, op
 	if err != nil {
 		return nil, err
 	}
-	if !s.before.anyRuns() && !censusOf(idle.After).anyRuns() {
+	if !s.before.AnyRuns() && !whereabouts.Of(idle.After).AnyRuns() {
 		return nil, fmt.Errorf("no resource is running or about to start, so %w", errNothingToLose)
 	}
 	done, err := s.tryAll(ctx, scenarios)
@@ -97,33 +100,22 @@ type sweeper struct {
 	engine *pengine.Engine
 	opts   []pengine.Option
 	status *pengine.Snapshot
-	before *census
-	// required is nil if every service is.
+	before *whereabouts.Map
+	// required is empty if every service is.
 	required map[string]bool
 }
 
-func (s *sweeper) requiredServices() (required map[string]bool, err error) {
+func (s *sweeper) requiredServices() (map[string]bool, error) {
+	required := map[string]bool{}
 	for _, id := range s.Require {
-		var names []string
-		found, running := false, false
-		for r := range s.status.All() {
-			if names = append(names, r.ConfigID); r.ConfigID != id {
-				continue
-			}
-			found = true
-			for part := range (&pengine.Snapshot{Resources: []pengine.ResourceStatus{*r}}).All() {
-				if service := s.before.byID[part.ConfigID]; service != nil && len(service.nodes) > 0 {
-					if required == nil {
-						required = map[string]bool{}
-					}
-					required[service.id], running = true, true
-				}
-			}
+		services, running := s.before.Within[id], false
+		if services == nil {
+			return nil, fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, whereabouts.Sorted(maps.Keys(s.before.Within))))
 		}
-		switch {
-		case !found:
-			return nil, fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, names))
-		case !running:
+		for _, service := range services {
+			required[service.ID], running = true, running || len(service.Nodes) > 0
+		}
+		if !running {
 			return nil, fmt.Errorf("%s is required, but is not running even before a failure, so %w", id, errNothingToLose)
 		}
 	}

@@ -49,15 +49,15 @@ func (s *sweeper) result(scenarios []Scenario, idle *pengine.Result) *SweepResul
 			r.SinglePoints = append(r.SinglePoints, scenario.Name)
 		}
 	}
-	for _, service := range s.before.services {
-		if r.Services = append(r.Services, service.id); len(service.nodes) == 0 {
-			r.Stopped = append(r.Stopped, service.id)
+	for _, service := range s.before.Services {
+		if r.Services = append(r.Services, service.ID); len(service.Nodes) == 0 {
+			r.Stopped = append(r.Stopped, service.ID)
 		}
 	}
 	return r
 }
 
-func (s *sweeper) requires(id string) bool { return s.required == nil || s.required[id] }
+func (s *sweeper) requires(id string) bool { return len(s.required) == 0 || s.required[id] }
 
 func (s *sweeper) assumptions(idle *pengine.Result, scenarios []Scenario) []string {
 	v := s.Voting.Count(s.status)

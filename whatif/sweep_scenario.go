@@ -113,9 +113,12 @@ func (s *sweeper) nodeFailure(nodes []string) Scenario {
 		scenario.Name = strings.Join(nodes[:last], ", ") + " and " + nodes[last] + " fail"
 	}
 	for _, node := range nodes {
-		if failure := (model.NodeFail{Node: node}); s.status.Node(node).Kind == pengine.ClusterNode {
+		switch failure := (model.NodeFail{Node: node}); {
+		case s.status.Node(node).Kind == pengine.ClusterNode:
 			scenario.Events = append(scenario.Events, failure)
-		} else {
+		case len(s.before.Service(node).Nodes) == 0: // Its connection is being recovered.
+			scenario.Events = append(scenario.Events, model.ResourceCannotStart{Resource: node})
+		default:
 			scenario.Events = append(scenario.Events, settle.OnConnection(failure)...)
 		}
 	}
@@ -123,11 +126,11 @@ func (s *sweeper) nodeFailure(nodes []string) Scenario {
 }
 
 func (s *sweeper) resourceFailures() (scenarios []Scenario) {
-	for _, service := range s.before.services {
-		for _, node := range slices.Compact(slices.Clone(service.nodes)) {
+	for _, service := range s.before.Services {
+		for _, node := range service.Nodes {
 			scenarios = append(scenarios, Scenario{
-				Name: service.id + " fails on " + node, FailedNodes: []string{}, FailedResource: service.id, FailedOn: node,
-				Events: []model.Event{model.ResourceFail{Resource: service.id, Node: node}},
+				Name: service.ID + " fails on " + node, FailedNodes: []string{}, FailedResource: service.ID, FailedOn: node,
+				Events: []model.Event{model.ResourceFail{Resource: service.ID, Node: node}},
 			})
 		}
 	}
@@ -142,7 +145,7 @@ func (s *sweeper) try(ctx context.Context, scenario *Scenario) error {
 	}
 	after := run.Last.After
 	scenario.Events, scenario.Quorum, scenario.Settled, scenario.Fenced = events, after.Quorum, run.Settled, fencedIn(run.Steps)
-	scenario.Effects, scenario.Capacity = s.before.effects(run), capacityOf(after)
+	scenario.Effects, scenario.Capacity = effectsOf(s.before, run), capacityOf(after)
 
 	with := func(kind EffectKind) []string {
 		ids := []string{}
@@ -156,7 +159,7 @@ func (s *sweeper) try(ctx context.Context, scenario *Scenario) error {
 	scenario.Lost, scenario.Unpromoted, scenario.Moved, scenario.Restarted = with(Lost), with(Unpromoted), with(Moved), with(Restarted)
 	scenario.Unmet = slices.DeleteFunc(append(with(Lost), with(Stopping)...), func(id string) bool {
 		isConnection := slices.Contains(scenario.FailedNodes, id) && s.status.Node(id).Kind == pengine.RemoteNode
-		return !s.requires(id) || isConnection && s.required == nil
+		return !s.requires(id) || isConnection && len(s.required) == 0
 	})
 	scenario.Losses, err = lossesOf(ctx, scenario.Effects, s.status, run.Last, s.opts)
 	return err

@@ -104,6 +104,19 @@ func TestSweepLosses(t *testing.T) {
 	}
 }
 
+func TestSweepWhileAConnectionIsRecovered(t *testing.T) {
+	cluster := running(t, shop+edge)
+	host := settled(t, cluster).After.Resource("far").Node
+	recovering, err := pengine.Simulate(cluster, model.NodeFail{Node: host})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := swept(t, recovering.Input, whatif.SweepOptions{Require: []string{"sensor"}})
+	if !slices.Contains(result.SinglePoints, "far fails") {
+		t.Errorf("single points: %v", result.SinglePoints)
+	}
+}
+
 func TestSweepCapacity(t *testing.T) {
 	result := swept(t, running(t, `
 node a utilization ram=8

@@ -87,3 +87,18 @@ func metaOf(resource model.Resource) *model.Sets {
 	}
 	return &resource.(*model.Primitive).Meta
 }
+
+// SetsOf returns a resource's own meta-attributes and parameters. It may be nil.
+func SetsOf(resource model.Resource) (meta, params model.Sets) {
+	switch r := resource.(type) {
+	case *model.Primitive:
+		return r.Meta, r.Params
+	case *model.Group:
+		return r.Meta, r.Params
+	case *model.Clone:
+		return r.Meta, r.Params
+	case *model.Bundle:
+		return r.Meta, r.Params
+	}
+	return nil, nil
+}

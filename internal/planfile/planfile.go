@@ -92,7 +92,8 @@ func (p *Plan) section(title, indent string, lines []string) {
 
 // states describes the services or, given an earlier map, those that differ from it.
 func states(now, earlier *whereabouts.Map) (lines []string) {
-	for _, s := range now.Services {
+	byID := func(a, b *whereabouts.Service) int { return whereabouts.CompareIDs(a.ID, b.ID) }
+	for _, s := range slices.SortedFunc(slices.Values(now.Services), byID) {
 		if earlier == nil || earlier.Service(s.ID).String() != s.String() {
 			lines = append(lines, s.ID+": "+s.String())
 		}

@@ -1,8 +1,9 @@
 // Package whereabouts tells where each configured resource runs, in the terms
-// that scenarios and plans use. Stored files depend on these terms.
+// that effects, scenarios and plans use. Stored files depend on these terms.
 package whereabouts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,13 +13,16 @@ import (
 )
 
 // Service is a configured primitive with all its instances, or a bundle that has
-// no primitive. Its lists are sorted, and name a node once.
+// no primitive. Its lists are sorted.
 type Service struct {
 	ID string
 	// Nodes are where it runs. In a bundle, those are the hosts of its containers.
-	Nodes, Promoted []string
+	// These name a node once, and Instances and PromotedInstances once for each instance.
+	Nodes, Promoted              []string
+	Instances, PromotedInstances []string
 	// InDoubt are the nodes where it neither runs nor is known to have stopped:
-	// the node is lost and not fenced, or it has failed beyond the cluster's help.
+	// the node is lost and not fenced, or it has failed to start, or failed beyond
+	// the cluster's help.
 	InDoubt    []string
 	Promotable bool
 }
@@ -43,21 +47,22 @@ func (s *Service) String() string {
 
 // Map is the services of a cluster at one moment.
 type Map struct {
-	// Services are sorted by ID.
+	// Services are in configured order.
 	Services []*Service
 	// Within has the services that each resource's ID stands for.
 	Within map[string][]*Service
 
-	byID  map[string]*Service
-	nodes map[string]*pengine.NodeStatus
-	hosts map[string]string // of the nodes of bundles
+	byID     map[string]*Service // also has the containers that stand for a bundle
+	failures []pengine.Failure
+	nodes    map[string]*pengine.NodeStatus
+	hosts    map[string]string // of the nodes of bundles
 }
 
 // Of finds the services in a snapshot.
 func Of(status *pengine.Snapshot) *Map {
 	m := &Map{
 		Within: map[string][]*Service{}, byID: map[string]*Service{},
-		nodes: map[string]*pengine.NodeStatus{}, hosts: map[string]string{},
+		nodes: map[string]*pengine.NodeStatus{}, hosts: map[string]string{}, failures: status.Failures,
 	}
 	for i := range status.Nodes {
 		m.nodes[status.Nodes[i].Name] = &status.Nodes[i]
@@ -68,11 +73,10 @@ func Of(status *pengine.Snapshot) *Map {
 		}
 	}
 	for _, s := range m.Services {
-		for _, list := range []*[]string{&s.Nodes, &s.Promoted, &s.InDoubt} {
-			*list = Sorted(*list)
-		}
+		slices.SortFunc(s.Instances, CompareIDs)
+		slices.SortFunc(s.PromotedInstances, CompareIDs)
+		s.Nodes, s.Promoted, s.InDoubt = Sorted(s.Instances), Sorted(s.PromotedInstances), Sorted(s.InDoubt)
 	}
-	slices.SortFunc(m.Services, func(a, b *Service) int { return CompareIDs(a.ID, b.ID) })
 	return m
 }
 
@@ -112,6 +116,7 @@ func (m *Map) visitBundle(bundle *pengine.ResourceStatus, path []string) {
 	for _, replica := range bundle.Bundle.Replicas {
 		if container := parts[replica.Container]; replica.Instance == "" {
 			m.count(container, path, false)
+			m.byID[container.ID] = m.byID[bundle.ConfigID]
 		} else if container.Node != "" {
 			m.hosts[replica.Connection] = container.Node
 		}
@@ -134,9 +139,12 @@ func (m *Map) count(instance *pengine.ResourceStatus, path []string, promotable 
 			m.Within[name] = append(m.Within[name], s)
 		}
 	}
-	abandoned := instance.Failed && (instance.Blocked || !instance.Managed)
+	neverStarted := func(f pengine.Failure) bool {
+		return f.Resource == instance.ID && f.Node == instance.Node && f.Entry.Operation == model.Start
+	}
+	broken := instance.Failed && (instance.Blocked || !instance.Managed || slices.ContainsFunc(m.failures, neverStarted))
 	for _, node := range instance.Nodes {
-		sound := !abandoned && m.up(node)
+		sound := !broken && m.up(node)
 		if host, inBundle := m.hosts[node]; inBundle {
 			node, sound = host, sound && m.up(host)
 		}
@@ -144,9 +152,9 @@ func (m *Map) count(instance *pengine.ResourceStatus, path []string, promotable 
 		case !sound:
 			s.InDoubt = append(s.InDoubt, node)
 		case instance.Role == model.Promoted:
-			s.Nodes, s.Promoted = append(s.Nodes, node), append(s.Promoted, node)
+			s.Instances, s.PromotedInstances = append(s.Instances, node), append(s.PromotedInstances, node)
 		default:
-			s.Nodes = append(s.Nodes, node)
+			s.Instances = append(s.Instances, node)
 		}
 	}
 }
@@ -156,7 +164,16 @@ func (m *Map) up(node string) bool {
 	return n != nil && n.Online && !n.Unclean
 }
 
-// Service returns the service with an ID. One that is unknown runs nowhere.
+// Host returns the node that counts for a node: that of its container if it is a
+// bundle's, and otherwise itself.
+func (m *Map) Host(node string) string { return cmp.Or(m.hosts[node], node) }
+
+// AnyRuns reports whether any service runs.
+func (m *Map) AnyRuns() bool {
+	return slices.ContainsFunc(m.Services, func(s *Service) bool { return len(s.Nodes) > 0 })
+}
+
+// Service returns the service with an ID, or with that container. One that is unknown runs nowhere.
 func (m *Map) Service(id string) *Service {
 	if s := m.byID[id]; s != nil {
 		return s
