@@ -39,7 +39,11 @@ func (p printer) impact(impact *Impact) {
 		p.painted(p.style.Good, "The rollout loses no service.")
 	}
 	condition := ""
-	if len(impact.failed) > 0 {
+	switch {
+	case len(impact.failed) == 0:
+	case p.Stop != nil:
+		condition = ", with " + hostList(impact.failed) + " left out and the run going on,"
+	default:
 		condition = ", with " + hostList(impact.failed) + " left out,"
 	}
 	if impact.LargestSerial == 0 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/internal/whereabouts"
 	"github.com/pacesim/pacesim/pengine"
@@ -51,7 +52,11 @@ func (o *outcome) restless() *finding {
 	if len(o.Restless) == 0 {
 		return found("it has a transition that it cannot carry out")
 	}
-	return found("it keeps acting on "+strings.Join(o.Restless, ", "), o.whyChanged(o.Restless[0]))
+	trouble := "it keeps acting on "
+	if !settle.Acts(o.Last) {
+		trouble = "it cannot carry out its actions for "
+	}
+	return found(trouble+strings.Join(o.Restless, ", "), o.whyChanged(o.Restless[0]))
 }
 
 // fenced wants exactly the given nodes fenced. A guest node falls with its host, so

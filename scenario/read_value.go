@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/inject"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/internal/yamldoc"
 	"github.com/pacesim/pacesim/model"
@@ -40,10 +41,9 @@ func (r *reader) moment(v yamldoc.Value) time.Time {
 }
 
 func (r *reader) duration(v yamldoc.Value) time.Duration {
-	text := strings.NewReplacer(" ", "", "min", "m").Replace(v.Text())
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 {
-		r.failf(v, "expected a length of time such as 90s, 15min or 48h, found %s", v.Describe())
+	d, err := inject.ParseWhile(v.Text())
+	if hasUnit := strings.TrimLeft(v.Text(), "0123456789") != ""; err != nil || d <= 0 || !hasUnit {
+		r.failf(v, "expected a length of time such as 90s, 15min or 2d, found %s", v.Describe())
 	}
 	return d
 }

@@ -15,7 +15,7 @@ import (
 // [pengine.Result], it is read-only.
 type Settlement struct {
 	// Settled is false if the cluster goes round in circles, is still busy after 100
-	// transitions, or has one that it cannot carry out.
+	// transitions, or has one that it cannot carry out, other than for want of quorum.
 	Settled bool `json:"settled"`
 	// Before is the cluster before any event, and After is where it ends up.
 	Before *pengine.Snapshot `json:"before"`
@@ -80,7 +80,8 @@ func settlementOf(run *settle.Run, opts []pengine.Option) *Settlement {
 		}
 	}
 	for _, change := range run.Last.Changes {
-		if change.Blocked {
+		if change.Blocked || run.Settled && run.Last.Outcome == pengine.Stuck {
+			change.Blocked = true
 			s.Blocked = append(s.Blocked, change)
 		}
 	}

@@ -56,16 +56,6 @@ type openedCluster struct {
 	options []pengine.Option
 }
 
-// open reads the file, or standard input for "-", and gets it ready. The caller
-// prints warnings, which every Result repeats.
-func (f *clusterFlags) open(cmd *cobra.Command, file string, opts ...load.Option) (*openedCluster, error) {
-	cluster, format, err := f.read(cmd, file, opts...)
-	if err != nil {
-		return nil, err
-	}
-	return f.ready(cmd, cluster, format, &eventFlags{}, time.Now())
-}
-
 // starts reports whether pacesim is to bring the cluster up itself.
 func (f *clusterFlags) starts(cluster *model.Cluster, format load.Format, events *eventFlags) bool {
 	return f.start || format != load.XML && !whatif.HasState(cluster) && len(events.up) == 0

@@ -10,7 +10,7 @@ import (
 )
 
 type diffFlags struct {
-	clusterFlags
+	scenarioFlags
 	options       whatif.DiffOptions
 	failures      whatif.SweepOptions
 	sweep, asJSON bool
@@ -60,7 +60,8 @@ for an error.`,
 	registerVoting(flags, &f.failures.Voting)
 	flags.BoolVar(&f.options.ShowValues, "show-values", false, "show the values of resource parameters, even passwords")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
-	f.register(cmd)
+	f.clusterFlags.register(cmd)
+	f.events.registerDate(flags)
 	return cmd
 }
 
@@ -75,7 +76,7 @@ func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
 	}
 	// With every node offline, no change could disturb anything.
 	f.start = f.start || !whatif.HasState(cluster)
-	current, err := f.ready(cmd, cluster, format, &eventFlags{}, time.Now())
+	current, err := f.scenario(cmd, cluster, format, time.Now())
 	if err != nil {
 		return err
 	}

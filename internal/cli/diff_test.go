@@ -5,6 +5,7 @@ import "testing"
 func TestDiffCommand(t *testing.T) {
 	const both = "diff clusters/database.crm diff/proposed.crm"
 	checkExampleRuns(t, []exampleRun{
+		{"diff clusters/web.crm clusters/web.crm -t soon", 2, "ISO 8601"},
 		{"diff clusters/web.crm clusters/web.crm", 0, "The configurations are the same."},
 		{"diff clusters/web.crm clusters/web.crm --sweep --json", 0, `"regressions": []`},
 		{"diff history/pengine/pe-input-41.bz2 clusters/web.crm", 0, "With or without the change, it would\n  Recover apache"},

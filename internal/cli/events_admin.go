@@ -3,13 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/pacesim/pacesim/internal/inject"
 	"github.com/pacesim/pacesim/internal/settle"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -84,24 +82,10 @@ func (f *eventFlags) registerAdmin(flags *pflag.FlagSet) {
 		return nil
 	})
 	flags.Func("time-passes", "let `DURATION` pass, as in 90s, 10min, 1h30m or 2d", func(text string) error {
-		while, err := parseWhile(text)
+		while, err := inject.ParseWhile(text)
 		add(model.TimePasses{Duration: while})
 		return err
 	})
-}
-
-// parseWhile reads a length of time: a number with one of Pacemaker's units or
-// with "d" for days, or a duration as Go writes one.
-func parseWhile(text string) (time.Duration, error) {
-	units := map[string]time.Duration{"": time.Second, "sec": time.Second, "min": time.Minute, "hr": time.Hour, "d": 24 * time.Hour}
-	name := strings.TrimLeft(text, "0123456789")
-	if n, err := strconv.ParseInt(strings.TrimSuffix(text, name), 10, 64); err == nil && units[name] != 0 && n <= math.MaxInt64/int64(units[name]) {
-		return time.Duration(n) * units[name], nil
-	}
-	if while, err := time.ParseDuration(text); err == nil && while >= 0 {
-		return while, nil
-	}
-	return 0, errors.New("give a length of time such as 90s, 10min, 1h30m or 2d")
 }
 
 func maintenanceEvents(status *pengine.Snapshot, name string) (begin, end model.Event, err error) {

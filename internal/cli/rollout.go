@@ -95,7 +95,7 @@ func (f *rolloutFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 // predict lets the cluster stand in for a playbook or an inventory that is not given.
-func (f *rolloutFlags) predict(args []string, cluster *openedCluster) (*rollout.Result, error) {
+func (f *rolloutFlags) predict(args []string, cluster *openedScenario) (*rollout.Result, error) {
 	options := rollout.Options{Limit: f.limit, Serial: f.serial, ShrinkingBatch: f.shrinkingBatch}
 	var err error
 	if options.Fail, err = parseRolloutFaults("--fail", f.fail, len(args) > 0); err != nil {

@@ -14,22 +14,23 @@ type rolloutClusterFlags struct {
 	file   string
 	plays  []int
 	voting whatif.Voting
-	source clusterFlags
+	source scenarioFlags
 }
 
 func (f *rolloutClusterFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "cluster", "", "take each batch out of the cluster in `FILE`")
 	cmd.Flags().IntSliceVar(&f.plays, "play", nil, "take nodes out in play `N` (default: the plays with a serial)")
 	registerVoting(cmd.Flags(), &f.voting)
-	f.source.register(cmd)
+	f.source.clusterFlags.register(cmd)
+	f.source.events.registerDate(cmd.Flags())
 }
 
 // open returns nil if no cluster is named.
-func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedCluster, error) {
+func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedScenario, error) {
 	if f.file != "" {
 		return f.source.open(cmd, f.file)
 	}
-	for _, name := range append([]string{"cluster", "play", "from", "set", "start", "promotion-score"}, votingFlagNames...) {
+	for _, name := range append([]string{"cluster", "play", "from", "set", "start", "promotion-score", "set-datetime"}, votingFlagNames...) {
 		if cmd.Flags().Changed(name) {
 			return nil, fmt.Errorf("--%s needs a cluster: --cluster FILE", name)
 		}
@@ -37,7 +38,7 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedCluster, error) {
 	return nil, nil
 }
 
-func (f *rolloutClusterFlags) assess(cmd *cobra.Command, result *rollout.Result, cluster *openedCluster) (*rollout.Impact, error) {
+func (f *rolloutClusterFlags) assess(cmd *cobra.Command, result *rollout.Result, cluster *openedScenario) (*rollout.Impact, error) {
 	options := rollout.AssessOptions{Voting: f.voting}
 	for _, number := range f.plays {
 		options.Plays = append(options.Plays, number-1)

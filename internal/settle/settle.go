@@ -27,7 +27,7 @@ type Run struct {
 	// explains the state of rest, and its After and Cluster are that state.
 	Last *pengine.Result
 	// Settled is false if the cluster goes round in circles, was still busy at the
-	// Limit, or has a transition that it cannot carry out.
+	// Limit, or has a transition that it cannot carry out, other than for want of quorum.
 	Settled bool
 	// Endless are the last of Steps, if they are what the cluster keeps doing.
 	Endless []*pengine.Result
@@ -107,7 +107,7 @@ func (s *settler) settle(events []model.Event) error {
 			s.Steps = append(s.Steps, result)
 		}
 		if !acted && s.next == result.Cluster {
-			s.Settled = result.Outcome == pengine.Completed
+			s.Settled = result.Outcome == pengine.Completed || awaitsQuorum(result.After)
 			return nil
 		}
 		if s.Endless = circle(s.Steps[first:]); s.Endless != nil {
@@ -116,6 +116,12 @@ func (s *settler) settle(events []model.Event) error {
 	}
 	s.Endless = s.Steps[(first+len(s.Steps))/2:]
 	return nil
+}
+
+// awaitsQuorum reports whether a cluster has a lost node that it may not fence. Its
+// transition can be stuck for that alone, and then it is at rest until quorum is back.
+func awaitsQuorum(status *pengine.Snapshot) bool {
+	return !status.Quorum && slices.ContainsFunc(status.Nodes, func(n pengine.NodeStatus) bool { return n.Unclean })
 }
 
 // circle returns the transitions that have just come round for the third time, if
