@@ -80,7 +80,7 @@ func (n *Node) Clean() bool { return n.Flags&(Online|Unclean) == Online }
 
 // Launcher returns the resource that runs a guest or bundle node, or nil.
 func (n *Node) Launcher() *Resource {
-	if n.Connection == nil {
+	if n.Connection == nil || !n.Is(Remote) {
 		return nil
 	}
 	return n.Connection.Launcher

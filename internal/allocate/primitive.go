@@ -102,7 +102,7 @@ func (a *Allocator) connect(connection *sched.Resource) {
 	case n == nil:
 	case connection.Assigned == nil || connection.NextRole == sched.Stopped:
 		n.Mark(sched.ShuttingDown, sched.Cause{Kind: sched.ConnectionState, Resource: connection, Value: "stopping"})
-	case n.Is(sched.Seen):
+	case n.Is(sched.Seen) || !n.Is(sched.Remote):
 		n.Flags |= sched.Online
 	default:
 		n.Flags = n.Flags&^sched.Unclean | sched.Online

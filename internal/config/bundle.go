@@ -188,9 +188,7 @@ func (b *bundleReader) readReplica(k int, clone *sched.Resource) {
 			connection.Allowed.Ban(other, sched.Cause{})
 		}
 	}
-	if n.Is(sched.Remote) { // and not a cluster node that happens to have the name
-		n.Connection = connection
-	}
+	n.Connection = connection // even if a cluster node happens to have the name
 	replica.Node, replica.Connection, replica.Instance = n, connection, instance
 	replica.Container.Inner = instance
 	replica.Container.Utilization, instance.Utilization = instance.Utilization, nil

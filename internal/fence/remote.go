@@ -64,7 +64,7 @@ func Remotes(w *state.World) {
 		case r == nil:
 		case a.Task == ordering.ClearFailures && r.Is(sched.Connection):
 			w.Graph.Record(ordering.This(a), ordering.Each(r, ordering.Start), ordering.Ordered)
-		case a.Node != nil && a.Node.Connection != nil && !a.Is(ordering.Pseudo):
+		case a.Node != nil && a.Node.Is(sched.Remote) && a.Node.Connection != nil && !a.Is(ordering.Pseudo):
 			remoteAction{w, a, a.Node.Connection}.order()
 		}
 	}

@@ -163,7 +163,7 @@ func (rec *record) foundOnLostNode() {
 		r.Fail(cause)
 		rec.MarkForFencing(n, "", cause)
 	case !rec.Fencing:
-	case n.Connection != nil && !n.Connection.Is(sched.Failed):
+	case n.Is(sched.Remote) && n.Connection != nil && !n.Connection.Is(sched.Failed):
 		n.Flags &^= sched.Seen
 		rec.MarkForFencing(n, r.Name+" is active there (fencing will be revoked if remote connection can be re-established elsewhere)", cause)
 	case !n.Is(sched.Unclean) || n.Is(sched.Remote):
