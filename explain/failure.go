@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/history"
 	"github.com/pacesim/pacesim/internal/value"
 	"github.com/pacesim/pacesim/model"
@@ -148,7 +149,7 @@ func (e *Explainer) respond(said *reason, c sched.Cause, stopFailed bool) {
 func (e *Explainer) withoutParameters(message string, r *sched.Resource) string {
 	for ; r != nil; r = r.Parent {
 		definition := e.definition(r)
-		_, params := settingsOf(definition)
+		_, params := edit.SetsOf(definition)
 		for _, template := range e.w.Cluster.Templates {
 			if p, ok := definition.(*model.Primitive); ok && p.Template == template.ID {
 				params = slices.Concat(params, template.Params)

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/rule"
 	"github.com/pacesim/pacesim/internal/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -15,20 +16,6 @@ type source struct {
 	id string
 	// defaults is set for the resource defaults, and clear for a built-in one.
 	defaults, template bool
-}
-
-func settingsOf(r model.Resource) (meta, params model.Sets) {
-	switch r := r.(type) {
-	case *model.Primitive:
-		return r.Meta, r.Params
-	case *model.Group:
-		return r.Meta, r.Params
-	case *model.Clone:
-		return r.Meta, r.Params
-	case *model.Bundle:
-		return r.Meta, nil
-	}
-	return nil, nil
 }
 
 func namesIn(sets model.Sets) (names []string) {
@@ -53,7 +40,7 @@ func (e *Explainer) sourceOf(r *sched.Resource, name string) source {
 	}
 	for ; r != nil; r = r.Parent {
 		definition := e.definition(r)
-		if meta, _ := settingsOf(definition); gives(meta) {
+		if meta, _ := edit.SetsOf(definition); gives(meta) {
 			return source{id: r.ConfigName}
 		}
 		if p, ok := definition.(*model.Primitive); ok && p.Template != "" {
@@ -120,7 +107,7 @@ func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) 
 		owners = append(owners, p)
 	}
 	for _, owner := range owners {
-		meta, params := settingsOf(e.definition(owner))
+		meta, params := edit.SetsOf(e.definition(owner))
 		if written := slip(meta); written != "" {
 			said.detail("%s has %s, which the scheduler does not know. Did you mean %q?", owner.ConfigName, written, name)
 		}
@@ -129,7 +116,7 @@ func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) 
 		}
 	}
 	if r.Kind == sched.Clone {
-		if meta, _ := settingsOf(e.definition(r.Children[0])); slices.Contains(namesIn(meta), name) {
+		if meta, _ := edit.SetsOf(e.definition(r.Children[0])); slices.Contains(namesIn(meta), name) {
 			said.detail("%s has %s, but it counts only on the clone.", r.Children[0].ConfigName, name)
 		}
 	}

@@ -39,8 +39,8 @@ type openedScenario struct {
 
 // open reads the file, or standard input for "-", and gets it ready. The caller
 // prints warnings, which every Result repeats.
-func (f *scenarioFlags) open(cmd *cobra.Command, file string, opts ...load.Option) (*openedScenario, error) {
-	cluster, format, err := f.read(cmd, file, opts...)
+func (f *scenarioFlags) open(cmd *cobra.Command, file string) (*openedScenario, error) {
+	cluster, format, err := f.read(cmd, file)
 	if err != nil {
 		return nil, err
 	}
