@@ -58,7 +58,7 @@ func TestPlacement(t *testing.T) {
 func TestAnswerGivesEachCauseOnce(t *testing.T) {
 	cluster := synthetic(t, synth.Spec{Shape: synth.Stacks, Nodes: 4, Resources: 100})
 	b := open(t, pageOf(t, cluster, model.NodeFail{Node: "node01"}))
-	b.want(".details", "node01 is fenced", "more are promoted because node01")
+	b.want(".details", "Because node01 left the cluster unexpectedly: node01 is fenced", "more are promoted.")
 	b.click(".details button", "Details")
 	b.want("#panel .verdict", "node01")
 }
