@@ -28,7 +28,7 @@ const fenced = "primitive sbd stonith:fence_sbd\nproperty stonith-enabled=true\n
 type scenario struct {
 	name, config, later string
 	events              []model.Event
-	ask                 string // RESOURCE [NODE] [promoted], or nothing for the overview
+	ask                 string // questions between semicolons: RESOURCE [NODE] [promoted], or nothing for the overview
 }
 
 func events(all ...model.Event) []model.Event { return all }
@@ -171,30 +171,34 @@ func (s scenario) answer(t *testing.T, why *explain.Explainer) *explain.Answer {
 	return a
 }
 
-// TestScenarios compares answers and fixes with those in testdata. Read what
-// -update changes as an administrator would.
-func TestScenarios(t *testing.T) {
+func TestScenarios(t *testing.T) { checkAnswers(t, "scenarios.txt", scenarios()) }
+
+// checkAnswers compares answers and fixes with those in a file of testdata. Read
+// what -update changes as an administrator would.
+func checkAnswers(t *testing.T, file string, all []scenario) {
 	var text strings.Builder
-	for _, s := range scenarios() {
+	for _, s := range all {
 		t.Run(s.name, func(t *testing.T) {
 			result := s.result(t)
 			checkComplete(t, result)
 			why := explainer(t, result)
-			a := s.answer(t, why)
-			text.WriteString("== " + s.name + ": why " + s.ask + "\n")
-			if err := a.WriteText(&text); err != nil {
-				t.Fatal(err)
-			}
-			fix, err := why.Fix(t.Context(), a)
-			if err == nil && fix != nil {
-				err = fix.WriteText(&text, explain.Pcs)
-			}
-			if text.WriteString("\n"); err != nil {
-				t.Fatal(err)
+			for ask := range strings.SplitSeq(s.ask, "; ") {
+				a := scenario{ask: ask}.answer(t, why)
+				text.WriteString("== " + s.name + ": why " + ask + "\n")
+				if err := a.WriteText(&text); err != nil {
+					t.Fatal(err)
+				}
+				fix, err := why.Fix(t.Context(), a)
+				if err == nil && fix != nil {
+					err = fix.WriteText(&text, explain.Pcs)
+				}
+				if text.WriteString("\n"); err != nil {
+					t.Fatal(err)
+				}
 			}
 		})
 	}
-	path := filepath.Join("testdata", "scenarios.txt")
+	path := filepath.Join("testdata", file)
 	if *update {
 		if err := os.WriteFile(path, []byte(text.String()), 0o644); err != nil {
 			t.Fatal(err)
