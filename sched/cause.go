@@ -46,6 +46,9 @@ type Trace struct {
 	Refused *Table
 	// Promotion holds what an instance's promotion score is made of.
 	Promotion []Step
+
+	// earlier are the tables that were logged before Logged.
+	earlier []*Table
 }
 
 // Note records a cause.
@@ -57,9 +60,30 @@ func (t *Trace) Note(topic Topic, cause Cause) {
 
 // Log records the table that is being written to the score log.
 func (t *Trace) Log(table *Table) {
-	if t != nil {
-		t.Logged = new(table.Share())
+	if t == nil {
+		return
 	}
+	if t.Logged != nil {
+		t.earlier = append(t.earlier, t.Logged)
+	}
+	t.Logged = new(table.Share())
+}
+
+// LoggedWith returns the last logged table that lists a node, or nil. It is an
+// earlier one than Logged if the placement that added the node was undone.
+func (t *Trace) LoggedWith(n *Node) *Table {
+	if t == nil || t.Logged == nil {
+		return nil
+	}
+	if t.Logged.Has(n) {
+		return t.Logged
+	}
+	for i := len(t.earlier) - 1; i >= 0; i-- {
+		if t.earlier[i].Has(n) {
+			return t.earlier[i]
+		}
+	}
+	return nil
 }
 
 // AddPriority adds to the priority that an instance borrows to be ranked for
