@@ -5,6 +5,7 @@ import (
 
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -97,9 +98,15 @@ func (e *Explainer) neverDoes(r *sched.Resource, task ordering.Task) (reasons []
 		if task == ordering.Start && leaf.Assigned == nil && (r.Kind < sched.Clone || instanceOf(leaf).PlannedNode() != nil) {
 			reasons = also(reasons, e.nowhere(leaf)...)
 		}
+		if len(reasons) == 0 && task == ordering.Promote {
+			reasons = e.hindered(leaf, ordering.Start)
+		}
 		if len(reasons) == 0 && !leaf.Is(sched.Managed) {
 			reasons = e.unmanaged(leaf)
 		}
+	}
+	if len(reasons) == 0 && r.Kind == sched.Primitive && r.Assigned == nil && task == ordering.Start {
+		return e.colocationLoop(r.Top()) // nothing else leaves it without a node and a cause
 	}
 	if len(reasons) == 0 && r.Kind == sched.Primitive || len(reasons) == 0 && task != ordering.Start {
 		return []*reason{fact(sched.NotScheduled, r, nil, "%s has no reason to %s", nameOf(r), e.w.Graph.TaskName(task))}
@@ -123,6 +130,26 @@ func (e *Explainer) awaitedInVain(r *sched.Resource) (reasons []*reason) {
 			if o.Kind == model.Mandatory && o.FirstAction == model.Start && o.ThenAction == model.Start && len(e.hosts(o.First)) == 0 {
 				link := fact(sched.Ordering, owner, nil, "%s can start only after %s starts%s", nameOf(owner), nameOf(o.First), e.cite(o.ID))
 				reasons = also(reasons, link.constraint(o.ID).onlySince(e.nowhere(o.First))...)
+			}
+		}
+	}
+	return reasons
+}
+
+// otherPrompters finds the mandatory orderings that would restart r even if the
+// first cause, which is all that the engine records, were gone. It leaves out
+// clones, whose instances may start without restarting anything.
+func (e *Explainer) otherPrompters(r *sched.Resource) (reasons []*reason) {
+	for owner := r; owner != nil; owner = owner.Parent {
+		for _, o := range e.ordersOn(owner) {
+			if o.Kind != model.Mandatory || o.FirstAction != model.Start || o.ThenAction != model.Start || o.First.Top().Kind >= sched.Clone {
+				continue
+			}
+			for leaf := range o.First.Leaves() {
+				if changes := e.changes[leaf.Name]; len(changes) > 0 && !changes[0].Blocked && changes[0].Verb != pengine.Migrate {
+					link := fact(sched.Ordering, owner, nil, "%s must start again after %s starts%s", nameOf(owner), nameOf(o.First), e.cite(o.ID))
+					reasons = also(reasons, link.constraint(o.ID).onlySince(e.prompted(leaf, ordering.Start))...)
+				}
 			}
 		}
 	}

@@ -94,6 +94,19 @@ func (e *Explainer) targetRole(r *sched.Resource) *reason {
 	return said.mendedBy(func() []remedy { return e.enable(r, source) })
 }
 
+// notDisabled returns an aside if r has a target-role that the scheduler does not see.
+func (e *Explainer) notDisabled(r *sched.Resource) []*reason {
+	const name = "target-role"
+	if e.w.Def(r).Meta.Has(name) {
+		return nil
+	}
+	said := fact(sched.TargetRole, r, nil, "no %s applies to %s", name, nameOf(r)).setting(name)
+	if e.noteMisplaced(said, r, name).Detail == "" {
+		return nil
+	}
+	return asides(said)
+}
+
 // unmanaged tells why the cluster leaves r alone.
 func (e *Explainer) unmanaged(r *sched.Resource) (reasons []*reason) {
 	meta := e.w.Def(r).Meta

@@ -27,6 +27,7 @@ func (e *Explainer) judge(resources ...*sched.Resource) (all []judged) {
 		for leaf := range r.Leaves() {
 			if !leaf.Is(sched.Removed) || len(leaf.Active) > 0 || leaf == r && len(resources) == 1 {
 				all = append(all, judged{leaf, e.verdictOnPrimitive(leaf)})
+				e.forgetPartial()
 			}
 		}
 	}
@@ -88,6 +89,9 @@ func (e *Explainer) sumUp(r *sched.Resource, all []judged, whole bool) verdict {
 			}
 		}
 		if part[0].state != worst.state {
+			if part[0].state == Promoting && whole {
+				v.outcome += " and " + summaryOf(part, len(all), whole)
+			}
 			link := fact(sched.Member, part[0].Resource, nil, "%s %s", part[0].Name, part[0].outcome)
 			reasons = link.onlySince(reasons)
 		}

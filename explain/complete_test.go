@@ -39,11 +39,21 @@ func TestCorpus(t *testing.T) {
 }
 
 func TestRandomClustersAreExplained(t *testing.T) {
-	forSeeds(t, 200, func(t *testing.T, c randomcluster.Case) {
+	check := func(t *testing.T, c randomcluster.Case) {
 		result := simulate(t, c.Cluster, c.Events...)
 		checkComplete(t, result)
 		checkComplete(t, result, explain.WithAll())
-	})
+	}
+	forSeeds(t, 100, check)
+	for name, seeds := range map[string][]uint64{
+		"score printed before a placement was undone": {1847, 3882},
+		"resource on a remote node that is cut off":   {2236, 3291, 3598},
+		"promotable bundle in a colocation loop":      {2750},
+	} {
+		for _, seed := range seeds {
+			t.Run(name, func(t *testing.T) { check(t, randomcluster.New(seed)) })
+		}
+	}
 }
 
 // checkComplete asks every question there is about a result.

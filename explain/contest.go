@@ -16,7 +16,11 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 	won, lost := r.Allowed.Score(winner), r.Allowed.Score(rival)
 	rivals = only(rivals, func(n *sched.Node) bool { return r.Allowed.Score(n) == lost })
 	pro, contra := differences(e.stepsOn(r, winner), e.stepsOn(r, rival))
-	against := asides(e.sayLargest(r, contra)...)
+	deciding, idle := deciders(pro, contra, winner)
+	favour, against := e.sayLargest(r, deciding), asides(e.sayLargest(r, contra)...)
+	if e.all {
+		favour = append(favour, asides(e.sayLargest(r, idle)...)...)
+	}
 	margin := won - lost + 1
 	if won >= model.Infinity {
 		margin = model.Infinity
@@ -37,40 +41,61 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 		if won >= model.Infinity {
 			tie.detail("Nothing counts for more than INFINITY.")
 		}
-		return slices.Concat([]*reason{tie}, asides(e.sayLargest(r, pro)...), against)
+		// Without what makes up for the rival's advantages, there would be no tie.
+		return slices.Concat([]*reason{tie}, favour, against)
 	}
 	contest := fact(sched.HighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
-	return []*reason{contest.mendedBy(prefer).since(append(e.sayLargest(r, pro), against...)...)}
+	return []*reason{contest.mendedBy(prefer).since(append(favour, against...)...)}
 }
 
 // differences compares the steps of two nodes' scores, and returns the causes
 // that favour the first and the second, the strongest first.
 func differences(first, second []sched.Step) (pro, contra []influence) {
-	type weighed struct {
-		influence
-		lead int64
+	var favoured *sched.Node
+	if len(first) > 0 {
+		favoured = first[0].Node
 	}
-	var all []weighed
-	for _, steps := range partition(slices.Concat(first, second), originOf) {
-		w := weighed{influence: steps}
-		for _, step := range steps {
-			if len(first) > 0 && step.Node == first[0].Node {
-				w.lead += int64(step.Amount)
-			} else {
-				w.lead -= int64(step.Amount)
-			}
-		}
-		all = append(all, w)
-	}
-	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(max(b.lead, -b.lead), max(a.lead, -a.lead)) })
-	for _, w := range all {
-		if w.lead > 0 {
-			pro = append(pro, w.influence)
-		} else if w.lead < 0 {
-			contra = append(contra, w.influence)
+	all := partition(slices.Concat(first, second), originOf)
+	strength := func(f influence) int64 { return max(f.lead(favoured), -f.lead(favoured)) }
+	slices.SortStableFunc(all, func(a, b []sched.Step) int { return cmp.Compare(strength(b), strength(a)) })
+	for _, f := range all {
+		if lead := influence(f).lead(favoured); lead > 0 {
+			pro = append(pro, f)
+		} else if lead < 0 {
+			contra = append(contra, f)
 		}
 	}
 	return pro, contra
+}
+
+// lead returns how far an influence puts a node ahead of the other that it bears on.
+func (f influence) lead(n *sched.Node) (lead int64) {
+	for _, step := range f {
+		if step.Node == n {
+			lead += int64(step.Amount)
+		} else {
+			lead -= int64(step.Amount)
+		}
+	}
+	return lead
+}
+
+// deciders sets apart the constraints in a winner's favour that it did not need,
+// and that would not have been enough alone. The strongest must come first.
+func deciders(pro, contra []influence, winner *sched.Node) (deciding, idle []influence) {
+	var handicap, sum int64
+	for _, f := range contra {
+		handicap -= f.lead(winner)
+	}
+	for _, f := range pro {
+		lead := f.lead(winner)
+		if needed := sum <= handicap && sum < int64(model.Infinity); needed || lead > handicap || f.cause().Kind == sched.Stickiness {
+			deciding, sum = append(deciding, f), sum+lead
+		} else {
+			idle = append(idle, f)
+		}
+	}
+	return deciding, idle
 }
 
 // sayLargest puts the first few influences into words, and counts the rest.
@@ -92,19 +117,19 @@ func isTie(r *reason) bool {
 // tieBreak tells what chose between nodes with equal scores.
 func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
 	n, kind := r.Assigned, lastNote(r, sched.AboutPlacement).Kind
-	tie := func(how string) *reason {
-		return fact(kind, r, one(n), "%s ties with %s at a score of %s and %s", n.Name, listNodes(rivals), r.Allowed.Score(n), how)
-	}
 	strategy := e.w.Strategy
-	switch {
-	case kind == sched.MostCapacity:
-		return tie("has the most free capacity").setting("placement-strategy").detail("The cluster has placement-strategy=%s.", strategy)
-	case kind == sched.FewestResources:
-		said := tie("has been given fewer resources")
+	tie := func(how string) *reason {
+		said := fact(kind, r, one(n), "%s ties with %s at a score of %s and %s", n.Name, listNodes(rivals), r.Allowed.Score(n), how)
 		if len(r.Utilization) > 0 && strategy == model.DefaultStrategy {
 			said.setting("placement-strategy").detail("Utilization plays no part, since placement-strategy is left at default.")
 		}
 		return said
+	}
+	switch {
+	case kind == sched.MostCapacity:
+		return tie("has the most free capacity").setting("placement-strategy").detail("The cluster has placement-strategy=%s.", strategy)
+	case kind == sched.FewestResources:
+		return tie("has been given fewer resources")
 	case kind == sched.FirstByName && strategy == model.MinimalStrategy:
 		return tie("comes first by name").setting("placement-strategy").detail("placement-strategy=minimal fills one node before it uses the next.")
 	case kind == sched.FirstByName:
@@ -120,6 +145,9 @@ func (e *Explainer) stickiness(r *sched.Resource, step sched.Step) *reason {
 	said := fact(sched.Stickiness, r, one(step.Node), "%s=%s holds %s on %s", name, step.Amount, nameOf(r), step.Node.Name).setting(name)
 	if source := e.sourceOf(r, name); source.id != r.ConfigName {
 		said.detail("%s", source.sentence())
+	}
+	if step.Amount >= model.Infinity { // which no preference can outweigh
+		said.mendedBy(func() []remedy { return e.override(r.Top(), e.sourceOf(r, name), name, "1000") })
 	}
 	return said
 }

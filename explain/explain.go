@@ -94,6 +94,9 @@ func (e *Explainer) resources(name string) ([]*sched.Resource, error) {
 	if found := e.named[name]; found != nil {
 		return found, nil
 	}
+	if e.w.NodeNamed(name) != nil {
+		return nil, unknownName(fmt.Sprintf("%q is a node, and this question is about a resource", name))
+	}
 	names := e.w.ResourceNames()
 	for _, r := range e.w.All {
 		names = append(names, r.Name)

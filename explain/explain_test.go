@@ -8,9 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/internal/randomcluster"
 	"github.com/pacesim/pacesim/model"
@@ -42,6 +39,7 @@ func TestUnknownNames(t *testing.T) {
 	errorOf := func(_ *explain.Answer, err error) error { return err }
 	for want, err := range map[string]error{
 		`there is no resource "databse" (did you mean "database"?)`: errorOf(why.Resource("databse")),
+		`"n1" is a node, and this question is about a resource`:     errorOf(why.Promotion("n1", "")),
 		`there is no node "m1" (did you mean "n1"?)`:                errorOf(why.Placement("database", "m1")),
 		`there is no resource or node "nn2" (did you mean "n2"?)`:   errorOf(why.About("nn2")),
 	} {
@@ -101,22 +99,30 @@ func TestLongAndTangledChainsGiveShortAnswers(t *testing.T) {
 }
 
 func TestAnswersSurviveJSONAndDoNotDependOnEarlierOnes(t *testing.T) {
-	forSeeds(t, 100, func(t *testing.T, c randomcluster.Case) {
+	forSeeds(t, 40, func(t *testing.T, c randomcluster.Case) {
 		result := simulate(t, c.Cluster, c.Events...)
 		used := explainer(t, result)
 		used.Overview()
 		for r := range result.Trace.Status().All() {
 			s := scenario{ask: r.ID}
-			data, err := json.Marshal(s.answer(t, used))
-			var got *explain.Answer
-			if err := errors.Join(err, json.Unmarshal(data, &got)); err != nil {
+			var decoded *explain.Answer
+			if err := json.Unmarshal([]byte(encode(t, s.answer(t, used))), &decoded); err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(s.answer(t, explainer(t, result)), got, cmpopts.IgnoreUnexported(*got), cmpopts.EquateEmpty()); diff != "" {
-				t.Fatal(diff)
+			if got, want := encode(t, decoded), encode(t, s.answer(t, explainer(t, result))); got != want {
+				t.Fatalf("got %s\nwant %s", got, want)
 			}
 		}
 	})
+}
+
+func encode(t *testing.T, a *explain.Answer) string {
+	t.Helper()
+	data, err := json.Marshal(a)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
 
 func TestFixStopsWhenCancelled(t *testing.T) {

@@ -207,6 +207,22 @@ func (e *Explainer) threshold(f influence) *reason {
 	return said.mendedBy(func() []remedy { return e.cleanUp(r, nodes) })
 }
 
+// belowThreshold tells why a failed primitive may stay where it is, although
+// one might expect it to fail over.
+func (e *Explainer) belowThreshold(r *sched.Resource) []*reason {
+	const name = "migration-threshold"
+	n := r.Assigned
+	if !r.Is(sched.Failed) || !r.Is(sched.Managed) || r.Top().Kind >= sched.Clone || n == nil || !r.ActiveOn(n) || !n.Clean() || n.Is(sched.NeedsReset) {
+		return nil
+	}
+	limit := e.w.Def(r).MigrationThreshold
+	said := fact(sched.MigrationThreshold, r, one(n), "%s may stay on %s, since its failures there have not reached %s=%s", r.Name, n.Name, name, limit)
+	if source := e.sourceOf(r, name); source.id != r.ConfigName {
+		said.detail("%s", source.sentence())
+	}
+	return []*reason{e.noteMisplaced(said.setting(name), r, name)}
+}
+
 // failedOperation reports whether a node counts failures of one operation of r.
 func failedOperation(r *sched.Resource, n *sched.Node, operation model.Action) bool {
 	suffix := "#" + string(operation) + "_0"

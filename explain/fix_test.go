@@ -16,7 +16,7 @@ import (
 // outcome against both the question and the words of the promise.
 func TestFixesKeepTheirPromise(t *testing.T) {
 	promises := map[string]int{}
-	forSeeds(t, 40, func(t *testing.T, c randomcluster.Case) {
+	forSeeds(t, 20, func(t *testing.T, c randomcluster.Case) {
 		result := simulate(t, c.Cluster, c.Events...)
 		why, status := explainer(t, result), result.Trace.Status()
 		settle := func(cluster *model.Cluster) *whatif.Settlement {

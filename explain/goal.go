@@ -133,7 +133,7 @@ func (g goal) serves(s *pengine.Snapshot, r *pengine.ResourceStatus) bool {
 		return false
 	}
 	n := s.Node(r.Node)
-	if n == nil || !n.Online || n.Unclean {
+	if n == nil || !n.Online || n.Unclean || n.Standby {
 		return false
 	}
 	if g.node == "" || g.node == n.Name {
@@ -231,11 +231,12 @@ func (g goal) promise(fix *Fix, baseline, run *settle.Run) string {
 		text = "unblocks " + g.resource
 	case g.from == Stopping && before == 0:
 		text = "keeps " + g.resource + " running"
+	case g.from == Stopping:
+		text = "keeps more of " + g.resource + " running"
+	case before > 0:
+		text = "starts more of " + g.resource
 	default:
-		if text = "starts " + g.resource; before > 0 {
-			text = "starts more of " + g.resource
-		}
-		if len(starts) > 0 {
+		if text = "starts " + g.resource; len(starts) > 0 {
 			text, starts = fmt.Sprintf("%s and %d more", text, len(starts)), nil
 		}
 	}

@@ -1,10 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/pacesim/pacesim/colocation"
+	"github.com/pacesim/pacesim/internal/edit"
 	"github.com/pacesim/pacesim/internal/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -18,11 +20,13 @@ type index struct {
 	colocations map[string]*colocation.Colocation
 	orders      map[*sched.Resource][]state.Order // by the resource that waits
 	steps       map[*sched.Resource][][]sched.Step
+	pings       map[string]*sched.Resource // by the attribute they set
+	cutOff      map[string]bool            // by node
 	stalls      *stalls
 	attributes  []string
-	// logged holds the printed steps of the resource that was last asked about.
+	// logged holds the steps of the printed table that was last asked about.
 	logged struct {
-		r     *sched.Resource
+		table *sched.Table
 		steps []sched.Step
 	}
 }
@@ -94,6 +98,32 @@ func (e *Explainer) ordersOn(r *sched.Resource) []state.Order {
 		}
 	}
 	return e.orders[r]
+}
+
+// pingThatSets returns the top-level resource that keeps a connectivity attribute, or nil.
+func (e *Explainer) pingThatSets(attribute string) *sched.Resource {
+	if e.pings == nil {
+		e.pings = map[string]*sched.Resource{}
+		for r := range e.w.Primitives() {
+			if agent := e.w.Def(r).Agent.Type; agent == "ping" || agent == "pingd" {
+				_, params := edit.SetsOf(e.definition(r))
+				e.pings[cmp.Or(e.evaluate(params).Get("name"), "pingd")] = r.Top()
+			}
+		}
+	}
+	return e.pings[attribute]
+}
+
+// wasCutOff reports whether the status has a node offline, and not unclean. The
+// scheduler takes a remote one for online as soon as it has placed the connection.
+func (e *Explainer) wasCutOff(n *sched.Node) bool {
+	if e.cutOff == nil {
+		e.cutOff = map[string]bool{}
+		for _, status := range e.result.Trace.Status().Nodes {
+			e.cutOff[status.Name] = !status.Online && !status.Unclean
+		}
+	}
+	return e.cutOff[n.Name]
 }
 
 // tableOf returns the scores by which r was given its node, or none.

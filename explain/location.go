@@ -18,6 +18,8 @@ func (e *Explainer) location(f influence) *reason {
 	subject := nameOf(r)
 	if l != nil && (l.Role.Canonical() == model.Promoted || l.Rule != nil && l.Rule.Role.Canonical() == model.Promoted) {
 		subject = inRole(r, sched.Promoted)
+	} else if l != nil && l.Pattern != "" {
+		subject = "what matches /" + l.Pattern + "/" // so that all it matches share one cause
 	}
 	said := fact(sched.LocationConstraint, r, nodes, "location %s gives %s %s", id, subject, amounts(f)).constraint(id)
 	if amount := f[0].Amount; amount <= -model.Infinity {
@@ -31,8 +33,15 @@ func (e *Explainer) location(f influence) *reason {
 	if l.Rule != nil && !e.namesNodes(l.Rule) {
 		if unset := e.unsetAttributes(l.Rule); len(unset) > 0 {
 			said.Text += " (no node has the attribute " + strconv.Quote(unset[0]) + ")"
+		} else if names := nodeAttributesIn(l.Rule); len(names) == 1 {
+			said.Text += " (" + valuesOf(names[0], nodes) + ")"
 		}
 		e.describeRule(said, l.Rule, nodes)
+		if f[0].Amount < 0 {
+			// The rule stays a root cause beside what keeps its attribute unset.
+			said.because = e.absentWriters(l.Rule, nodes)
+			said.roots = append(said.roots, rootsOf(said.because)...)
+		}
 	}
 	switch {
 	case leftOver(id):
@@ -55,18 +64,12 @@ func (e *Explainer) namesNodes(rule *model.Rule) bool {
 // describeRule adds a rule's text, and the values that it found on the nodes.
 func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.Node) {
 	said.detail("Its rule is: %s.", ruleText(rule, false))
-	for _, name := range attributesIn(rule) {
-		if name == "#uname" || strings.Contains(name, "%") {
-			continue
-		}
+	for _, name := range nodeAttributesIn(rule) {
 		said.Setting = cmp.Or(said.Setting, name)
 		if slices.Contains(e.attributeNames(), name) {
-			said.detail("%s is %s.", name, perNode(nodes, func(n *sched.Node) string {
-				if value, ok := n.Attributes.Lookup(name); ok {
-					return cmp.Or(value, "empty")
-				}
-				return "not set"
-			}))
+			if values := valuesOf(name, nodes); !strings.Contains(said.Text, values) {
+				said.detail("%s.", values)
+			}
 		} else {
 			if !strings.Contains(said.Text, strconv.Quote(name)) {
 				said.detail("No node has the attribute %q.", name)
@@ -82,6 +85,39 @@ func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.
 	if readsClock(rule) {
 		said.detail("The time is %s.", e.w.Now.Format("Monday 2006-01-02 15:04:05 MST"))
 	}
+}
+
+// nodeAttributesIn returns those that a rule reads by a fixed name, apart from the node's own.
+func nodeAttributesIn(rule *model.Rule) []string {
+	return only(attributesIn(rule), func(name string) bool { return name != "#uname" && !strings.Contains(name, "%") })
+}
+
+// valuesOf returns "pingd is 0 on n1, not set on n2".
+func valuesOf(attribute string, nodes []*sched.Node) string {
+	return attribute + " is " + perNode(nodes, func(n *sched.Node) string {
+		if value, ok := n.Attributes.Lookup(attribute); ok {
+			return cmp.Or(value, "empty")
+		}
+		return "not set"
+	})
+}
+
+// absentWriters tells why the ping resources that would set a rule's attributes
+// do not run on the nodes that lack them.
+func (e *Explainer) absentWriters(rule *model.Rule, nodes []*sched.Node) (reasons []*reason) {
+	for _, name := range nodeAttributesIn(rule) {
+		ping := e.pingThatSets(name)
+		if ping == nil {
+			continue
+		}
+		hosts := e.hosts(ping)
+		lacking := only(nodes, func(n *sched.Node) bool {
+			return n.Available() && !n.Attributes.Has(name) && !slices.Contains(hosts, n)
+		})
+		link := fact(sched.NodeAttribute, ping, lacking, "%s is set by %s, which does not run on %s", name, ping.Name, listNodes(lacking))
+		reasons = also(reasons, link.setting(name).onlySince(e.notOn(ping, lacking))...)
+	}
+	return reasons
 }
 
 // attributeNames returns the names of all the attributes that any node has.
@@ -106,6 +142,10 @@ func (e *Explainer) notAllowed(r *sched.Resource, nodes []*sched.Node) *reason {
 		return fact(sched.NotConfigured, c, nodes, "%s no longer in the configuration", are(nodes))
 	case e.w.Symmetric:
 		return fact(sched.NoUsableNode, r, nodes, "%s not among the nodes that %s is made for", are(nodes), nameOf(r))
+	}
+	// What is missing for a whole group or clone is missing once, not for each member.
+	for r.Parent != nil && !slices.ContainsFunc(nodes, tableOf(r.Parent).Has) {
+		r = r.Parent
 	}
 	said := fact(sched.ClusterOption, r, nodes, "no location allows %s on %s, as symmetric-cluster=false requires", nameOf(r), listNodes(nodes))
 	return said.setting("symmetric-cluster").since(e.idleLocations(r, nodes)...).mendedBy(func() []remedy { return e.allow(r.Top(), nodes) })
@@ -147,6 +187,21 @@ func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle 
 				e.describeRule(said, l.Rule, nodes)
 				idle = append(idle, said)
 			}
+		}
+	}
+	return asides(idle...)
+}
+
+// idlePatterns returns, as asides, the preferences for a node whose pattern matches nothing.
+func (e *Explainer) idlePatterns(n *sched.Node) (idle []*reason) {
+	e.indexConstraints()
+	for _, l := range e.locations[""] {
+		matches := func(r *sched.Resource) bool {
+			return slices.ContainsFunc(r.Locations, func(applied *sched.Location) bool { return applied.Cause.Name == l.ID })
+		}
+		if l.Pattern != "" && l.ID != "" && l.Score >= 0 && strings.EqualFold(l.Node, n.Name) && !slices.ContainsFunc(e.w.Resources, matches) {
+			said := fact(sched.LocationConstraint, nil, one(n), "location %s has no effect: no resource matches /%s/", l.ID, l.Pattern)
+			idle = append(idle, said.constraint(l.ID))
 		}
 	}
 	return asides(idle...)

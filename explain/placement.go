@@ -71,6 +71,9 @@ func (e *Explainer) withoutNode(r *sched.Resource) []*reason {
 		return e.unassigned(r, nodes)
 	}
 	reasons := e.unassigned(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(full, n) }))
+	if !r.Is(sched.Bundled) && !slices.ContainsFunc(e.named[r.ConfigName], func(sibling *sched.Resource) bool { return sibling.Assigned != nil }) {
+		return reasons
+	}
 	return also(reasons, asides(e.nodeLimit(collectiveOf(r), full))...)
 }
 
@@ -90,17 +93,26 @@ func (e *Explainer) hasStep(r *sched.Resource, n *sched.Node, kind sched.CauseKi
 func (e *Explainer) unassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
 	switch cause := lastNote(r, sched.AboutPlacement); cause.Kind {
 	case sched.LeftAlone:
-		return also(e.unmanaged(r), e.keptStopped(r)...)
+		return also(also(e.unmanaged(r), e.keptStopped(r)...), e.bannedAnyway(r, nodes)...)
 	case sched.NoPartner:
 		return e.partnerless(r, cause, nodes)
 	case sched.ClusterOption, sched.CloneMax:
 		if barred := only(nodes, func(n *sched.Node) bool { return e.firmlyBarred(r, n) }); cause.Kind == sched.CloneMax && len(barred) == len(nodes) {
 			return also(e.barred(r, nodes), e.say(cause, r)...)
 		}
-		return also(e.say(cause, r), e.keptStopped(r)...)
+		return also(also(e.say(cause, r), e.keptStopped(r)...), e.bannedAnyway(r, nodes)...)
 	}
 	if len(nodes) == 0 {
 		return []*reason{fact(sched.NoUsableNode, nil, nil, "the cluster has no node that could run it")}
+	}
+	return e.barred(r, nodes)
+}
+
+// bannedAnyway tells of the bans that would keep a stopped primitive off all the
+// nodes, had the scheduler come as far as looking for one.
+func (e *Explainer) bannedAnyway(r *sched.Resource, nodes []*sched.Node) []*reason {
+	if len(r.Active) > 0 || len(nodes) == 0 || !e.barredEverywhere(r, nodes) {
+		return nil
 	}
 	return e.barred(r, nodes)
 }
@@ -217,10 +229,32 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 	}
 	first := firstLeaf(instances[0])
 	closed := only(empty, func(n *sched.Node) bool { return e.firmlyBarred(first, n) })
-	if reasons = also(reasons, e.barred(first, closed)...); len(closed) < len(empty) {
-		reasons = also(reasons, e.totalLimit(collective))
+	reasons = also(reasons, e.barred(first, closed)...)
+	open := only(empty, func(n *sched.Node) bool { return !slices.Contains(closed, n) })
+	if len(open) == 0 {
+		return reasons
 	}
-	return reasons
+	if doubled := doubledInstance(collective); doubled != nil {
+		link := fact(sched.Member, doubled, nil, "%s shares %s with another instance", doubled.Name, doubled.PlannedNode().Name)
+		if stays := link.onlySince(e.notOn(doubled, open)); len(stays) > 0 {
+			return also(reasons, stays...)
+		}
+	}
+	return also(reasons, e.totalLimit(collective))
+}
+
+// doubledInstance returns an instance whose node has an earlier one too, or nil.
+func doubledInstance(collective *sched.Resource) *sched.Resource {
+	var taken sched.NodeSet
+	for _, instance := range collective.Instances() {
+		if n := instance.PlannedNode(); n != nil {
+			if taken.Has(n) {
+				return instance
+			}
+			taken.Add(n)
+		}
+	}
+	return nil
 }
 
 // intendedNode returns the node that r was given, even if an ordering between

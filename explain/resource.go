@@ -20,6 +20,8 @@ func (e *Explainer) Resource(name string) (*Answer, error) {
 	v := e.verdictOnAll(found)
 	if r := found[0]; v.state == Running || v.state == Starting || v.state == Moving {
 		v.reasons = also(v.reasons, e.idleLocations(firstLeaf(r), e.w.Nodes)...)
+		v.reasons = also(v.reasons, e.besideUnpromoted(r)...)
+		v.reasons = also(v.reasons, e.notDisabled(r)...)
 	}
 	a := e.answer(name, v)
 	a.Resource, a.goal = name, goalFor(v.state, found[0].ConfigName, "")
@@ -48,10 +50,30 @@ func (e *Explainer) verdictOnPrimitive(r *sched.Resource) verdict {
 	if stuck := e.hindered(r, ordering.Stop); len(stuck) > 0 && !r.Active[0].Clean() {
 		return verdict{Blocked, "is blocked on " + listNodes(r.Active), stuck}
 	}
+	if n := r.Active[0]; n.Connection != nil && e.wasCutOff(n) {
+		return e.outOfReach(n)
+	}
 	if r.Role == sched.Promoted {
 		return verdict{Promoted, "is promoted on " + r.Assigned.Name, e.chosen(instanceOf(r))}
 	}
 	return verdict{Running, "runs on " + r.Assigned.Name, nil}
+}
+
+// outOfReach explains what the transition leaves as it is on a remote node that
+// has no connection.
+func (e *Explainer) outOfReach(n *sched.Node) verdict {
+	v := verdict{Blocked, "is out of reach on " + n.Name, nil}
+	if changes := e.changes[n.Connection.Name]; len(changes) > 0 {
+		connection := e.verdictOnChange(n.Connection, changes[0])
+		link := fact(sched.ConnectionState, n.Connection, one(n), "the connection %s %s", n.Name, connection.outcome)
+		if v.reasons = link.onlySince(connection.reasons); connection.state != Blocked && connection.state != Stopping {
+			v.state, v.outcome = Recovering, v.outcome+" until the connection is back,"
+		}
+	}
+	if len(v.reasons) == 0 {
+		v.reasons = e.lost(n)
+	}
+	return v
 }
 
 // furtherObstacles tells what would keep r stopped even if it had a node.
@@ -82,10 +104,13 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		if r.Assigned != nil && r.Assigned.Name != c.From {
 			wish = "be recovered from " + c.From + " to " + r.Assigned.Name
 			v.outcome, v.reasons = "will "+wish, also(v.reasons, e.moved(r)...)
+		} else {
+			v.reasons = also(v.reasons, asides(e.belowThreshold(r)...)...)
 		}
 	case pengine.Restart:
 		wish = "restart on " + c.From
 		v = verdict{Restarting, "will " + wish, also(e.prompted(r, ordering.Start), e.prompted(r, ordering.Stop)...)}
+		v.reasons = also(v.reasons, e.otherPrompters(r)...)
 	case pengine.Reload:
 		wish, tasks = "reload on "+c.From, []ordering.Task{ordering.Reload}
 		v = verdict{Reloading, "will " + wish, e.prompted(r, ordering.Reload)}
@@ -110,11 +135,14 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		v.reasons = also(v.reasons, e.awaitsFencing(r, v.reasons)...)
 		return v
 	}
+	if v.state == Stopping && r.Assigned != nil && !r.ActiveOn(r.Assigned) {
+		v.reasons = also(v.reasons, e.moved(r)...) // the stop is all that shows of a move
+	}
 	if v.state != Starting && v.state != Promoting {
 		for _, motive := range rootsOf(v.reasons) {
 			if !includes(rootsOf(hindrance), motive) {
 				aside := asides(motive)[0]
-				aside.Text = "it is meant to because " + aside.Text
+				aside.Text = "it is due to " + wish + " because " + aside.Text
 				hindrance = also(hindrance, aside)
 			}
 		}

@@ -33,6 +33,13 @@ func (e *Explainer) Placement(resource, node string) (*Answer, error) {
 	}
 	if v.state == Elsewhere {
 		v.reasons = also(v.reasons, e.idleLocations(firstLeaf(r), one(n))...)
+		v.reasons = also(v.reasons, e.idlePatterns(n)...)
+		v.reasons = also(v.reasons, e.besideUnpromoted(r)...)
+		for leaf := range r.Leaves() {
+			if !e.firmlyBarred(leaf, n) {
+				v.reasons = also(v.reasons, e.belowThreshold(leaf)...)
+			}
+		}
 	}
 	a := e.answer(resource, v)
 	a.Resource, a.Node, a.goal = resource, n.Name, goalFor(v.state, found[0].ConfigName, n.Name)
@@ -89,13 +96,13 @@ func (e *Explainer) Score(resource, node string) (*Score, error) {
 
 func (e *Explainer) score(r *sched.Resource, n *sched.Node) *Score {
 	defer e.forgetPartial()
-	logged := r.Trace.Logged
-	if logged == nil || !logged.Has(n) {
+	logged := r.Trace.LoggedWith(n)
+	if logged == nil {
 		return nil
 	}
 	var steps []sched.Step
-	if e.logged.r != r {
-		e.logged.r, e.logged.steps = r, logged.Steps(e.w.NodesByID)
+	if e.logged.table != logged {
+		e.logged.table, e.logged.steps = logged, logged.Steps(e.w.NodesByID)
 	}
 	for _, step := range e.logged.steps {
 		if step.Node == n {

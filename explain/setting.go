@@ -135,6 +135,11 @@ func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) 
 
 // optionValue returns a cluster option as it is written, or "".
 func (e *Explainer) optionValue(name string) string {
+	return e.evaluate(e.w.Cluster.Options).Get(name)
+}
+
+// evaluate returns the settings that hold now, on no node in particular.
+func (e *Explainer) evaluate(sets model.Sets) sched.Settings {
 	rules := rule.Context{Now: e.w.Now, Findings: new(rule.Findings)}
-	return rules.Evaluate(e.w.Cluster.Options).Get(name)
+	return rules.Evaluate(sets)
 }

@@ -57,7 +57,9 @@ takes no resources. Events, such as --node-fail, happen first.`,
 
 func (q *asker) checkArgs(_ *cobra.Command, args []string) error {
 	switch {
-	case len(args) == 0 || len(args) > 2:
+	case len(args) == 3:
+		return errors.New("why takes a file and at most one resource or node; to ask about a resource on a node, use --node")
+	case len(args) == 0 || len(args) > 3:
 		return errors.New(`why takes a file, or "-" for standard input, and at most one resource or node`)
 	case len(args) == 1 && (q.node != "" || q.promoted):
 		return errors.New("--node and --promoted ask about a resource; name it after the file")

@@ -36,6 +36,7 @@ func TestWhyCommand(t *testing.T) {
 		{args: "- n2 --node-fail n2", stdout: "n2 will be fenced"},
 		{args: "- web --resource-fail web --cannot-start web", stdout: "web failed to start on n2", stderr: "aborted the transition"},
 		{args: "- webb", stderr: `did you mean "web"?`, status: cannotRun},
+		{args: "- web n1", stderr: "use --node", status: cannotRun},
 		{args: "- --promoted", stderr: "ask about a resource", status: cannotRun},
 		{args: "- web --shell bash", stderr: "pcs and crm", status: cannotRun},
 		{args: "", stderr: "takes a file", status: cannotRun},
