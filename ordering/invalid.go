@@ -13,7 +13,7 @@ func (g *Graph) disableInvalid() {
 		for e := then.inputs; e != nil; e = e.nextInput {
 			switch first := e.first; {
 			case first.Node != nil && first.Node.Connection != nil && first.Resource != nil && then.Resource != nil &&
-				first.Node.Launcher() == then.Resource && !e.is(GuestAllowed):
+				first.Node.Connection.Launcher == then.Resource && !e.is(GuestAllowed):
 				if e.relation != 0 && e.constraint != nil {
 					g.warn(model.Conflict, e.constraint, then.Resource.Name+" cannot wait for "+first.Resource.Name+", which runs inside it")
 				}

@@ -55,9 +55,11 @@ func Resources(w *state.World) (*Allocator, error) {
 	}
 
 	a.logCapacities(state.OriginalCapacity)
-	// Connections come first, since they decide which nodes are online.
+	// Connections come first, since they decide which nodes are online. If cluster
+	// nodes have taken all their names, Pacemaker passes them over.
+	remotes := w.HasRemoteNodes()
 	for _, r := range w.Resources {
-		if r.Is(sched.Connection) {
+		if r.Is(sched.Connection) && remotes {
 			a.assign(r, request{prefer: r.MigrationTarget})
 		}
 	}

@@ -190,8 +190,8 @@ func (t *Tree) linkLaunchers() {
 		if !top.Is(sched.Connection) {
 			continue
 		}
-		if n := t.NodeNamed(top.Name); n != nil && n.Is(sched.Remote) {
-			n.Connection = top
+		if n := t.NodeNamed(top.Name); n != nil {
+			n.Connection = top // even if a cluster node happens to have the name
 			if top.Launcher != nil {
 				n.Attributes.Set("#kind", "container")
 			} else if t.StartupFencing {

@@ -168,6 +168,11 @@ func (t *Tree) findNode(index map[string]sched.NodeID, key string) *sched.Node {
 	return nil
 }
 
+// HasRemoteNodes reports whether any node is a remote, guest or bundle node.
+func (t *Tree) HasRemoteNodes() bool {
+	return slices.ContainsFunc(t.Nodes, func(n *sched.Node) bool { return n.Is(sched.Remote) })
+}
+
 // ResourceNames lists the configured IDs of all resources, for suggestions.
 func (t *Tree) ResourceNames() []string {
 	var names []string

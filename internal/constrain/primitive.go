@@ -123,7 +123,7 @@ func (w implicit) launched(r *sched.Resource) {
 			w.banFromRemotes(launcher)
 		}
 		w.Order(launcher, ordering.Monitor, r, ordering.Stop, ordering.Ordered)
-	} else if connection := connectionOf(launcher); connection != nil {
+	} else if connection := connectionOf(launcher); connection == launcher || connection != nil && w.HasRemoteNodes() {
 		// The launcher is a node, and r is to run on it.
 		inside := w.NodeNamed(connection.Name)
 		for _, n := range w.Nodes {

@@ -56,7 +56,7 @@ type remoteAction struct {
 
 // Remotes orders the actions on remote and guest nodes against the connections.
 func Remotes(w *state.World) {
-	if !slices.ContainsFunc(w.Nodes, func(n *sched.Node) bool { return n.Is(sched.Remote) }) {
+	if !w.HasRemoteNodes() {
 		return
 	}
 	for _, a := range slices.Backward(w.Graph.Actions()) {

@@ -102,9 +102,7 @@ func (u *reader) addOrphan(record *model.ResourceHistory) *sched.Resource {
 	r := u.AddOrphan(record)
 	if r.Is(sched.Connection) {
 		n := u.RemoteNode(r.Name)
-		if n.Is(sched.Remote) {
-			n.Connection = r
-		}
+		n.Connection = r
 		if n.Flags &^= sched.Unclean; u.StartupFencing {
 			n.Flags |= sched.Unclean
 		}
