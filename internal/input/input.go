@@ -15,10 +15,15 @@ import (
 	"github.com/pacesim/pacesim/model"
 )
 
-// MaxSize is the most bytes that an input may hold, once decompressed.
-const MaxSize = 512 << 20
+const (
+	// MaxSize is the most bytes that a plain file may hold.
+	MaxSize = 1 << 30
+	// maxStream is lower, because a pipe or compressed data must be read to find
+	// out that it is too large.
+	maxStream = 256 << 20
+)
 
-// Decompressing MaxSize bytes takes seconds. No cluster compresses nearly as
+// Decompressing maxStream bytes takes seconds. No cluster compresses nearly as
 // well as maxRatio, so data that does is refused as soon as it is past smallSize.
 const (
 	maxRatio  = 1000
@@ -44,7 +49,7 @@ func ReadFile(path string) (string, error) {
 func Read(r io.Reader) (string, error) { return read("", r) }
 
 func read(name string, r io.Reader) (string, error) {
-	data, err := readAll(r, MaxSize)
+	data, err := readAll(r, maxStream)
 	if err == nil {
 		data, err = decompress(data)
 	}
@@ -61,10 +66,14 @@ func located(name string, err error) error {
 	return &model.ReadError{Position: model.Position{File: name}, Err: err}
 }
 
-// readAll reads up to limit bytes; those of a file, with a single allocation.
+// readAll reads a stream of up to limit bytes, or a file of up to MaxSize with a
+// single allocation.
 func readAll(r io.Reader, limit int64) ([]byte, error) {
 	tooLarge := func() error { return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20) }
 	size := sizeOf(r)
+	if size > 0 {
+		limit = MaxSize
+	}
 	if size > limit {
 		return nil, tooLarge()
 	}
@@ -105,7 +114,7 @@ func decompress(data []byte) ([]byte, error) {
 		return data, nil
 	}
 	if err == nil {
-		data, err = readAll(r, min(max(maxRatio*int64(len(data)), smallSize), MaxSize))
+		data, err = readAll(r, min(max(maxRatio*int64(len(data)), smallSize), maxStream))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot decompress this %s data: %w", format, err)
