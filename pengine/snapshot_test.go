@@ -18,3 +18,16 @@ func TestABundleHasTheRoleOfWhatItRuns(t *testing.T) {
 		t.Errorf("the running bundle is %s", role)
 	}
 }
+
+func TestTypedSettingsTakeEffect(t *testing.T) {
+	db, cluster := dummy("db"), twoNodes()
+	db.Meta = model.Set(model.Priority(7), model.Stickiness(100), model.MigrationThreshold(3))
+	cluster.Resources, cluster.Constraints = []model.Resource{db}, nil
+	result, err := pengine.Simulate(cluster)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := result.After.Resource("db"); got.Priority != 7 || got.Stickiness != 100 || got.MigrationThreshold != 3 {
+		t.Errorf("got %+v", got)
+	}
+}
