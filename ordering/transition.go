@@ -30,6 +30,9 @@ func (g *Graph) Offer(a *Action) {
 	if a.scheduled || !willRun(a) {
 		return
 	}
+	if g.synapses == nil {
+		g.synapses = make([]Synapse, 0, g.countRunning())
+	}
 	a.scheduled = true
 	inputs := g.Inputs(a)
 	for i := range inputs {
@@ -37,6 +40,16 @@ func (g *Graph) Offer(a *Action) {
 		in.Awaited = awaited(in.First, a, &in.Relation)
 	}
 	g.synapses = append(g.synapses, Synapse{a, inputs})
+}
+
+// countRunning is about the size of the transition: notifications come later.
+func (g *Graph) countRunning() (count int) {
+	for _, a := range g.actions {
+		if willRun(a) {
+			count++
+		}
+	}
+	return count
 }
 
 // Inputs returns the enabled edges into an action, merged, oldest action first.

@@ -54,7 +54,7 @@ func (n Node) foldRepeats(position int) (repeated bool) {
 	for _, i := range l.repeats {
 		first := l.positions[records[i].ID]
 		for _, e := range records[i].Entries {
-			*n.entry(&records[first], e.ID) = e
+			*n.entry(&records[first], e.ID, false) = e
 		}
 		repeated = repeated || first == position
 	}

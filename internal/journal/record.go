@@ -73,7 +73,7 @@ func (n Node) Record(position int, result Result) {
 
 	for _, id := range ids {
 		// An entry that exists keeps whatever is not set here.
-		e := n.entry(record, id)
+		e := n.entry(record, id, result.Operation == model.Start)
 		e.Key, e.Operation, e.Interval, e.Node, e.FeatureSet = key, result.Operation, result.Interval, s.Name, config.FeatureSet
 		e.TransitionKey, e.TransitionMagic, e.ExitReason, e.NoExitReason = magic[len(outcome):], magic, reason, false
 		e.CallID, e.Code, e.Status, e.Time, e.ExecTime, e.QueueTime = call, result.Code, model.ExecDone, n.Stamp, 0, 0
@@ -87,14 +87,19 @@ func (n Node) Record(position int, result Result) {
 	n.Updated()
 }
 
-// entry finds or makes an entry of a record, for writing.
-func (n Node) entry(record *model.ResourceHistory, id string) *model.HistoryEntry {
+// entry finds or makes an entry of a record, for writing. When a resource is
+// starting, the copy has room for the monitor that usually follows.
+func (n Node) entry(record *model.ResourceHistory, id string, starting bool) *model.HistoryEntry {
 	entries, i := record.Entries, 0
 	for i < len(entries) && entries[i].ID != id {
 		i++
 	}
 	if len(entries) == 0 || !n.ownEntries[&entries[0]] {
-		entries = append(make([]model.HistoryEntry, 0, max(len(entries), i+1)), entries...)
+		room := max(len(entries), i+1)
+		if starting {
+			room++
+		}
+		entries = append(make([]model.HistoryEntry, 0, room), entries...)
 	}
 	if i == len(entries) {
 		entries = append(entries, model.HistoryEntry{ID: id})
