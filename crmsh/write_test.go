@@ -1,7 +1,6 @@
 package crmsh
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/internal/corpustest"
 	"github.com/pacesim/pacesim/internal/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
@@ -100,14 +100,7 @@ func TestAnyTextSurvivesWriting(t *testing.T) {
 }
 
 func TestCorpusSurvivesWriting(t *testing.T) {
-	corpus := os.Getenv("PACESIM_CORPUS")
-	if corpus == "" {
-		t.Skip("PACESIM_CORPUS is not set")
-	}
-	paths, err := filepath.Glob(filepath.Join(corpus, "xml", "*.xml"))
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases in %s: %v", corpus, err)
-	}
+	paths := corpustest.Inputs(t)
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			want, err := cib.ReadFile(path)

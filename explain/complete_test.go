@@ -1,13 +1,13 @@
 package explain_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/corpustest"
 	"github.com/pacesim/pacesim/internal/randomcluster"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -16,14 +16,7 @@ import (
 
 // TestCorpus needs Pacemaker's scheduler regression cases, which are not ours to ship.
 func TestCorpus(t *testing.T) {
-	dir := os.Getenv("PACESIM_CORPUS")
-	if dir == "" {
-		t.Skip("PACESIM_CORPUS is not set")
-	}
-	files, err := filepath.Glob(filepath.Join(dir, "xml", "*.xml"))
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no cases in %s: %v", dir, err)
-	}
+	files := corpustest.Inputs(t)
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()

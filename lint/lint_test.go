@@ -3,8 +3,6 @@ package lint
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/internal/corpustest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"
@@ -158,14 +157,7 @@ func TestSoundClustersAreQuiet(t *testing.T) {
 // TestCorpus checks the inputs of Pacemaker's regression tests, many of which are
 // faulty on purpose: each finding must be whole.
 func TestCorpus(t *testing.T) {
-	folder := os.Getenv("PACESIM_CORPUS")
-	if folder == "" {
-		t.Skip("PACESIM_CORPUS is not set")
-	}
-	paths, err := filepath.Glob(filepath.Join(folder, "xml", "*.xml"))
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases in %s: %v", folder, err)
-	}
+	paths := corpustest.Inputs(t)
 	for _, path := range paths {
 		cluster, err := cib.ReadFile(path)
 		if err != nil {

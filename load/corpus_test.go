@@ -3,7 +3,6 @@ package load_test
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/internal/corpustest"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -21,14 +21,7 @@ import (
 // TestCorpusKeepsItsPlan converts each input of Pacemaker's regression tests to
 // another format, and from that to XML.
 func TestCorpusKeepsItsPlan(t *testing.T) {
-	corpus := os.Getenv("PACESIM_CORPUS")
-	if corpus == "" {
-		t.Skip("PACESIM_CORPUS is not set")
-	}
-	files, err := filepath.Glob(filepath.Join(corpus, "xml", "*.xml"))
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no cases in %s: %v", corpus, err)
-	}
+	files := corpustest.Inputs(t)
 	for _, file := range files {
 		original, _, err := load.File(file)
 		if err != nil {

@@ -1,25 +1,18 @@
 package whatif_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/internal/corpustest"
 )
 
 // TestCorpusSettles settles the inputs of Pacemaker's regression tests.
 func TestCorpusSettles(t *testing.T) {
-	folder := os.Getenv("PACESIM_CORPUS")
-	if folder == "" {
-		t.Skip("PACESIM_CORPUS is not set")
-	}
-	paths, err := filepath.Glob(filepath.Join(folder, "xml", "*.xml"))
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases in %s: %v", folder, err)
-	}
+	paths := corpustest.Inputs(t)
 	// These never settle in crm_simulate either.
 	endless := []string{"735", "bug-1572-1", "bug-1572-2", "clone-interleave-1", "clone-interleave-2", "cloned-group-stop", "load-stopped-loop"}
 	for _, path := range paths {

@@ -1,11 +1,12 @@
 package conformance
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pacesim/pacesim/internal/corpustest"
 )
 
 // clocks are the times at which Pacemaker's own suite runs these cases.
@@ -37,17 +38,10 @@ func (c corpusCase) args(flags ...string) []string {
 // corpus returns the cases in the folder that PACESIM_CORPUS names, or skips the test.
 func corpus(t *testing.T) (cases []corpusCase) {
 	t.Helper()
-	root := os.Getenv("PACESIM_CORPUS")
-	if root == "" {
-		t.Skip("PACESIM_CORPUS does not name Pacemaker's cts/scheduler folder")
-	}
-	inputs, err := filepath.Glob(filepath.Join(root, "xml", "*.xml"))
-	if err != nil || len(inputs) == 0 {
-		t.Fatalf("no cases in %s/xml (error %v)", root, err)
-	}
+	inputs := corpustest.Inputs(t)
 	for _, input := range inputs {
 		if name := strings.TrimSuffix(filepath.Base(input), ".xml"); !slices.Contains(stale, name) {
-			cases = append(cases, corpusCase{root, name})
+			cases = append(cases, corpusCase{filepath.Dir(filepath.Dir(input)), name})
 		}
 	}
 	return cases
