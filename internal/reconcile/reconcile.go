@@ -55,10 +55,8 @@ func uneventful(w *state.World, outline state.Outline, n *sched.Node) bool {
 	if !outline.Cloned {
 		return !r.ActiveOn(n)
 	}
-	// Any instance may own it. An orphan may too, unless the clone takes them all.
-	clone := r.Outermost()
-	return !r.Is(sched.Unique|sched.Bundled) && clone.AnonymousClone() &&
-		!slices.ContainsFunc(clone.Children, func(instance *sched.Resource) bool { return instance.Part(r.ConfigName).ActiveOn(n) })
+	return outline.Anonymous &&
+		!slices.ContainsFunc(r.Outermost().Children, func(instance *sched.Resource) bool { return instance.Part(r.ConfigName).ActiveOn(n) })
 }
 
 // appendOwners appends every primitive that has history under a name.

@@ -15,6 +15,8 @@ type Outline struct {
 	named sched.ResourceID
 	// Cloned is set if that primitive is in a clone.
 	Cloned bool
+	// Anonymous is set if, besides, any instance may own the history, and no orphan can.
+	Anonymous bool
 	// Idle is set if the history is one entry that shows the resource stopped.
 	Idle bool
 	// SameAgent is set if there is such a primitive, and it has the history's agent.
@@ -62,6 +64,7 @@ func (w *World) outlineOf(record *model.ResourceHistory) Outline {
 	if r == nil {
 		r = w.Cloned(record.ID)
 		o.Cloned = r != nil
+		o.Anonymous = o.Cloned && !r.Is(sched.Unique|sched.Bundled) && r.Outermost().AnonymousClone()
 	}
 	if r != nil {
 		o.named, o.SameAgent = r.ID, record.Agent == w.Def(r).Agent

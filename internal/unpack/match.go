@@ -13,7 +13,7 @@ func (u *reader) resourceFor(h *model.ResourceHistory, outline state.Outline, n 
 	switch {
 	case r != nil && !outline.Cloned:
 		return r
-	case r != nil && !r.Is(sched.Unique|sched.Bundled) && r.Outermost().AnonymousClone():
+	case outline.Anonymous:
 		r = u.chooseInstance(r.Outermost(), r.ConfigName, n) // whichever instance a search would find
 		r.HistoryName = r.ConfigName
 		return r
