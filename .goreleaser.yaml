@@ -6,7 +6,7 @@ project_name: pacesim
 
 before:
   hooks:
-    - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} go run ./internal/cmd/gendocs build
+    - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} go run ./internal/testing/cmd/gendocs build
 
 builds:
   # The version comes from Go's build information, so nothing is passed in.

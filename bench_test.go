@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/stopwatch"
+	"github.com/pacesim/pacesim/internal/base/stopwatch"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/corpustest"
+	"github.com/pacesim/pacesim/internal/testing/corpustest"
 )
 
 // TestCorpus reads and writes the inputs of Pacemaker's regression tests.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 func samples(t testing.TB) []string {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/pacesim/pacesim/internal/hugepage"
-	"github.com/pacesim/pacesim/internal/value"
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/base/hugepage"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 // link finishes an encoded document. Each copy becomes an id-ref, if Pacemaker

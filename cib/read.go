@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pacesim/pacesim/internal/input"
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -3,7 +3,7 @@ package cib
 import (
 	"cmp"
 
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 )
 

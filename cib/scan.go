@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -3,7 +3,7 @@ package cib
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 // syntax is what an attribute may hold: one of the kinds in the first group of

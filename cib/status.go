@@ -3,7 +3,7 @@ package cib
 import (
 	"math"
 
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 // liftRequires takes "requires" off a resource's operations and, from a start or

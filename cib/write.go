@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

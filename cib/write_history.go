@@ -3,7 +3,7 @@ package cib
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

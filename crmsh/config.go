@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
 // config is the configuration that statements and commands build up.

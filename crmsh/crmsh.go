@@ -17,8 +17,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/input"
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 

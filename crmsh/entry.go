@@ -3,8 +3,8 @@ package crmsh
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pasted"
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
 // span is a range of lines, by index.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/agentname"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
 )
 
 // formatter words one element as a statement. It does its best without looking

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 func (c *config) createNode(node *element) error {

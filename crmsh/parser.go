@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
 // parser reads the words of one statement. The first problem ends the words, so

@@ -3,7 +3,7 @@ package crmsh
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/agentname"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
 )
 
 const (

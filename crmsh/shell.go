@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 func isCRM(w word) bool { return w.text == "crm" || strings.HasSuffix(w.text, "bin/crm") }

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 

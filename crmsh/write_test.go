@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/corpustest"
-	"github.com/pacesim/pacesim/internal/xmldoc"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
+	"github.com/pacesim/pacesim/internal/testing/corpustest"
 	"github.com/pacesim/pacesim/model"
 )
 

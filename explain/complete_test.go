@@ -7,8 +7,8 @@ import (
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/explain"
-	"github.com/pacesim/pacesim/internal/corpustest"
-	"github.com/pacesim/pacesim/internal/randomcluster"
+	"github.com/pacesim/pacesim/internal/testing/corpustest"
+	"github.com/pacesim/pacesim/internal/testing/randomcluster"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"

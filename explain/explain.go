@@ -20,8 +20,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/state"
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/explain"
-	"github.com/pacesim/pacesim/internal/randomcluster"
+	"github.com/pacesim/pacesim/internal/testing/randomcluster"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"

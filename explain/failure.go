@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/edit"
-	"github.com/pacesim/pacesim/internal/history"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/pacemaker/history"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"

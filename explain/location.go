@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/sched"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/colocation"
-	"github.com/pacesim/pacesim/internal/edit"
+	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -3,7 +3,7 @@ package explain
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"

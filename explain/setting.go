@@ -3,9 +3,9 @@ package explain
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/edit"
-	"github.com/pacesim/pacesim/internal/rule"
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -3,7 +3,7 @@ package explain
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/pacesim/pacesim/internal/planfile"
+	"github.com/pacesim/pacesim/internal/show/planfile"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/scenario"

@@ -27,8 +27,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/pacesim/pacesim/internal/goldenfile"
-	"github.com/pacesim/pacesim/internal/textdiff"
+	"github.com/pacesim/pacesim/internal/show/goldenfile"
+	"github.com/pacesim/pacesim/internal/text/textdiff"
 )
 
 const howToUpdate = "If the new result is right, run the test with PACESIM_UPDATE=1."

@@ -3,8 +3,8 @@ package lint
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/config"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/config"
+	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"

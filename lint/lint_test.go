@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/corpustest"
+	"github.com/pacesim/pacesim/internal/testing/corpustest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"

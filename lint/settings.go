@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pacesim/pacesim/internal/edit"
+	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/model"
 )
 

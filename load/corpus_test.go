@@ -12,7 +12,7 @@ import (
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
-	"github.com/pacesim/pacesim/internal/corpustest"
+	"github.com/pacesim/pacesim/internal/testing/corpustest"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // sampleSize is how much of a text is searched for signs of its format.

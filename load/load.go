@@ -12,7 +12,7 @@ import (
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
-	"github.com/pacesim/pacesim/internal/input"
+	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pcs"
 )

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -12,7 +12,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/slab"
+	"github.com/pacesim/pacesim/internal/base/slab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/agentname"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
 	"github.com/pacesim/pacesim/model"
 )
 

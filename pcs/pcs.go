@@ -16,8 +16,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pacesim/pacesim/internal/input"
-	"github.com/pacesim/pacesim/internal/pasted"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -20,10 +20,10 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/colocation"
-	"github.com/pacesim/pacesim/internal/config"
-	"github.com/pacesim/pacesim/internal/journal"
-	"github.com/pacesim/pacesim/internal/state"
-	"github.com/pacesim/pacesim/internal/unpack"
+	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/engine/journal"
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/engine/unpack"
 	"github.com/pacesim/pacesim/model"
 )
 

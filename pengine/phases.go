@@ -1,12 +1,12 @@
 package pengine
 
 import (
-	"github.com/pacesim/pacesim/internal/constrain"
-	"github.com/pacesim/pacesim/internal/fence"
-	"github.com/pacesim/pacesim/internal/plan"
-	"github.com/pacesim/pacesim/internal/probe"
-	"github.com/pacesim/pacesim/internal/reconcile"
-	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/internal/engine/constrain"
+	"github.com/pacesim/pacesim/internal/engine/fence"
+	"github.com/pacesim/pacesim/internal/engine/plan"
+	"github.com/pacesim/pacesim/internal/engine/probe"
+	"github.com/pacesim/pacesim/internal/engine/reconcile"
+	"github.com/pacesim/pacesim/internal/engine/state"
 )
 
 // phase is one step of a simulation.

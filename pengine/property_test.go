@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/randomcluster"
-	"github.com/pacesim/pacesim/internal/textdiff"
+	"github.com/pacesim/pacesim/internal/testing/randomcluster"
+	"github.com/pacesim/pacesim/internal/text/textdiff"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/slab"
-	"github.com/pacesim/pacesim/internal/state"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/base/slab"
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -1,7 +1,7 @@
 package pengine
 
 import (
-	"github.com/pacesim/pacesim/internal/state"
+	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -3,10 +3,10 @@ package pengine
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/slab"
-	"github.com/pacesim/pacesim/internal/state"
-	"github.com/pacesim/pacesim/internal/transition"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/base/slab"
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/engine/transition"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pacesim/pacesim/internal/mergesort"
+	"github.com/pacesim/pacesim/internal/pacemaker/mergesort"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pacesim/pacesim/internal/diagram"
-	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/show/diagram"
+	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/pengine"
 )
 

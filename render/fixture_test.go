@@ -3,7 +3,7 @@ package render_test
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

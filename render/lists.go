@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 )
 
 // lists writes Pacemaker's nested, bulleted lists.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
 )

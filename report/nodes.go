@@ -1,7 +1,7 @@
 package report
 
 import (
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -18,7 +18,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/explain"
-	"github.com/pacesim/pacesim/internal/diagram"
+	"github.com/pacesim/pacesim/internal/show/diagram"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/pengine"
 )

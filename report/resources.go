@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/diagram"
+	"github.com/pacesim/pacesim/internal/show/diagram"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -1,7 +1,7 @@
 package scenario
 
 import (
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

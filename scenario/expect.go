@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/whereabouts"
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
 )
 
 var expectationNames = []string{

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/explain"
-	"github.com/pacesim/pacesim/internal/settle"
-	"github.com/pacesim/pacesim/internal/value"
-	"github.com/pacesim/pacesim/internal/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
 )

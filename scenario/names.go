@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/whereabouts"
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/inject"
-	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/engine/inject"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
 

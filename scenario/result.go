@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/explain"
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -25,9 +25,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/goldenfile"
-	"github.com/pacesim/pacesim/internal/input"
-	"github.com/pacesim/pacesim/internal/planfile"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/show/goldenfile"
+	"github.com/pacesim/pacesim/internal/show/planfile"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/edit"
-	"github.com/pacesim/pacesim/internal/planfile"
-	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/show/planfile"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/explain"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/pengine"
 )
 

@@ -3,7 +3,7 @@ package sched
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/hashorder"
+	"github.com/pacesim/pacesim/internal/pacemaker/hashorder"
 )
 
 // layout is enough of a table's past to work out the order in which Pacemaker

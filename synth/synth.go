@@ -16,7 +16,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
 

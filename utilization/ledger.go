@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pacesim/pacesim/internal/hashorder"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/hashorder"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )

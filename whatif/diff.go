@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/outline"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
 // DiffOptions adjust [Diff].

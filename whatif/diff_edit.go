@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/outline"
+	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
 // Edit is a difference between two configurations, in one element. The IDs of sets,

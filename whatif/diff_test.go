@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/crmsh"
-	"github.com/pacesim/pacesim/internal/digest"
+	"github.com/pacesim/pacesim/internal/pacemaker/digest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/synth"
 	"github.com/pacesim/pacesim/whatif"

@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 )
 
 // WriteText writes the difference for a person to read, in colour on a terminal.

@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/exp/maps"
 
-	"github.com/pacesim/pacesim/internal/outline"
-	"github.com/pacesim/pacesim/internal/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/whereabouts"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
 // Observation is a difference between two statuses, other than the results of what

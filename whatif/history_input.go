@@ -16,11 +16,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/edit"
-	"github.com/pacesim/pacesim/internal/outline"
+	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
 // savedInput is what is kept of one file. A folder may hold thousands of large

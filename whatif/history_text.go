@@ -3,7 +3,7 @@ package whatif
 import (
 	"io"
 
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 )
 
 // WriteText writes the timeline for a person to read, in colour on a terminal. It

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

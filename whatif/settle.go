@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/settle"
-	"github.com/pacesim/pacesim/internal/value"
-	"github.com/pacesim/pacesim/internal/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/cib"
-	"github.com/pacesim/pacesim/internal/corpustest"
+	"github.com/pacesim/pacesim/internal/testing/corpustest"
 )
 
 // TestCorpusSettles settles the inputs of Pacemaker's regression tests.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/pacesim/pacesim/internal/settle"
+	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/exp/maps"
 
-	"github.com/pacesim/pacesim/internal/settle"
-	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 )
 
 // Unless it is full, a report has at most this many rows, explained scenarios and names

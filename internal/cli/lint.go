@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/term"
-	"github.com/pacesim/pacesim/internal/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/pengine"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/config"
-	"github.com/pacesim/pacesim/internal/edit"
-	"github.com/pacesim/pacesim/internal/suggest"
+	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/stopwatch"
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/base/stopwatch"
+	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"

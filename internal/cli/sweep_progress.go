@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/term"
+	"github.com/pacesim/pacesim/internal/text/term"
 )
 
 // progressBar is one line on a terminal. The usual library for that links in an

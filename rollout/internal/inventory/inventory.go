@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/input"
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

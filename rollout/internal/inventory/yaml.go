@@ -3,8 +3,8 @@ package inventory
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
 const noParent = -1

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/model"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/input"
-	"github.com/pacesim/pacesim/internal/suggest"
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
 type reader struct {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/yamldoc"
+	"github.com/pacesim/pacesim/internal/read/yamldoc"
 )
 
 // scope is what an entry inherits from around it.

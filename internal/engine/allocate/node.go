@@ -1,0 +1,143 @@
+package allocate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/mergesort"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// ranking orders nodes for one resource, best first.
+type ranking struct {
+	*Allocator
+	table   *sched.Table
+	current *sched.Node
+}
+
+func (k ranking) score(n *sched.Node) model.Score {
+	if !n.Available() {
+		return -model.Infinity
+	}
+	return k.table.Score(n)
+}
+
+// judge compares two nodes, and tells which test decided.
+func (k ranking) judge(a, b *sched.Node) (int, sched.CauseKind) {
+	if c := cmp.Compare(k.score(b), k.score(a)); c != 0 {
+		return c, sched.HighestScore
+	}
+	if k.w.Strategy == model.BalancedStrategy {
+		if c := k.ledger.Compare(a, b); c != 0 {
+			return c, sched.MostCapacity
+		}
+	}
+	switch {
+	case k.w.Strategy == model.MinimalStrategy:
+	case a.Load != b.Load:
+		return cmp.Compare(a.Load, b.Load), sched.FewestResources
+	case a == k.current:
+		return -1, sched.PreferredNode
+	case b == k.current:
+		return 1, sched.PreferredNode
+	}
+	return strings.Compare(a.Name, b.Name), sched.FirstByName
+}
+
+func (k ranking) compare(a, b *sched.Node) int {
+	c, _ := k.judge(a, b)
+	return c
+}
+
+// entries appends the nodes of the table to nodes. Where the comparison can go
+// round in a circle their order matters, and is the one Pacemaker sorts from.
+func (k ranking) entries(nodes []*sched.Node) []*sched.Node {
+	from := k.w.Nodes
+	if k.w.Strategy == model.BalancedStrategy && !k.ledger.Transitive() {
+		from = k.order.Of(k.table)
+	}
+	for _, n := range slices.Backward(from) {
+		if k.table.Has(n) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// RankedNodes implements [colocation.Placer].
+func (a *Allocator) RankedNodes(r *sched.Resource) []*sched.Node {
+	k := ranking{Allocator: a, table: &r.Allowed}
+	nodes := k.entries(nil)
+	mergesort.Sort(nodes, k.compare)
+	return nodes
+}
+
+// choose returns the node for a primitive, or nil, and why.
+func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, sched.Cause) {
+	table, nowhere := &r.Allowed, sched.Cause{Kind: sched.NoUsableNode, Resource: r}
+	k := ranking{a, table, r.CurrentNode()}
+	a.scratch = k.entries(a.scratch[:0])
+	if len(a.scratch) == 0 {
+		return nil, nowhere
+	}
+	best := mergesort.First(a.scratch, k.compare)
+	score, cause := table.Score(best), sched.Cause{Kind: sched.PreferredNode}
+	inUniqueClone := r.Parent != nil && r.Parent.Kind == sched.Clone && r.Parent.Is(sched.Unique)
+	switch current := k.current; {
+	case prefer != nil && table.Usable(prefer) && table.Score(prefer) >= score:
+		if cause.Node = prefer; prefer != current && prefer != r.MigrationTarget {
+			cause.Kind = sched.MostCapacity
+		}
+	case score < 0 || !best.Available() && !best.Guest():
+		// A guest is accepted even so; its launcher may be about to start.
+		return nil, nowhere
+	case current != nil && !inUniqueClone && score > 0 && best.Available() &&
+		current.Available() && current.Score >= 0 && table.Score(current) == score:
+		cause.Node = current
+	default:
+		cause.Node, cause.Kind = best, sched.NoCause
+	}
+	if r.Trace != nil {
+		cause.Kind = k.decisiveTest(cause)
+	}
+	return cause.Node, cause
+}
+
+// decisiveTest returns the last test that the chosen node needed to beat another.
+func (k ranking) decisiveTest(choice sched.Cause) sched.CauseKind {
+	precedence := []sched.CauseKind{sched.HighestScore, sched.MostCapacity, sched.FewestResources, sched.PreferredNode, sched.FirstByName}
+	last := 0
+	for _, rival := range k.scratch {
+		if _, test := k.judge(choice.Node, rival); rival != choice.Node {
+			last = max(last, slices.Index(precedence, test))
+		}
+	}
+	if last > 0 && choice.Kind != sched.NoCause {
+		return choice.Kind
+	}
+	return precedence[last]
+}
+
+// checkCapacity bans the nodes that are too full, and returns the node to prefer.
+func (a *Allocator) checkCapacity(r *sched.Resource, prefer *sched.Node) *sched.Node {
+	a.scratch = a.scratch[:0]
+	var candidates sched.NodeSet
+	for _, n := range a.w.Nodes {
+		if r.Allowed.Usable(n) {
+			a.scratch = append(a.scratch, n)
+			candidates.Add(n)
+		}
+	}
+	if crowded := a.ledger.BanFull(r, a.scratch, a.w.Colocations); !crowded || prefer != nil || len(a.scratch) == 0 {
+		return prefer
+	}
+	a.scratch = a.scratch[:0]
+	for _, n := range a.order.Of(&r.Allowed) {
+		if candidates.Has(n) {
+			a.scratch = append(a.scratch, n)
+		}
+	}
+	return a.ledger.Roomiest(a.scratch)
+}

@@ -1,0 +1,122 @@
+package constrain
+
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// recordHealth turns each node's health into a location for every resource.
+func recordHealth(w *state.World) {
+	if !w.HealthMatters {
+		return
+	}
+	for _, n := range w.Nodes {
+		health, cause := w.HealthBase, sched.Cause{Kind: sched.NodeHealth, Node: n}
+		worst := model.Infinity
+		for _, attr := range n.Attributes {
+			if score, ok := w.Colors.Score(attr.Value); ok && strings.HasPrefix(attr.Name, "#health") {
+				if health = health.Add(score); score <= worst {
+					worst, cause.Name, cause.Value = score, attr.Name, attr.Value
+				}
+			}
+		}
+		if health == 0 {
+			continue
+		}
+		scores := []sched.NodeScorePair{{Node: n, Score: health}}
+		for _, r := range w.Resources {
+			if health > 0 || !value.IsTrue(w.Def(r).Meta.Get("allow-unhealthy-nodes")) {
+				record(w, &sched.Location{Cause: cause, Resource: r, Scores: scores})
+			}
+		}
+	}
+}
+
+// applyShutdownLocks keeps resources waiting for the node that they were
+// stopped on, or are about to be, for a clean shutdown.
+func applyShutdownLocks(w *state.World) {
+	if !w.ShutdownLock {
+		return
+	}
+	for r := range w.Primitives() {
+		if r.Top().Kind > sched.Group || r.Is(sched.FenceDevice|sched.Connection) {
+			continue
+		}
+		facts := w.Facts(r)
+		switch {
+		case facts.LockNode != nil && len(r.Active) > 0:
+			w.Require(r, ordering.ClearHistory.Key(), facts.LockNode, sched.Cause{Kind: sched.ShutdownLock, Node: facts.LockNode})
+			facts.LockNode, facts.LockTime = nil, 0
+		case facts.LockNode == nil && len(r.Active) == 1 && r.Active[0].Flags&(sched.ShuttingDown|sched.Unclean) == sched.ShuttingDown:
+			facts.LockNode = r.Active[0]
+			if facts.LockTime, _ = value.Int(facts.LockNode.Attributes.Get("shutdown")); facts.LockTime == 0 {
+				facts.LockTime = w.Now.Unix()
+			}
+		}
+		if facts.LockNode == nil {
+			continue
+		}
+		for _, n := range w.Nodes {
+			if n != facts.LockNode {
+				r.BanFrom(sched.Cause{Kind: sched.ShutdownLock, Node: facts.LockNode}, n)
+			}
+		}
+		if w.ShutdownLockLimit > 0 {
+			w.OfferRecheck(facts.LockTime + value.Seconds(w.ShutdownLockLimit) + 1)
+		}
+	}
+}
+
+func applyStickiness(w *state.World) {
+	for _, r := range w.All {
+		if r.Kind == sched.Primitive && r.Is(sched.Managed) && r.Stickiness > 0 && len(r.Active) == 1 &&
+			(w.Symmetric || r.Allowed.Has(r.Active[0])) {
+			r.Bump(r.Active[0], r.Stickiness, sched.Cause{Kind: sched.Stickiness, Resource: r})
+		}
+	}
+}
+
+// applyBans bans resources where they have failed too often, and where their
+// discovery is ruled out.
+func applyBans(w *state.World) {
+	for _, n := range w.Nodes {
+		failures := w.HasFailures(n)
+		for _, top := range w.Resources {
+			if failures {
+				banIfOverThreshold(w, top, n)
+			}
+			banUnlessExclusive(top, n)
+		}
+	}
+}
+
+func banIfOverThreshold(w *state.World, top *sched.Resource, n *sched.Node) {
+	for r := range top.Leaves() {
+		count := w.OverThreshold(r, n)
+		if count == 0 || w.Graph.On(r, ordering.ClearFailures.Key(), n) != nil {
+			continue
+		}
+		cause := sched.Cause{Kind: sched.MigrationThreshold, Value: count.String(), Resource: r, Node: n}
+		if !r.Is(sched.Unique) {
+			r = r.Outermost()
+		}
+		r.BanFrom(cause, n)
+	}
+}
+
+func banUnlessExclusive(r *sched.Resource, n *sched.Node) {
+	if !r.Is(sched.ExclusiveDiscovery) && !r.Outermost().Is(sched.ExclusiveDiscovery) {
+		return
+	}
+	for _, child := range r.Children {
+		banUnlessExclusive(child, n)
+	}
+	if r.Allowed.Discovery(n) != sched.Exclusive {
+		r.Allowed.Ban(n, sched.Cause{Kind: sched.ExclusiveLocation, Resource: r})
+	}
+}

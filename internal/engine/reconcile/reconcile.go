@@ -1,0 +1,148 @@
+// Package reconcile compares the history with the configuration, and schedules
+// what a difference calls for: restarts, reloads, cancellations and clean-ups.
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/pacemaker/history"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/sched"
+)
+
+// check is the comparison of one resource's history on one node.
+type check struct {
+	*state.World
+	r *sched.Resource
+	n *sched.Node
+}
+
+// History checks every record on the nodes that can act on the result.
+func History(w *state.World) {
+	var owners []*sched.Resource
+	var sorted []*model.HistoryEntry
+	for _, n := range w.Nodes {
+		at := w.StateIndex(n.Name)
+		if at < 0 || !n.Available() && !n.Is(sched.NodeMaintenance) {
+			continue
+		}
+		for i, outline := range w.Outlines[at] {
+			record := &w.Status.Nodes[at].History[i]
+			if uneventful(w, outline, n) || len(record.Entries) == 0 {
+				continue
+			}
+			owners = appendOwners(owners[:0], w, record.ID)
+			for _, r := range slices.Backward(owners) {
+				if c := (check{w, r, n}); c.agent(record) {
+					sorted = history.Sorted(sorted, record)
+					c.entries(sorted)
+				}
+			}
+		}
+	}
+}
+
+// uneventful reports whether a history is of a resource that is not on the node
+// and is configured as it was, so that there is nothing to compare.
+func uneventful(w *state.World, outline state.Outline, n *sched.Node) bool {
+	if !outline.SameAgent {
+		return false
+	}
+	r := w.Named(outline)
+	if !outline.Cloned {
+		return !r.ActiveOn(n)
+	}
+	return outline.Anonymous &&
+		!slices.ContainsFunc(r.Outermost().Children, func(instance *sched.Resource) bool { return instance.Part(r.ConfigName).ActiveOn(n) })
+}
+
+// appendOwners appends every primitive that has history under a name.
+func appendOwners(owners []*sched.Resource, w *state.World, name string) []*sched.Resource {
+	if r := w.Plain(name); r != nil {
+		return append(owners, r)
+	}
+	if first := w.Cloned(value.BaseName(name)); first != nil {
+		for _, instance := range first.Outermost().Children {
+			if r := instance.Part(first.ConfigName); r.Name == name || r.HistoryName == name {
+				owners = append(owners, r)
+			}
+		}
+	}
+	return append(owners, w.Orphans(name)...)
+}
+
+// agent handles a resource that is gone or has another agent, and reports
+// whether its entries are worth comparing.
+func (c check) agent(record *model.ResourceHistory) bool {
+	r := c.r
+	if r.Is(sched.Removed) {
+		if !r.Outermost().AnonymousClone() {
+			c.cleanUp(sched.Cause{Kind: sched.NotConfigured, Resource: r})
+		}
+		return false
+	}
+	active := r.ActiveOn(c.n)
+	if record.Agent != c.Def(r).Agent {
+		cause := sched.Cause{Kind: sched.DefinitionChanged, Value: record.Agent.String(), Resource: r, Node: c.n}
+		c.unfence("Device definition changed")
+		if active {
+			c.Require(r, ordering.Stop.Key(), c.n, cause)
+			r.Flags |= sched.StartPending
+		}
+		c.cleanUp(cause)
+	}
+	return active
+}
+
+func (c check) entries(sorted []*model.HistoryEntry) {
+	start, stop := history.Span(sorted)
+	if start < stop {
+		return
+	}
+	for _, entry := range sorted[max(start, 0):] {
+		switch {
+		case entry.Interval > 0 && (c.r.Is(sched.Maintenance) || c.n.Is(sched.NodeMaintenance)):
+			c.cancel(entry)
+		case entry.Interval == 0 && !standsForStart(entry.Operation):
+		case c.Def(c.r).LateAddress:
+			c.Deferred = append(c.Deferred, state.Check{Failure: state.Failure{Resource: c.r, Node: c.n, Entry: entry}})
+		default:
+			c.entry(entry)
+		}
+	}
+}
+
+// standsForStart reports whether an operation shows what a resource runs with.
+func standsForStart(operation model.Action) bool {
+	return operation == model.Start || operation == model.Monitor || operation == model.Promote || operation == model.MigrateFrom
+}
+
+// Deferred runs the checks that needed to know where containers go.
+func Deferred(w *state.World) {
+	for _, deferred := range slices.Backward(w.Deferred) {
+		c := check{w, deferred.Resource, deferred.Node}
+		if !deferred.LastFailure {
+			c.entry(deferred.Entry)
+		} else if w.Compare(c.r, c.n, deferred.Entry) >= state.Changed {
+			w.ClearFailures(c.r, c.n, c.changed(deferred.Entry))
+		}
+	}
+}
+
+// Orphans has the fail counts of removed resources cleared before they stop.
+func Orphans(w *state.World) {
+	for _, r := range w.Resources {
+		if !r.Is(sched.Removed) || !w.StopOrphans {
+			continue
+		}
+		for _, n := range w.Nodes {
+			if n.Is(sched.Online) && w.FailCount(r, n, nil).Effective != 0 {
+				clearing := w.ClearFailures(r, n, sched.Cause{Kind: sched.NotConfigured, Resource: r})
+				w.Graph.Record(ordering.This(clearing), ordering.Each(r, ordering.Stop), ordering.Ordered)
+			}
+		}
+	}
+}
