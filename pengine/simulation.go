@@ -11,7 +11,6 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/inject"
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
-	"github.com/pacesim/pacesim/internal/engine/summary"
 	"github.com/pacesim/pacesim/internal/engine/transition"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
@@ -115,12 +114,12 @@ func (s *simulation) order() error {
 func (s *simulation) summarize() error {
 	w, g := s.world, s.world.Graph
 	s.result.Fencings = []Fencing{}
-	for _, a := range summary.Fencings(w) {
+	for _, a := range transition.Fencings(w) {
 		s.result.Fencings = append(s.result.Fencings, Fencing{
 			Node: a.Node.Name, Action: FenceAction(w.ExtraOf(a).Fence), Launcher: nameOf(a.Node.Launcher()), Reason: g.ReasonText(a),
 		})
 	}
-	changes := summary.Changes(w)
+	changes := transition.Changes(w)
 	s.result.Changes = make([]Change, len(changes))
 	for i, c := range changes {
 		s.result.Changes[i] = Change{

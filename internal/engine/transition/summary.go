@@ -1,8 +1,4 @@
-// Package summary boils the actions down to one change for each primitive.
-//
-// It is a phase of the engine, and not a renderer, because it has effects:
-// looking an action up by node gives it that node, which shows in the graph.
-package summary
+package transition
 
 import (
 	"slices"
@@ -34,7 +30,10 @@ func Fencings(w *state.World) (fencings []*ordering.Action) {
 	return fencings
 }
 
-// Changes returns the changes, in the order of the resources.
+// Changes boils the actions down to one change for each primitive, in the order
+// of the resources. It belongs to the engine, and not to a renderer, because it
+// has effects: looking an action up by node gives it that node, which shows in
+// the graph.
 func Changes(w *state.World) (changes []Change) {
 	for _, top := range w.Resources {
 		if top.Kind != sched.Bundle {
