@@ -50,7 +50,7 @@ type application struct {
 }
 
 func (a application) cause(primary *sched.Resource) sched.Cause {
-	return sched.Cause{Kind: sched.Primary, Name: a.ID, Resource: primary}
+	return sched.Cause{Kind: model.CausePrimary, Name: a.ID, Resource: primary}
 }
 
 func (a application) warnUncolocated(group *sched.Resource) {

@@ -103,7 +103,7 @@ func (a application) fromPartner(dependent, collective, partner *sched.Resource)
 		return a.toPrimitive(dependent, partner)
 	}
 	if a.Score >= model.Infinity {
-		a.placer.AssignNowhere(dependent, sched.Cause{Kind: sched.NoPartner, Name: a.ID, Resource: collective})
+		a.placer.AssignNowhere(dependent, sched.Cause{Kind: model.CauseNoPartner, Name: a.ID, Resource: collective})
 	}
 	return 0
 }

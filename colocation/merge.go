@@ -101,7 +101,7 @@ func (g *Graph) Exclude(r *sched.Resource) (readmit func()) {
 func (m *merge) from(start *sched.Resource, table *sched.Table, target *sched.Resource, c *Colocation, mode Mode) {
 	m.begin(table, target, dependents, mode)
 	m.visit(start, c, float32(c.Score)/float32(model.Infinity), mode&Binding != 0)
-	m.end(sched.Cause{Kind: sched.Dependent, Name: c.ID, Resource: start})
+	m.end(sched.Cause{Kind: model.CauseDependent, Name: c.ID, Resource: start})
 }
 
 func (m *merge) begin(table *sched.Table, target *sched.Resource, s side, mode Mode) {

@@ -51,25 +51,25 @@ func baseTask(a *ordering.Action) ordering.Task { return a.Key.Task.Base() }
 // blocked tells why an action cannot run.
 func (e *Explainer) blocked(a *ordering.Action) []*reason {
 	return e.once(about(whyBlocked, a.ID, nil), func() []*reason {
-		if runnable(a) || a.Trace == nil || a.Trace.Blocked.Kind == sched.NotScheduled {
+		if runnable(a) || a.Trace == nil || a.Trace.Blocked.Kind == model.CauseNotScheduled {
 			return e.neverDoes(a.Resource, baseTask(a))
 		}
 		switch why := a.Trace.Blocked; why.Kind {
-		case sched.Member:
+		case model.CauseMember:
 			if a.Resource.Kind >= sched.Clone {
 				return also(e.neverDoes(a.Resource, baseTask(a)), e.blocked(why.By)...)
 			}
 			return e.blocked(why.By)
-		case sched.Ordering:
+		case model.CauseOrdering:
 			cause := e.blocked(why.By)
 			if runnable(why.By) && len(cause) == 0 {
 				cause = e.required(why.By)
 			}
 			return also(e.through(a, why, false, cause), e.otherBlockers(a)...)
-		case sched.BlockedPrimary:
+		case model.CauseBlockedPrimary:
 			link := e.bond(e.colocationBehind(a.Resource, sched.Cause{Name: why.Name, Resource: why.Resource}))
 			return link.onlySince(e.blocked(why.By))
-		case sched.TooFewRunnable:
+		case model.CauseTooFewRunnable:
 			return e.tooFew(a)
 		default:
 			return also(e.say(why.Cause, a.Resource), e.otherBlockers(a)...)
@@ -109,7 +109,7 @@ func (e *Explainer) neverDoes(r *sched.Resource, task ordering.Task) (reasons []
 		return e.colocationLoop(r.Top()) // nothing else leaves it without a node and a cause
 	}
 	if len(reasons) == 0 && r.Kind == sched.Primitive || len(reasons) == 0 && task != ordering.Start {
-		return []*reason{fact(sched.NotScheduled, r, nil, "%s has no reason to %s", nameOf(r), e.w.Graph.TaskName(task))}
+		return []*reason{fact(model.CauseNotScheduled, r, nil, "%s has no reason to %s", nameOf(r), e.w.Graph.TaskName(task))}
 	}
 	return reasons
 }
@@ -128,7 +128,7 @@ func (e *Explainer) awaitedInVain(r *sched.Resource) (reasons []*reason) {
 	for owner := r; owner != nil; owner = owner.Parent {
 		for _, o := range e.ordersOn(owner) {
 			if o.Kind == model.Mandatory && o.FirstAction == model.Start && o.ThenAction == model.Start && len(e.hosts(o.First)) == 0 {
-				link := fact(sched.Ordering, owner, nil, "%s can start only after %s starts%s", nameOf(owner), nameOf(o.First), e.cite(o.ID))
+				link := fact(model.CauseOrdering, owner, nil, "%s can start only after %s starts%s", nameOf(owner), nameOf(o.First), e.cite(o.ID))
 				reasons = also(reasons, link.constraint(o.ID).onlySince(e.nowhere(o.First))...)
 			}
 		}
@@ -147,7 +147,7 @@ func (e *Explainer) otherPrompters(r *sched.Resource) (reasons []*reason) {
 			}
 			for leaf := range o.First.Leaves() {
 				if changes := e.changes[leaf.Name]; len(changes) > 0 && !changes[0].Blocked && changes[0].Verb != pengine.Migrate {
-					link := fact(sched.Ordering, owner, nil, "%s must start again after %s starts%s", nameOf(owner), nameOf(o.First), e.cite(o.ID))
+					link := fact(model.CauseOrdering, owner, nil, "%s must start again after %s starts%s", nameOf(owner), nameOf(o.First), e.cite(o.ID))
 					reasons = also(reasons, link.constraint(o.ID).onlySince(e.prompted(leaf, ordering.Start))...)
 				}
 			}
@@ -169,13 +169,13 @@ func (e *Explainer) tooFew(gate *ordering.Action) []*reason {
 		}
 	}
 	if len(names) == 0 {
-		return []*reason{fact(sched.TooFewRunnable, nil, nil, "none of the actions that %s counts is planned", gate.Label)}
+		return []*reason{fact(model.CauseTooFewRunnable, nil, nil, "none of the actions that %s counts is planned", gate.Label)}
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
-	link := fact(sched.TooFewRunnable, nil, nil, "none of %s can run", list(names))
+	link := fact(model.CauseTooFewRunnable, nil, nil, "none of %s can run", list(names))
 	if gate.Threshold > 1 {
-		link = fact(sched.TooFewRunnable, nil, nil, "%d of %s can run, and clone-min=%d asks for more", able, list(names), gate.Threshold).setting("clone-min")
+		link = fact(model.CauseTooFewRunnable, nil, nil, "%d of %s can run, and clone-min=%d asks for more", able, list(names), gate.Threshold).setting("clone-min")
 	}
 	return []*reason{link.since(reasons...)}
 }
@@ -188,25 +188,25 @@ func (e *Explainer) required(a *ordering.Action) []*reason {
 			return e.someMemberDoes(r, baseTask(a))
 		}
 		switch why := a.Trace.Required; why.Kind {
-		case sched.Member:
+		case model.CauseMember:
 			return e.required(why.By)
-		case sched.Ordering:
+		case model.CauseOrdering:
 			if by := why.By; !runnable(by) && (!by.Required() || by.Resource == r || !runnable(a)) {
 				return e.through(a, why, false, e.blocked(by))
 			}
 			return e.through(a, why, true, e.required(why.By))
-		case sched.RoleChange:
+		case model.CauseRoleChange:
 			return e.changesRole(r, a.Task)
-		case sched.Moving:
+		case model.CauseMoving:
 			return e.moved(r)
-		case sched.NotAssigned:
+		case model.CauseNotAssigned:
 			return e.leaves(r)
-		case sched.Fencing:
+		case model.CauseFencing:
 			if a.Is(ordering.Unfencing) {
 				return []*reason{unfenced(a.Node, why.Value)}
 			}
 			return e.unclean(a.Node)
-		case sched.Notification:
+		case model.CauseNotification:
 			return e.someMemberDoes(r, baseTask(a))
 		default:
 			return e.say(why.Cause, r)
@@ -236,7 +236,7 @@ func (e *Explainer) changesRole(r *sched.Resource, task ordering.Task) []*reason
 		if n == nil {
 			return e.nowhere(r)
 		}
-		return []*reason{fact(sched.RoleChange, r, one(n), "%s is stopped and is due to start on %s", r.Name, n.Name)}
+		return []*reason{fact(model.CauseRoleChange, r, one(n), "%s is stopped and is due to start on %s", r.Name, n.Name)}
 	case task == ordering.Promote:
 		return e.chosen(instanceOf(r))
 	case r.Assigned == nil:
@@ -252,7 +252,7 @@ func (e *Explainer) changesRole(r *sched.Resource, task ordering.Task) []*reason
 // leaves tells why an active primitive is to run nowhere. For one of several
 // like instances, what matters is its own node.
 func (e *Explainer) leaves(r *sched.Resource) []*reason {
-	if n := r.CurrentNode(); n != nil && !r.Is(sched.Unique) && len(e.hosts(r.Outermost())) > 0 && !e.hasStep(r, n, sched.CloneNodeMax) {
+	if n := r.CurrentNode(); n != nil && !r.Is(sched.Unique) && len(e.hosts(r.Outermost())) > 0 && !e.hasStep(r, n, model.CauseCloneNodeMax) {
 		return e.notOn(r, one(n))
 	}
 	return e.nowhere(r)

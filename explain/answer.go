@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/sched"
 )
 
 // Answer is the reply to one question.
@@ -80,7 +79,7 @@ const (
 
 // Cause is one fact that bears on an outcome.
 type Cause struct {
-	Kind sched.CauseKind `json:"kind"`
+	Kind model.CauseKind `json:"kind"`
 	// Text is a clause that can follow "because". Detail, which may be empty,
 	// adds the facts behind it in whole sentences.
 	Text   string `json:"text"`
@@ -174,7 +173,7 @@ func causesOf(reasons []*reason) []Cause {
 // foldStickiness makes one cause of the stickiness that resources have for one node.
 func foldStickiness(causes []Cause) (folded []Cause) {
 	for _, alike := range partition(causes, func(c Cause) string {
-		if c.Kind == sched.Stickiness {
+		if c.Kind == model.CauseStickiness {
 			return c.Nodes[0]
 		}
 		return c.Text

@@ -26,7 +26,7 @@ func (f influence) on(n *sched.Node) sched.Step {
 
 // origin is the part of a cause that stays the same from node to node.
 type origin struct {
-	kind     sched.CauseKind
+	kind     model.CauseKind
 	name     string
 	resource string
 	ban      bool
@@ -35,7 +35,7 @@ type origin struct {
 func originOf(step sched.Step) origin {
 	c := step.Cause
 	o := origin{kind: c.Kind, name: c.Name, ban: step.Amount <= -model.Infinity}
-	if c.Kind == sched.RoleChange {
+	if c.Kind == model.CauseRoleChange {
 		o.name = c.Resource.Name // each instance has its own reasons
 	}
 	if c.Resource != nil {
@@ -45,10 +45,10 @@ func originOf(step sched.Step) origin {
 }
 
 // secondHand reports whether a kind of ban only passes on how others were placed.
-func secondHand(kind sched.CauseKind) bool {
+func secondHand(kind model.CauseKind) bool {
 	switch kind {
-	case sched.Primary, sched.Dependent, sched.CloneNodeMax, sched.CloneMax, sched.CollectiveBan, sched.NodeUnavailable,
-		sched.Capacity, sched.SharedCapacity, sched.Promotion, sched.ReplicaNode:
+	case model.CausePrimary, model.CauseDependent, model.CauseCloneNodeMax, model.CauseCloneMax, model.CauseCollectiveBan, model.CauseNodeUnavailable,
+		model.CauseCapacity, model.CauseSharedCapacity, model.CausePromotion, model.CauseReplicaNode:
 		return true
 	}
 	return false
@@ -63,28 +63,28 @@ func (e *Explainer) firmlyBarred(r *sched.Resource, n *sched.Node) bool {
 
 // echo reports whether a ban only repeats that r has been refused a node.
 func (e *Explainer) echo(r *sched.Resource, step sched.Step) bool {
-	return step.Cause.Kind == sched.StoppedRole && len(e.roleLimits(r, sched.Started)) == 0
+	return step.Cause.Kind == model.CauseStoppedRole && len(e.roleLimits(r, sched.Started)) == 0
 }
 
 // obstacles returns the steps that keep r off a node. Each ban suffices alone.
 // A node that is unavailable, or not in r's table, gets a step that says so.
 func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.Step) {
-	barring := func(kind sched.CauseKind) sched.Step {
+	barring := func(kind model.CauseKind) sched.Step {
 		return sched.Step{Cause: sched.Cause{Kind: kind}, Node: n, Amount: -model.Infinity}
 	}
 	if !n.Available() {
-		found = append(found, barring(sched.NodeUnavailable))
+		found = append(found, barring(model.CauseNodeUnavailable))
 	}
 	if !tableOf(r).Has(n) {
-		return append(found, barring(sched.NoUsableNode))
+		return append(found, barring(model.CauseNoUsableNode))
 	}
 	steps, firm := e.stepsOn(r, n), e.firmlyBarred(r, n)
 	for _, step := range steps {
 		switch c := step.Cause; {
 		case step.Amount > -model.Infinity && !e.lacksPrimary(r, step), e.echo(r, step):
 		case step.Amount > -model.Infinity && tableOf(r).Score(n) >= 0:
-		case c.Kind == sched.NodeUnavailable && !n.Available(), c.Kind == sched.NodeScore && !n.Available():
-		case c.Kind == sched.Primary && e.lacksPrimary(r, step), c.Kind == sched.Primary && n.Available() && e.firmlyBarred(firstLeaf(c.Resource), n):
+		case c.Kind == model.CauseNodeUnavailable && !n.Available(), c.Kind == model.CauseNodeScore && !n.Available():
+		case c.Kind == model.CausePrimary && e.lacksPrimary(r, step), c.Kind == model.CausePrimary && n.Available() && e.firmlyBarred(firstLeaf(c.Resource), n):
 			found = append(found, step)
 		case !firm || !secondHand(c.Kind):
 			found = append(found, step)
@@ -94,14 +94,14 @@ func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 		return only(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
 	}
 	if tableOf(r).Score(n) >= 0 { // so the node came up only after r was placed
-		return []sched.Step{barring(sched.NodeUnavailable)}
+		return []sched.Step{barring(model.CauseNodeUnavailable)}
 	}
 	return only(steps, func(s sched.Step) bool { return s.Amount < 0 })
 }
 
 // lacksPrimary reports whether a step comes from a primary that runs nowhere.
 func (e *Explainer) lacksPrimary(r *sched.Resource, step sched.Step) bool {
-	if step.Cause.Kind != sched.Primary {
+	if step.Cause.Kind != model.CausePrimary {
 		return false
 	}
 	primary := step.Cause.Resource
@@ -124,7 +124,7 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 		found := e.obstacles(r, n)
 		// Among several nodes, the state of one that r was never meant for is a distraction.
 		if len(nodes) > 1 && len(found) > 1 && !n.Available() && slices.ContainsFunc(found, func(s sched.Step) bool {
-			return s.Cause.Kind == sched.ExclusiveLocation || s.Cause.Kind == sched.LocationConstraint && n.Is(sched.Remote)
+			return s.Cause.Kind == model.CauseExclusiveLocation || s.Cause.Kind == model.CauseLocationConstraint && n.Is(sched.Remote)
 		}) {
 			found = found[1:]
 		}
@@ -164,9 +164,9 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 
 // remoteness puts what is wrong with a resource itself before what is wrong with
 // others, and that before the state of the nodes.
-func remoteness(kind sched.CauseKind) int {
+func remoteness(kind model.CauseKind) int {
 	switch {
-	case kind == sched.NodeUnavailable:
+	case kind == model.CauseNodeUnavailable:
 		return 2
 	case secondHand(kind):
 		return 1
@@ -193,50 +193,50 @@ func (e *Explainer) sayInfluence(r *sched.Resource, f influence) []*reason {
 	cause, nodes, name := f.cause(), f.nodes(), nameOf(r)
 	var said *reason
 	switch cause.Kind {
-	case sched.NodeUnavailable:
+	case model.CauseNodeUnavailable:
 		if reasons := e.unavailable(nodes); len(reasons) > 0 {
 			return reasons
 		}
 		said = unplacedNodes(nodes)
-	case sched.NoUsableNode:
+	case model.CauseNoUsableNode:
 		said = e.notAllowed(r, nodes)
-	case sched.NodeScore:
+	case model.CauseNodeScore:
 		if !nodes[0].Available() {
 			return e.unavailable(nodes)
 		}
 		said = fact(cause.Kind, nil, nodes, "the nodes' own configuration gives every resource %s", amounts(f))
-	case sched.LocationConstraint:
+	case model.CauseLocationConstraint:
 		said = e.location(f)
-	case sched.NodeHealth:
+	case model.CauseNodeHealth:
 		said = e.health(f)
-	case sched.Stickiness:
+	case model.CauseStickiness:
 		said = e.stickiness(cause.Resource, f[0])
-	case sched.MigrationThreshold:
+	case model.CauseMigrationThreshold:
 		said = e.threshold(f)
-	case sched.Capacity, sched.SharedCapacity:
+	case model.CauseCapacity, model.CauseSharedCapacity:
 		said = e.capacity(f)
-	case sched.Primary:
+	case model.CausePrimary:
 		return e.followsPrimary(r, f)
-	case sched.Dependent:
+	case model.CauseDependent:
 		said = e.heedsDependent(r, f)
-	case sched.CloneNodeMax:
+	case model.CauseCloneNodeMax:
 		said = e.nodeLimit(cause.Resource, nodes)
-	case sched.CollectiveBan:
+	case model.CauseCollectiveBan:
 		return e.barred(cause.Resource, nodes)
-	case sched.StoppedRole:
+	case model.CauseStoppedRole:
 		return e.keptStopped(r)
-	case sched.UnmanagedHere:
+	case model.CauseUnmanagedHere:
 		said = fact(cause.Kind, r, nodes, "%s is held on %s, where it runs unmanaged", name, listNodes(nodes)).since(e.unmanaged(cause.Resource)...)
-	case sched.ExclusiveLocation:
+	case model.CauseExclusiveLocation:
 		said = e.exclusive(r, nodes)
-	case sched.RemoteNode:
+	case model.CauseRemoteNode:
 		said = fact(cause.Kind, r, nodes, "%s cannot run on a Pacemaker Remote node such as %s", name, nodes[0].Name).
 			detail("Fence devices, remote connections and guests need a full cluster node.")
-	case sched.InsideLauncher, sched.ReplicaNode:
+	case model.CauseInsideLauncher, model.CauseReplicaNode:
 		said = fact(cause.Kind, r, nodes, "%s runs only inside %s", name, cause.Resource.Name)
-	case sched.PromotionScore, sched.NoPromotionScore:
+	case model.CausePromotionScore, model.CauseNoPromotionScore:
 		said = e.promotionAttribute(f)
-	case sched.FailedOperation, sched.FailureResponse:
+	case model.CauseFailedOperation, model.CauseFailureResponse:
 		said = e.failure(cause, nodes)
 	default:
 		return e.say(cause, r)

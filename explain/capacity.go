@@ -34,7 +34,7 @@ func (e *Explainer) capacity(f influence) *reason {
 		return f.on(n).Cause.Value + " left"
 	})
 	said := fact(c.Kind, r, nodes, "%s needs %s=%s, with %s", nameOf(r), name, need, left).setting(name)
-	if c.Kind == sched.SharedCapacity {
+	if c.Kind == model.CauseSharedCapacity {
 		said.Text = nameOf(r) + " and what must run with it need more " + name + " than the " + left
 		if names := e.companions(r, name); len(names) > 1 {
 			said.detail("Among them are %s.", list(names))

@@ -16,42 +16,42 @@ func (e *Explainer) say(c sched.Cause, r *sched.Resource) []*reason {
 	var said *reason
 	nodes := one(c.Node)
 	switch c.Kind {
-	case sched.TargetRole:
+	case model.CauseTargetRole:
 		said = e.targetRole(c.Resource)
-	case sched.ClusterOption:
+	case model.CauseClusterOption:
 		said = e.option(c.Name, c.Value)
-	case sched.NoFenceDevice:
+	case model.CauseNoFenceDevice:
 		said = fact(c.Kind, nil, nil, "stonith-enabled is true and no fence device is configured").setting("stonith-enabled").
 			detail("Until there is one, the cluster starts and stops nothing. Add a fence device; turning fencing off puts data at risk.")
-	case sched.NoQuorum:
+	case model.CauseNoQuorum:
 		said = e.noQuorum()
-	case sched.TicketMissing, sched.TicketStandby:
+	case model.CauseTicketMissing, model.CauseTicketStandby:
 		said = e.ticket(c)
-	case sched.NotConfigured:
+	case model.CauseNotConfigured:
 		said = fact(c.Kind, c.Resource, nil, "%s is no longer in the configuration", c.Resource.Name)
-	case sched.DefinitionChanged:
+	case model.CauseDefinitionChanged:
 		said = e.changed(c, r)
-	case sched.CloneMax:
+	case model.CauseCloneMax:
 		said = e.totalLimit(c.Resource)
-	case sched.ShutdownLock:
+	case model.CauseShutdownLock:
 		said = fact(c.Kind, r, nodes, "shutdown-lock=true keeps %s for %s, which was shut down cleanly", nameOf(r), c.Node.Name).setting("shutdown-lock").
 			detail("The lock lasts until the node returns or shutdown-lock-limit passes.").mendedBy(func() []remedy { return startNodes(nodes) })
-	case sched.FailedOperation, sched.FailureResponse:
+	case model.CauseFailedOperation, model.CauseFailureResponse:
 		said = e.failure(c, nodes)
-	case sched.MultiplyActive:
+	case model.CauseMultiplyActive:
 		said = fact(c.Kind, c.Resource, c.Resource.Active, "%s is active on %s at once", c.Resource.Name, listNodes(c.Resource.Active)).setting("multiple-active").
 			detail("Its multiple-active is %s. Does something outside the cluster start it, such as the boot of a node?", c.Value)
-	case sched.BrokenMigration:
+	case model.CauseBrokenMigration:
 		said = fact(c.Kind, r, nodes, "a live migration of %s from %s did not finish", nameOf(r), c.Node.Name)
-	case sched.ExpiredFailure:
+	case model.CauseExpiredFailure:
 		said = fact(c.Kind, r, nodes, "a failure of %s on %s has outlived its failure-timeout", nameOf(r), c.Node.Name).setting("failure-timeout")
-	case sched.Recovery:
+	case model.CauseRecovery:
 		return e.failed(c.Resource)
-	case sched.StuckResource, sched.LeftAlone:
+	case model.CauseStuckResource, model.CauseLeftAlone:
 		return e.unmanaged(c.Resource)
-	case sched.NotAssigned:
+	case model.CauseNotAssigned:
 		return e.nowhere(c.Resource)
-	case sched.Probe:
+	case model.CauseProbe:
 		said = fact(c.Kind, r, nodes, "the state of %s on %s is not known yet", nameOf(r), c.Node.Name)
 	default:
 		return e.sayOfNode(c)
@@ -76,10 +76,10 @@ func (e *Explainer) heldBelow(r *sched.Resource, role sched.Role) []*reason {
 
 func (e *Explainer) roleLimits(r *sched.Resource, role sched.Role) []sched.Cause {
 	causes := only(notes(r.Trace, sched.AboutRole), func(c sched.Cause) bool {
-		return c.Kind == sched.FailureResponse || c.Kind == sched.NodeShutdown || c.Kind == sched.NoQuorum
+		return c.Kind == model.CauseFailureResponse || c.Kind == model.CauseNodeShutdown || c.Kind == model.CauseNoQuorum
 	})
 	if target := e.w.Def(r).TargetRole; target != sched.Unknown && target < role {
-		causes = slices.Insert(causes, 0, sched.Cause{Kind: sched.TargetRole, Resource: r})
+		causes = slices.Insert(causes, 0, sched.Cause{Kind: model.CauseTargetRole, Resource: r})
 	}
 	return causes
 }
@@ -87,7 +87,7 @@ func (e *Explainer) roleLimits(r *sched.Resource, role sched.Role) []sched.Cause
 func (e *Explainer) targetRole(r *sched.Resource) *reason {
 	const name = "target-role"
 	source, value := e.sourceOf(r, name), e.w.Def(r).Meta.Get(name)
-	said := source.has(sched.TargetRole, name, value)
+	said := source.has(model.CauseTargetRole, name, value)
 	if sched.RoleOf(model.Role(value)) == sched.Stopped && source.id != "" {
 		said.Text = source.id + " is disabled (" + name + "=" + value + ")"
 	}
@@ -100,7 +100,7 @@ func (e *Explainer) notDisabled(r *sched.Resource) []*reason {
 	if e.w.Def(r).Meta.Has(name) {
 		return nil
 	}
-	said := fact(sched.TargetRole, r, nil, "no %s applies to %s", name, nameOf(r)).setting(name)
+	said := fact(model.CauseTargetRole, r, nil, "no %s applies to %s", name, nameOf(r)).setting(name)
 	if e.noteMisplaced(said, r, name).Detail == "" {
 		return nil
 	}
@@ -120,7 +120,7 @@ func (e *Explainer) unmanaged(r *sched.Resource) (reasons []*reason) {
 		value, ok := meta.Lookup(setting.name)
 		if ok && model.Bool(value).Or(false) == setting.sign && !strings.EqualFold(value, "default") {
 			source := e.sourceOf(r, setting.name)
-			reasons = append(reasons, source.has(sched.MetaAttribute, setting.name, value).
+			reasons = append(reasons, source.has(model.CauseMetaAttribute, setting.name, value).
 				mendedBy(func() []remedy { return e.override(r, source, setting.name, strconv.FormatBool(!setting.sign)) }))
 		}
 	}
@@ -128,14 +128,14 @@ func (e *Explainer) unmanaged(r *sched.Resource) (reasons []*reason) {
 }
 
 func (e *Explainer) option(name, value string) *reason {
-	return fact(sched.ClusterOption, nil, nil, "the cluster has %s=%s", name, value).setting(name).
+	return fact(model.CauseClusterOption, nil, nil, "the cluster has %s=%s", name, value).setting(name).
 		mendedBy(func() []remedy { return flipOption(name, value) })
 }
 
 func (e *Explainer) noQuorum() *reason {
 	members := only(e.w.Nodes, func(n *sched.Node) bool { return !n.Is(sched.Remote) })
 	absent := only(members, func(n *sched.Node) bool { return !n.Is(sched.Online) })
-	said := fact(sched.NoQuorum, nil, nil, "the cluster has no quorum and no-quorum-policy is %s", e.w.QuorumPolicy).setting("no-quorum-policy")
+	said := fact(model.CauseNoQuorum, nil, nil, "the cluster has no quorum and no-quorum-policy is %s", e.w.QuorumPolicy).setting("no-quorum-policy")
 	if len(absent) == 0 {
 		return said.detail("The status says so although every node is online: check the votes in the Corosync configuration.")
 	}
@@ -151,7 +151,7 @@ func (e *Explainer) noQuorum() *reason {
 
 func (e *Explainer) ticket(c sched.Cause) *reason {
 	problem := "is not granted"
-	if c.Kind == sched.TicketStandby {
+	if c.Kind == model.CauseTicketStandby {
 		problem = "is in standby"
 	}
 	said := fact(c.Kind, c.Resource, nil, "ticket %s %s", c.Value, problem).constraint(c.Name).setting(c.Value).
@@ -188,7 +188,7 @@ func limitNames(collective *sched.Resource) (total, perNode string) {
 func (e *Explainer) totalLimit(collective *sched.Resource) *reason {
 	name, _ := limitNames(collective)
 	limit := int(collective.Limits.Max)
-	said := fact(sched.CloneMax, collective, nil, "%s may have only %s (%s=%d)", collective.Name, count(limit, "instance"), name, limit).setting(name)
+	said := fact(model.CauseCloneMax, collective, nil, "%s may have only %s (%s=%d)", collective.Name, count(limit, "instance"), name, limit).setting(name)
 	if hosts := e.hosts(collective); len(hosts) > 0 {
 		said.detail("It is placed on %s.", listNodes(hosts))
 	}
@@ -207,7 +207,7 @@ func (e *Explainer) nodeLimit(collective *sched.Resource, nodes []*sched.Node) *
 		there = []string{"a place reserved for another instance"}
 	}
 	limit := strconv.Itoa(int(collective.Limits.NodeMax))
-	said := fact(sched.CloneNodeMax, collective, nodes, "%s already %s %s, and %s=%s allows no more",
+	said := fact(model.CauseCloneNodeMax, collective, nodes, "%s already %s %s, and %s=%s allows no more",
 		listNodes(nodes), agree(len(nodes), "has", "have"), list(there), name, limit).setting(name)
 	if !e.w.Def(collective).Meta.Has(name) && collective.Kind == sched.Clone {
 		said.detail("That is the default for %s; no constraint is involved.", collective.Name)

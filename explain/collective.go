@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -42,7 +43,7 @@ func (e *Explainer) verdictOnAll(resources []*sched.Resource) verdict {
 		if collective := collectiveOf(r); collective.Kind >= sched.Clone {
 			return verdict{Stopped, "is stopped", []*reason{e.totalLimit(collective)}}
 		}
-		return verdict{Stopped, "is stopped", e.say(sched.Cause{Kind: sched.NotConfigured, Resource: r}, r)}
+		return verdict{Stopped, "is stopped", e.say(sched.Cause{Kind: model.CauseNotConfigured, Resource: r}, r)}
 	}
 	v := e.sumUp(r, all, whole)
 	clone := cloneOf(r)
@@ -92,7 +93,7 @@ func (e *Explainer) sumUp(r *sched.Resource, all []judged, whole bool) verdict {
 			if part[0].state == Promoting && whole {
 				v.outcome += " and " + summaryOf(part, len(all), whole)
 			}
-			link := fact(sched.Member, part[0].Resource, nil, "%s %s", part[0].Name, part[0].outcome)
+			link := fact(model.CauseMember, part[0].Resource, nil, "%s %s", part[0].Name, part[0].outcome)
 			reasons = link.onlySince(reasons)
 		}
 		v.reasons = also(v.reasons, reasons...)
@@ -176,7 +177,7 @@ func (e *Explainer) settled(r *sched.Resource, first judged, whole bool) verdict
 	hosts := e.hosts(collective)
 	reasons := e.notOn(collective, only(e.candidates(collective), func(n *sched.Node) bool { return !slices.Contains(hosts, n) }))
 	if len(reasons) == 0 {
-		reasons = []*reason{fact(sched.CloneMax, collective, hosts, "it has an instance for every node, and nothing keeps it off any")}
+		reasons = []*reason{fact(model.CauseCloneMax, collective, hosts, "it has an instance for every node, and nothing keeps it off any")}
 	}
 	return verdict{Running, "runs on " + listNodes(hosts), reasons}
 }

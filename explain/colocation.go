@@ -23,9 +23,9 @@ func (e *Explainer) bond(c *colocation.Colocation) *reason {
 	dependent, primary := inRole(c.Dependent, c.DependentRole), inRole(c.Primary, c.PrimaryRole)
 	switch c.ID {
 	case "#group-members":
-		return fact(sched.Primary, c.Dependent, nil, "%s follows %s in group %s", dependent, primary, c.Dependent.Parent.ConfigName)
+		return fact(model.CausePrimary, c.Dependent, nil, "%s follows %s in group %s", dependent, primary, c.Dependent.Parent.ConfigName)
 	case "#resource-with-container":
-		return fact(sched.Primary, c.Dependent, nil, "%s is provided by %s", dependent, primary)
+		return fact(model.CausePrimary, c.Dependent, nil, "%s is provided by %s", dependent, primary)
 	}
 	verb, terms := "must run with", "colocation "+c.ID
 	switch {
@@ -45,7 +45,7 @@ func (e *Explainer) bond(c *colocation.Colocation) *reason {
 	if c.Attribute != "" && c.Attribute != "#uname" {
 		terms += ", by node attribute " + c.Attribute
 	}
-	return fact(sched.Primary, c.Dependent, nil, "%s %s %s (%s)", dependent, verb, primary, terms).constraint(c.ID)
+	return fact(model.CausePrimary, c.Dependent, nil, "%s %s %s (%s)", dependent, verb, primary, terms).constraint(c.ID)
 }
 
 // followsPrimary tells how the place of a colocation's primary bears on r.
@@ -108,7 +108,7 @@ func (e *Explainer) besideUnpromoted(r *sched.Resource) (reasons []*reason) {
 			said.Text = "colocation " + c.ID + " names the promoted role, but " + said.Text
 			reasons = append(reasons, said.constraint(c.ID))
 		} else if hosts := e.promotedOn(c.Primary); c.PrimaryRole < sched.Unpromoted && len(hosts) > 0 && !slices.Contains(hosts, n) {
-			said := fact(sched.Primary, r, one(n), "colocation %s names no role, so any instance of %s will do, and not just the promoted one on %s",
+			said := fact(model.CausePrimary, r, one(n), "colocation %s names no role, so any instance of %s will do, and not just the promoted one on %s",
 				c.ID, c.Primary.Name, listNodes(hosts))
 			reasons = append(reasons, said.constraint(c.ID))
 		}
@@ -127,7 +127,7 @@ func confinesClone(c *colocation.Colocation) bool {
 func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
 	c, dependent, nodes := e.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
 	link := e.bond(c).mendedBy(func() []remedy { return e.loosen(c) })
-	link.Kind, link.Nodes = sched.Dependent, config.Names(nodes)
+	link.Kind, link.Nodes = model.CauseDependent, config.Names(nodes)
 	if f[0].Amount <= -model.Infinity {
 		link.Text += ", which keeps " + nameOf(c.Primary) + " off " + listNodes(nodes)
 		if c.Score > 0 && r.Kind == sched.Primitive && slices.ContainsFunc(nodes, r.ActiveOn) && (c.Explicit || c.ID == "#group-members") {
@@ -168,10 +168,10 @@ func (s *wishes) visit(r *sched.Resource, liking bool) {
 	var own []sched.Step
 	for _, n := range s.nodes {
 		if !liking && !tableOf(r).Has(n) {
-			own = append(own, sched.Step{Cause: sched.Cause{Kind: sched.NoUsableNode}, Node: n, Amount: -model.Infinity})
+			own = append(own, sched.Step{Cause: sched.Cause{Kind: model.CauseNoUsableNode}, Node: n, Amount: -model.Infinity})
 		}
 		own = append(own, only(s.stepsOn(r, n), func(step sched.Step) bool {
-			return !secondHand(step.Cause.Kind) && step.Cause.Kind != sched.StoppedRole &&
+			return !secondHand(step.Cause.Kind) && step.Cause.Kind != model.CauseStoppedRole &&
 				step.Amount > 0 == liking && (!s.bans || step.Amount <= -model.Infinity)
 		})...)
 	}

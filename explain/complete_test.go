@@ -11,7 +11,6 @@ import (
 	"github.com/pacesim/pacesim/internal/testing/randomcluster"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
-	"github.com/pacesim/pacesim/sched"
 )
 
 // TestCorpus needs Pacemaker's scheduler regression cases, which are not ours to ship.
@@ -105,8 +104,8 @@ func checkCauses(t *testing.T, question string, causes []explain.Cause) {
 	}
 	for _, c := range causes {
 		switch c.Kind {
-		case sched.NoCause, sched.NotAssigned, sched.StoppedRole, sched.CollectiveBan, sched.NegativePromotionScore, sched.Member,
-			sched.Ordering, sched.Recovery, sched.Moving, sched.StuckResource, sched.BlockedPrimary, sched.Unfenceable, sched.GuestFenced:
+		case model.NoCause, model.CauseNotAssigned, model.CauseStoppedRole, model.CauseCollectiveBan, model.CauseNegativePromotionScore, model.CauseMember,
+			model.CauseOrdering, model.CauseRecovery, model.CauseMoving, model.CauseStuckResource, model.CauseBlockedPrimary, model.CauseUnfenceable, model.CauseGuestFenced:
 			t.Errorf("%s: ends in %s, which only points at another cause: %s", question, c.Kind, c.Text)
 		}
 		if text := c.Text + " " + c.Detail; strings.Contains(text, "%!") || strings.Contains(c.Text+" ", "  ") || strings.Contains(c.Text, " ,") {
@@ -136,7 +135,7 @@ func checkScores(t *testing.T, why *explain.Explainer, result *pengine.Result) {
 		}
 		var sum model.Score
 		for _, c := range score.Contributions {
-			if sum = sum.Add(c.Amount); c.Kind == sched.NoCause || c.Text == "" {
+			if sum = sum.Add(c.Amount); c.Kind == model.NoCause || c.Text == "" {
 				t.Errorf("%s on %s: %s has no cause", p.resource, p.node, c.Amount)
 			}
 		}

@@ -34,7 +34,7 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 			}
 			return e.override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
 		})
-		against = slices.DeleteFunc(against, func(r *reason) bool { return r != against[0] && r.Kind == sched.Stickiness })
+		against = slices.DeleteFunc(against, func(r *reason) bool { return r != against[0] && r.Kind == model.CauseStickiness })
 	}
 	if won <= lost {
 		tie := e.tieBreak(r, rivals).mendedBy(prefer)
@@ -44,7 +44,7 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 		// Without what makes up for the rival's advantages, there would be no tie.
 		return slices.Concat([]*reason{tie}, favour, against)
 	}
-	contest := fact(sched.HighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
+	contest := fact(model.CauseHighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
 	return []*reason{contest.mendedBy(prefer).since(append(favour, against...)...)}
 }
 
@@ -89,7 +89,7 @@ func deciders(pro, contra []influence, winner *sched.Node) (deciding, idle []inf
 	}
 	for _, f := range pro {
 		lead := f.lead(winner)
-		if needed := sum <= handicap && sum < int64(model.Infinity); needed || lead > handicap || f.cause().Kind == sched.Stickiness {
+		if needed := sum <= handicap && sum < int64(model.Infinity); needed || lead > handicap || f.cause().Kind == model.CauseStickiness {
 			deciding, sum = append(deciding, f), sum+lead
 		} else {
 			idle = append(idle, f)
@@ -111,7 +111,7 @@ func (e *Explainer) sayLargest(r *sched.Resource, influences []influence) (reaso
 }
 
 func isTie(r *reason) bool {
-	return slices.Contains([]sched.CauseKind{sched.PreferredNode, sched.MostCapacity, sched.FewestResources, sched.FirstByName}, r.Kind)
+	return slices.Contains([]model.CauseKind{model.CausePreferredNode, model.CauseMostCapacity, model.CauseFewestResources, model.CauseFirstByName}, r.Kind)
 }
 
 // tieBreak tells what chose between nodes with equal scores.
@@ -126,13 +126,13 @@ func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
 		return said
 	}
 	switch {
-	case kind == sched.MostCapacity:
+	case kind == model.CauseMostCapacity:
 		return tie("has the most free capacity").setting("placement-strategy").detail("The cluster has placement-strategy=%s.", strategy)
-	case kind == sched.FewestResources:
+	case kind == model.CauseFewestResources:
 		return tie("has been given fewer resources")
-	case kind == sched.FirstByName && strategy == model.MinimalStrategy:
+	case kind == model.CauseFirstByName && strategy == model.MinimalStrategy:
 		return tie("comes first by name").setting("placement-strategy").detail("placement-strategy=minimal fills one node before it uses the next.")
-	case kind == sched.FirstByName:
+	case kind == model.CauseFirstByName:
 		return tie("comes first by name")
 	case r.ActiveOn(n):
 		return tie("already runs it")
@@ -142,7 +142,7 @@ func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
 
 func (e *Explainer) stickiness(r *sched.Resource, step sched.Step) *reason {
 	const name = "resource-stickiness"
-	said := fact(sched.Stickiness, r, one(step.Node), "%s=%s holds %s on %s", name, step.Amount, nameOf(r), step.Node.Name).setting(name)
+	said := fact(model.CauseStickiness, r, one(step.Node), "%s=%s holds %s on %s", name, step.Amount, nameOf(r), step.Node.Name).setting(name)
 	if source := e.sourceOf(r, name); source.id != r.ConfigName {
 		said.detail("%s", source.sentence())
 	}
@@ -155,8 +155,8 @@ func (e *Explainer) stickiness(r *sched.Resource, step sched.Step) *reason {
 func (e *Explainer) tooLittleStickiness(r *sched.Resource, n *sched.Node) *reason {
 	const name = "resource-stickiness"
 	if r.Stickiness > 0 {
-		return fact(sched.Stickiness, r, one(n), "%s=%s is too little to hold %s on %s", name, r.Stickiness, nameOf(r), n.Name).setting(name)
+		return fact(model.CauseStickiness, r, one(n), "%s=%s is too little to hold %s on %s", name, r.Stickiness, nameOf(r), n.Name).setting(name)
 	}
-	said := fact(sched.Stickiness, r, one(n), "%s has %s=%s, so nothing holds it on %s", nameOf(r), name, r.Stickiness, n.Name).setting(name)
+	said := fact(model.CauseStickiness, r, one(n), "%s has %s=%s, so nothing holds it on %s", nameOf(r), name, r.Stickiness, n.Name).setting(name)
 	return e.noteMisplaced(said, r, name)
 }

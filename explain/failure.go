@@ -80,7 +80,7 @@ func outcomeOf(entry *model.HistoryEntry) string {
 func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
 	r, entry := c.Resource, e.failedEntry(c.Resource, c.Node, c.Name)
 	fatal := entry.Code == model.ExitNotConfigured || entry.Status == model.ExecFatalError
-	if c.Kind == sched.FailureResponse || fatal {
+	if c.Kind == model.CauseFailureResponse || fatal {
 		nodes = one(c.Node)
 	}
 	outcome := outcomeOf(entry)
@@ -95,12 +95,12 @@ func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
 		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
 	}
 	stopFailed := entry.Operation == model.Stop
-	if c.Kind == sched.FailureResponse {
+	if c.Kind == model.CauseFailureResponse {
 		e.respond(said, c, stopFailed)
 	}
 	hard := entry.Status == model.ExecNotInstalled || model.ExitInvalidParameter <= entry.Code && entry.Code <= model.ExitNotInstalled
 	switch {
-	case c.Kind == sched.FailureResponse && (stopFailed || !hard && !fatal):
+	case c.Kind == model.CauseFailureResponse && (stopFailed || !hard && !fatal):
 	case fatal:
 		said.detail("That result means that its configuration is wrong, so it bans every node until the failure is cleaned up.")
 	case stopFailed && !e.w.Fencing:
@@ -180,14 +180,14 @@ func (e *Explainer) threshold(f influence) *reason {
 	var said *reason
 	switch {
 	case failedTo(model.Start) && e.w.StartFailureFatal:
-		said = fact(sched.MigrationThreshold, r, nodes, "%s failed to start on %s", nameOf(r), listNodes(nodes)).setting("start-failure-is-fatal").
+		said = fact(model.CauseMigrationThreshold, r, nodes, "%s failed to start on %s", nameOf(r), listNodes(nodes)).setting("start-failure-is-fatal").
 			detail("With start-failure-is-fatal=true, one failed start sets the fail count to INFINITY, past any %s, and bans the node.", name)
 	case failedTo(model.Stop):
-		said = fact(sched.MigrationThreshold, r, nodes, "%s failed to stop on %s", nameOf(r), listNodes(nodes)).setting(name).
+		said = fact(model.CauseMigrationThreshold, r, nodes, "%s failed to stop on %s", nameOf(r), listNodes(nodes)).setting(name).
 			detail("That sets the fail count to INFINITY, past any %s, and bans the node.", name)
 		said.event = "stop " + nameOf(r) + " " + listNodes(nodes)
 	default:
-		said = fact(sched.MigrationThreshold, r, nodes, "%s has reached its %s=%s on %s", nameOf(r), name, limit, listNodes(nodes)).setting(name)
+		said = fact(model.CauseMigrationThreshold, r, nodes, "%s has reached its %s=%s on %s", nameOf(r), name, limit, listNodes(nodes)).setting(name)
 		if source := e.sourceOf(r, name); source.id != r.ConfigName {
 			said.detail("%s", source.sentence())
 		}
@@ -216,7 +216,7 @@ func (e *Explainer) belowThreshold(r *sched.Resource) []*reason {
 		return nil
 	}
 	limit := e.w.Def(r).MigrationThreshold
-	said := fact(sched.MigrationThreshold, r, one(n), "%s may stay on %s, since its failures there have not reached %s=%s", r.Name, n.Name, name, limit)
+	said := fact(model.CauseMigrationThreshold, r, one(n), "%s may stay on %s, since its failures there have not reached %s=%s", r.Name, n.Name, name, limit)
 	if source := e.sourceOf(r, name); source.id != r.ConfigName {
 		said.detail("%s", source.sentence())
 	}

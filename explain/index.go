@@ -67,7 +67,7 @@ func (e *Explainer) constraintNamed(id string) model.Constraint {
 // colocationBehind returns the colocation through which a cause reached r.
 func (e *Explainer) colocationBehind(r *sched.Resource, cause sched.Cause) *colocation.Colocation {
 	related := func(a, b *sched.Resource) bool { return a == b || a.Contains(b) }
-	if cause.Kind == sched.Dependent {
+	if cause.Kind == model.CauseDependent {
 		for _, c := range e.w.Colocations.Primaries(cause.Resource) {
 			if c.ID == cause.Name && c.Primary.Top() == r.Top() {
 				return c
@@ -172,7 +172,7 @@ func ledger(steps []sched.Step, n *sched.Node, score model.Score) []sched.Step {
 		}
 	}
 	if opening != 0 && opening != sched.Absent {
-		steps = slices.Insert(steps, 0, sched.Step{Cause: sched.Cause{Kind: sched.NodeScore}, Node: n, Amount: opening, After: opening})
+		steps = slices.Insert(steps, 0, sched.Step{Cause: sched.Cause{Kind: model.CauseNodeScore}, Node: n, Amount: opening, After: opening})
 	}
 	return slices.DeleteFunc(steps, func(step sched.Step) bool { return step.Amount == 0 })
 }

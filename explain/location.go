@@ -21,7 +21,7 @@ func (e *Explainer) location(f influence) *reason {
 	} else if l != nil && l.Pattern != "" {
 		subject = "what matches /" + l.Pattern + "/" // so that all it matches share one cause
 	}
-	said := fact(sched.LocationConstraint, r, nodes, "location %s gives %s %s", id, subject, amounts(f)).constraint(id)
+	said := fact(model.CauseLocationConstraint, r, nodes, "location %s gives %s %s", id, subject, amounts(f)).constraint(id)
 	if amount := f[0].Amount; amount <= -model.Infinity {
 		said.Text = "location " + id + " bans " + subject + " from " + listNodes(nodes)
 	} else if amount < 0 && r.Allowed.Score(nodes[0]) < 0 {
@@ -114,7 +114,7 @@ func (e *Explainer) absentWriters(rule *model.Rule, nodes []*sched.Node) (reason
 		lacking := only(nodes, func(n *sched.Node) bool {
 			return n.Available() && !n.Attributes.Has(name) && !slices.Contains(hosts, n)
 		})
-		link := fact(sched.NodeAttribute, ping, lacking, "%s is set by %s, which does not run on %s", name, ping.Name, listNodes(lacking))
+		link := fact(model.CauseNodeAttribute, ping, lacking, "%s is set by %s, which does not run on %s", name, ping.Name, listNodes(lacking))
 		reasons = also(reasons, link.setting(name).onlySince(e.notOn(ping, lacking))...)
 	}
 	return reasons
@@ -137,17 +137,17 @@ func (e *Explainer) attributeNames() []string {
 func (e *Explainer) notAllowed(r *sched.Resource, nodes []*sched.Node) *reason {
 	switch c := nodes[0].Connection; {
 	case c != nil && c.Is(sched.Bundled):
-		return fact(sched.ReplicaNode, c.Top(), nodes, "%s reserved for the bundle %s", are(nodes), c.Top().Name)
+		return fact(model.CauseReplicaNode, c.Top(), nodes, "%s reserved for the bundle %s", are(nodes), c.Top().Name)
 	case e.w.Symmetric && c != nil && c.Is(sched.Removed):
-		return fact(sched.NotConfigured, c, nodes, "%s no longer in the configuration", are(nodes))
+		return fact(model.CauseNotConfigured, c, nodes, "%s no longer in the configuration", are(nodes))
 	case e.w.Symmetric:
-		return fact(sched.NoUsableNode, r, nodes, "%s not among the nodes that %s is made for", are(nodes), nameOf(r))
+		return fact(model.CauseNoUsableNode, r, nodes, "%s not among the nodes that %s is made for", are(nodes), nameOf(r))
 	}
 	// What is missing for a whole group or clone is missing once, not for each member.
 	for r.Parent != nil && !slices.ContainsFunc(nodes, tableOf(r.Parent).Has) {
 		r = r.Parent
 	}
-	said := fact(sched.ClusterOption, r, nodes, "no location allows %s on %s, as symmetric-cluster=false requires", nameOf(r), listNodes(nodes))
+	said := fact(model.CauseClusterOption, r, nodes, "no location allows %s on %s, as symmetric-cluster=false requires", nameOf(r), listNodes(nodes))
 	return said.setting("symmetric-cluster").since(e.idleLocations(r, nodes)...).mendedBy(func() []remedy { return e.allow(r.Top(), nodes) })
 }
 
@@ -161,7 +161,7 @@ func (e *Explainer) exclusive(r *sched.Resource, nodes []*sched.Node) *reason {
 		}
 	}
 	ids = distinct(ids)
-	said := fact(sched.ExclusiveLocation, r, nodes, "resource-discovery=exclusive in location %s keeps %s off %s", list(ids), nameOf(r), listNodes(nodes))
+	said := fact(model.CauseExclusiveLocation, r, nodes, "resource-discovery=exclusive in location %s keeps %s off %s", list(ids), nameOf(r), listNodes(nodes))
 	if len(ids) > 0 {
 		said.Constraint = ids[0]
 	}
@@ -180,10 +180,10 @@ func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle 
 			switch {
 			case applies || l.ID == "":
 			case l.Node != "" && e.w.NodeNamed(l.Node) == nil:
-				said := fact(sched.LocationConstraint, owner, nil, "location %s has no effect: there is no node %s", l.ID, l.Node)
+				said := fact(model.CauseLocationConstraint, owner, nil, "location %s has no effect: there is no node %s", l.ID, l.Node)
 				idle = append(idle, didYouMean(said, l.Node, config.Names(e.w.Nodes)).constraint(l.ID))
 			case l.Rule != nil && (e.all || e.looksMistyped(l.Rule) || l.Rule.Score >= 0 && len(nodes) < len(e.w.Nodes)) && owner.Name == owner.ConfigName:
-				said := fact(sched.LocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
+				said := fact(model.CauseLocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
 				e.describeRule(said, l.Rule, nodes)
 				idle = append(idle, said)
 			}
@@ -200,7 +200,7 @@ func (e *Explainer) idlePatterns(n *sched.Node) (idle []*reason) {
 			return slices.ContainsFunc(r.Locations, func(applied *sched.Location) bool { return applied.Cause.Name == l.ID })
 		}
 		if l.Pattern != "" && l.ID != "" && l.Score >= 0 && strings.EqualFold(l.Node, n.Name) && !slices.ContainsFunc(e.w.Resources, matches) {
-			said := fact(sched.LocationConstraint, nil, one(n), "location %s has no effect: no resource matches /%s/", l.ID, l.Pattern)
+			said := fact(model.CauseLocationConstraint, nil, one(n), "location %s has no effect: no resource matches /%s/", l.ID, l.Pattern)
 			idle = append(idle, said.constraint(l.ID))
 		}
 	}

@@ -90,7 +90,7 @@ func (e *Explainer) missing(a *ordering.Action) []*reason {
 	if reasons := e.blocked(a); len(rootsOf(reasons)) > 0 {
 		return reasons
 	}
-	return []*reason{fact(sched.NotScheduled, a.Resource, one(a.Node), "the transition waits for %s, which is not part of it", e.w.Graph.Text(a))}
+	return []*reason{fact(model.CauseNotScheduled, a.Resource, one(a.Node), "the transition waits for %s, which is not part of it", e.w.Graph.Text(a))}
 }
 
 func constraintBetween(first, then *ordering.Action) string {
@@ -122,7 +122,7 @@ func (e *Explainer) loop(actions []*ordering.Action) *reason {
 			waits = append(waits, link.Text)
 		}
 	}
-	said := fact(sched.OrderingLoop, nil, nil, "the actions of %s wait for each other in a loop", list(distinct(members)))
+	said := fact(model.CauseOrderingLoop, nil, nil, "the actions of %s wait for each other in a loop", list(distinct(members)))
 	if len(members) == 0 {
 		said.Text = "actions wait for each other in a loop"
 	}
@@ -176,6 +176,6 @@ func (e *Explainer) colocationLoop(top *sched.Resource) []*reason {
 	slices.Sort(members)
 	slices.Sort(ids)
 	slices.Reverse(bonds)
-	said := fact(sched.ColocationLoop, nil, nil, "%s must run with each other in a loop, made by colocation %s", list(members), list(slices.Compact(ids)))
+	said := fact(model.CauseColocationLoop, nil, nil, "%s must run with each other in a loop, made by colocation %s", list(members), list(slices.Compact(ids)))
 	return []*reason{said.constraint(ids[0]).detail("In the loop, %s.", join(bonds, 12)).detail("Whichever is placed first finds the next without a node.")}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -66,7 +67,7 @@ func (e *Explainer) troubleWith(n *sched.Node) verdict {
 }
 
 func unfenced(n *sched.Node, why string) *reason {
-	return fact(sched.Fencing, nil, one(n), "%s needs unfencing (%s)", n.Name, cmp.Or(why, "a fence device has changed"))
+	return fact(model.CauseFencing, nil, one(n), "%s needs unfencing (%s)", n.Name, cmp.Or(why, "a fence device has changed"))
 }
 
 // shunned tells why no resource takes an available node, the commonest cause first.
@@ -79,7 +80,7 @@ func (e *Explainer) shunned(n *sched.Node) (reasons []*reason) {
 		}
 	}
 	type sort struct {
-		kind                sched.CauseKind
+		kind                model.CauseKind
 		constraint, setting string
 	}
 	parts := partition(all, func(r *reason) sort { return sort{r.Kind, r.Constraint, r.Setting} })
@@ -95,7 +96,7 @@ func (e *Explainer) shunned(n *sched.Node) (reasons []*reason) {
 		reasons = append(reasons, &said)
 	}
 	if len(reasons) == 0 {
-		return []*reason{fact(sched.NoUsableNode, nil, one(n), "no resource is configured that could run there")}
+		return []*reason{fact(model.CauseNoUsableNode, nil, one(n), "no resource is configured that could run there")}
 	}
 	return reasons
 }

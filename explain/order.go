@@ -31,13 +31,13 @@ func (e *Explainer) ordering(a, by *ordering.Action, id string, prompts bool) *r
 		if by.Is(ordering.Unfencing) {
 			verb = "unfenced"
 		}
-		return fact(sched.Fencing, r, one(by.Node), "%s must %s after %s is %s", nameOf(r), e.verb(a), by.Node.Name, verb)
+		return fact(model.CauseFencing, r, one(by.Node), "%s must %s after %s is %s", nameOf(r), e.verb(a), by.Node.Name, verb)
 	case other == nil && implied(id):
 		return nil
 	case other == nil:
-		return fact(sched.Ordering, r, nil, "%s can %s only after enough others have%s", nameOf(r), e.verb(a), e.cite(id)).constraint(id)
+		return fact(model.CauseOrdering, r, nil, "%s can %s only after enough others have%s", nameOf(r), e.verb(a), e.cite(id)).constraint(id)
 	case by.Task == ordering.Monitor && !by.Recurring() && by.Node != nil:
-		return fact(sched.Probe, other, one(by.Node), "%s must first be probed on %s", nameOf(other), by.Node.Name)
+		return fact(model.CauseProbe, other, one(by.Node), "%s must first be probed on %s", nameOf(other), by.Node.Name)
 	case implied(id):
 		return e.impliedOrdering(a, by)
 	}
@@ -47,11 +47,11 @@ func (e *Explainer) ordering(a, by *ordering.Action, id string, prompts bool) *r
 	var link *reason
 	switch task := baseTask(a); {
 	case !prompts:
-		link = fact(sched.Ordering, then, nil, "%s can %s only after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+		link = fact(model.CauseOrdering, then, nil, "%s can %s only after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
 	case (task == ordering.Stop || task == ordering.Demote) && (baseTask(by) == ordering.Stop || baseTask(by) == ordering.Demote):
-		link = fact(sched.Ordering, then, nil, "%s must %s when %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+		link = fact(model.CauseOrdering, then, nil, "%s must %s when %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
 	default:
-		link = fact(sched.Ordering, then, nil, "%s must %s again after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+		link = fact(model.CauseOrdering, then, nil, "%s must %s again after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
 	}
 	link.Text += e.cite(id)
 	if prompts && then.Kind >= sched.Clone && first.Kind >= sched.Clone && !then.Is(sched.Interleave) {
@@ -85,13 +85,13 @@ func (e *Explainer) impliedOrdering(a, by *ordering.Action) *reason {
 		if later.ID < earlier.ID {
 			later, earlier = earlier, later
 		}
-		return fact(sched.Ordering, r, nil, "%s follows %s in group %s", nameOf(later), nameOf(earlier), r.Parent.ConfigName)
+		return fact(model.CauseOrdering, r, nil, "%s follows %s in group %s", nameOf(later), nameOf(earlier), r.Parent.ConfigName)
 	case a.Node != nil && (a.Node.Connection == other || a.Node.Launcher() == other):
-		return fact(sched.Ordering, r, one(a.Node), "%s runs on node %s, which depends on the resource %s", nameOf(r), a.Node.Name, other.Name)
+		return fact(model.CauseOrdering, r, one(a.Node), "%s runs on node %s, which depends on the resource %s", nameOf(r), a.Node.Name, other.Name)
 	case r.Launcher == other:
-		return fact(sched.Ordering, r, nil, "%s is provided by %s", nameOf(r), nameOf(other))
+		return fact(model.CauseOrdering, r, nil, "%s is provided by %s", nameOf(r), nameOf(other))
 	}
-	return fact(sched.Ordering, r, nil, "the %s of %s is tied to the %s of %s", e.noun(a), nameOf(r), e.noun(by), nameOf(other))
+	return fact(model.CauseOrdering, r, nil, "the %s of %s is tied to the %s of %s", e.noun(a), nameOf(r), e.noun(by), nameOf(other))
 }
 
 // noun, verb and verbs give an action's forms: "promotion", "be promoted" and
@@ -136,7 +136,7 @@ func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason 
 	if nodes = distinct(nodes); len(nodes) == 0 {
 		return nil
 	}
-	said := fact(sched.Fencing, r, nodes, "that happens only once %s fenced", are(nodes))
+	said := fact(model.CauseFencing, r, nodes, "that happens only once %s fenced", are(nodes))
 	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 && !includes(rootsOf(given), causes[0]) {
 		if said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text); causes[0].Detail != "" {
 			said.detail("%s", causes[0].Detail)
@@ -153,7 +153,7 @@ func (e *Explainer) notLive(r *sched.Resource) []*reason {
 		return nil
 	}
 	if !r.Is(sched.Migratable) {
-		said := fact(sched.MetaAttribute, r, nil, "it is stopped and started, since it does not have %s=true", name).setting(name)
+		said := fact(model.CauseMetaAttribute, r, nil, "it is stopped and started, since it does not have %s=true", name).setting(name)
 		if e.noteMisplaced(said, r, name).Detail != "" || e.w.Def(r).Agent.Type == "VirtualDomain" {
 			return asides(said)
 		}
@@ -162,14 +162,14 @@ func (e *Explainer) notLive(r *sched.Resource) []*reason {
 	for a := range e.w.Graph.Of(r) {
 		if by := a.Reason.By; by != nil && by.Resource != nil && !a.Recurring() {
 			id := cmp.Or(constraintBetween(by, a), constraintBetween(a, by))
-			said := fact(sched.Ordering, r, nil, "it cannot migrate live, since it is ordered with %s, which does not%s", nameOf(by.Resource), e.cite(id))
+			said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it is ordered with %s, which does not%s", nameOf(by.Resource), e.cite(id))
 			return asides(said.constraint(id))
 		}
 	}
 	for owner := r; owner != nil; owner = owner.Parent {
 		for _, o := range e.ordersOn(owner) {
 			if o.Kind == model.Mandatory && len(e.someMemberDoes(o.First, ordering.Stop)) > 0 {
-				said := fact(sched.Ordering, r, nil, "it cannot migrate live, since it must be stopped while %s is%s", nameOf(o.First), e.cite(o.ID))
+				said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it must be stopped while %s is%s", nameOf(o.First), e.cite(o.ID))
 				return asides(said.constraint(o.ID))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -89,7 +90,7 @@ func (e *Explainer) findingsIn(top *sched.Resource) (findings []finding) {
 	for _, j := range all {
 		f := finding{Effect{Resource: j.Name, State: j.state}, 1, rootsOf(j.reasons)}
 		if j.state == Starting {
-			f.roots = []*reason{fact(sched.RoleChange, nil, nil, "nothing keeps them stopped")}
+			f.roots = []*reason{fact(model.CauseRoleChange, nil, nil, "nothing keeps them stopped")}
 		}
 		if j.state == Promoting {
 			// A failover belongs with what has brought the old instance down.

@@ -66,7 +66,7 @@ func (e *Explainer) withoutNode(r *sched.Resource) []*reason {
 		return e.notOn(r, nodes)
 	}
 	// Where siblings run is not the reason why there is no room for one more.
-	full := only(nodes, func(n *sched.Node) bool { return e.hasStep(r, n, sched.CloneNodeMax) })
+	full := only(nodes, func(n *sched.Node) bool { return e.hasStep(r, n, model.CauseCloneNodeMax) })
 	if len(full) == 0 || len(full) == len(nodes) {
 		return e.unassigned(r, nodes)
 	}
@@ -85,25 +85,25 @@ func collectiveOf(r *sched.Resource) *sched.Resource {
 	return r.Top()
 }
 
-func (e *Explainer) hasStep(r *sched.Resource, n *sched.Node, kind sched.CauseKind) bool {
+func (e *Explainer) hasStep(r *sched.Resource, n *sched.Node, kind model.CauseKind) bool {
 	return slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool { return s.Cause.Kind == kind })
 }
 
 // unassigned tells why a primitive that has no node did not get one of these.
 func (e *Explainer) unassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
 	switch cause := lastNote(r, sched.AboutPlacement); cause.Kind {
-	case sched.LeftAlone:
+	case model.CauseLeftAlone:
 		return also(also(e.unmanaged(r), e.keptStopped(r)...), e.bannedAnyway(r, nodes)...)
-	case sched.NoPartner:
+	case model.CauseNoPartner:
 		return e.partnerless(r, cause, nodes)
-	case sched.ClusterOption, sched.CloneMax:
-		if barred := only(nodes, func(n *sched.Node) bool { return e.firmlyBarred(r, n) }); cause.Kind == sched.CloneMax && len(barred) == len(nodes) {
+	case model.CauseClusterOption, model.CauseCloneMax:
+		if barred := only(nodes, func(n *sched.Node) bool { return e.firmlyBarred(r, n) }); cause.Kind == model.CauseCloneMax && len(barred) == len(nodes) {
 			return also(e.barred(r, nodes), e.say(cause, r)...)
 		}
 		return also(also(e.say(cause, r), e.keptStopped(r)...), e.bannedAnyway(r, nodes)...)
 	}
 	if len(nodes) == 0 {
-		return []*reason{fact(sched.NoUsableNode, nil, nil, "the cluster has no node that could run it")}
+		return []*reason{fact(model.CauseNoUsableNode, nil, nil, "the cluster has no node that could run it")}
 	}
 	return e.barred(r, nodes)
 }
@@ -127,7 +127,7 @@ func (e *Explainer) partnerless(r *sched.Resource, cause sched.Cause, nodes []*s
 	if len(open) == 0 {
 		return e.barred(r, nodes)
 	}
-	link := fact(sched.NoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, e.cite(cause.Name))
+	link := fact(model.CauseNoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, e.cite(cause.Name))
 	if _, ordered := e.constraintNamed(cause.Name).(*model.Order); ordered {
 		link.Text = nameOf(r.Top()) + " can start only after " + cause.Resource.Name + " starts on the same node" + e.cite(cause.Name)
 	} else if c := e.colocationBehind(r, cause); c != nil {
@@ -170,7 +170,7 @@ func (e *Explainer) notOn(r *sched.Resource, nodes []*sched.Node) []*reason {
 			return e.noInstanceOn(r, nodes)
 		case r.Assigned == nil:
 			return e.unassigned(r, nodes)
-		case lastNote(r, sched.AboutPlacement).Kind == sched.LeftAlone:
+		case lastNote(r, sched.AboutPlacement).Kind == model.CauseLeftAlone:
 			return e.unmanaged(r)
 		}
 		nodes = only(nodes, func(n *sched.Node) bool { return n != r.Assigned })
@@ -235,7 +235,7 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 		return reasons
 	}
 	if doubled := doubledInstance(collective); doubled != nil {
-		link := fact(sched.Member, doubled, nil, "%s shares %s with another instance", doubled.Name, doubled.PlannedNode().Name)
+		link := fact(model.CauseMember, doubled, nil, "%s shares %s with another instance", doubled.Name, doubled.PlannedNode().Name)
 		if stays := link.onlySince(e.notOn(doubled, open)); len(stays) > 0 {
 			return also(reasons, stays...)
 		}
@@ -264,8 +264,8 @@ func intendedNode(r *sched.Resource) *sched.Node {
 		return n
 	}
 	for _, note := range slices.Backward(firstLeaf(r).Trace.Notes) {
-		if note.Topic == sched.AboutPlacement && note.Cause.Kind != sched.NoPartner {
-			if lastNote(firstLeaf(r), sched.AboutPlacement).Kind == sched.NoPartner {
+		if note.Topic == sched.AboutPlacement && note.Cause.Kind != model.CauseNoPartner {
+			if lastNote(firstLeaf(r), sched.AboutPlacement).Kind == model.CauseNoPartner {
 				return note.Cause.Node
 			}
 			break
@@ -277,7 +277,7 @@ func intendedNode(r *sched.Resource) *sched.Node {
 // spareInstance returns an instance that was free to take any node, or nil.
 func spareInstance(collective *sched.Resource) *sched.Resource {
 	for _, instance := range collective.Instances() {
-		if intendedNode(instance) == nil && !instance.Is(sched.Removed) && lastNote(firstLeaf(instance), sched.AboutPlacement).Kind != sched.CloneMax {
+		if intendedNode(instance) == nil && !instance.Is(sched.Removed) && lastNote(firstLeaf(instance), sched.AboutPlacement).Kind != model.CauseCloneMax {
 			return instance
 		}
 	}
@@ -296,7 +296,7 @@ func (e *Explainer) placed(r *sched.Resource) []*reason {
 	others := only(e.candidates(r), func(n *sched.Node) bool { return n != r.Assigned })
 	switch {
 	case len(others) == 0:
-		return []*reason{fact(sched.HighestScore, r, one(r.Assigned), "%s is the only node that could run it", r.Assigned.Name)}
+		return []*reason{fact(model.CauseHighestScore, r, one(r.Assigned), "%s is the only node that could run it", r.Assigned.Name)}
 	case slices.ContainsFunc(others, tableOf(r).Usable) && !e.all:
 		// Why the better nodes lose says little without the bans, but bans on a
 		// few of many nodes say nothing.

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -95,9 +96,9 @@ func (e *Explainer) promotedOn(r *sched.Resource) (nodes []*sched.Node) {
 
 func (e *Explainer) notPromotable(r, clone *sched.Resource) *reason {
 	if clone == nil {
-		return fact(sched.MetaAttribute, r, nil, "%s is not in a promotable clone", r.Top().Name).setting("promotable")
+		return fact(model.CauseMetaAttribute, r, nil, "%s is not in a promotable clone", r.Top().Name).setting("promotable")
 	}
-	said := fact(sched.MetaAttribute, clone.Top(), nil, "%s does not have promotable=true", clone.Top().Name).setting("promotable")
+	said := fact(model.CauseMetaAttribute, clone.Top(), nil, "%s does not have promotable=true", clone.Top().Name).setting("promotable")
 	if clone.Parent != nil {
 		said.Text, said.Setting = clone.Parent.Name+" has no promoted-max", "promoted-max"
 		return said

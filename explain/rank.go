@@ -14,13 +14,13 @@ import (
 func (e *Explainer) promotionSteps(instance *sched.Resource) (steps []sched.Step) {
 	n := instance.PlannedNode()
 	for _, step := range instance.Trace.Promotion {
-		if step.Cause.Kind != sched.CloneScore {
+		if step.Cause.Kind != model.CauseCloneScore {
 			step.Node = n
 			steps = append(steps, step)
 			continue
 		}
 		// The clone's table holds the rest, beside the instance's own share.
-		steps = append(steps, only(e.stepsOn(instance.Parent, n), func(s sched.Step) bool { return s.Cause.Kind != sched.Promotion })...)
+		steps = append(steps, only(e.stepsOn(instance.Parent, n), func(s sched.Step) bool { return s.Cause.Kind != model.CausePromotion })...)
 	}
 	return steps
 }
@@ -40,14 +40,14 @@ func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
 		return e.unmanaged(leaf)
 	}
 	rivals := only(instance.Parent.Children, func(other *sched.Resource) bool {
-		return lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() != nil
+		return lastNote(other, sched.AboutPromotion).Kind == model.CausePromotedMax && other.PlannedNode() != nil
 	})
 	if len(rivals) > 0 {
 		best := slices.MaxFunc(rivals, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
 		reasons = e.outranks(instance, best)
 	} else {
 		pro, contra := differences(e.promotionSteps(instance), nil)
-		score := fact(sched.Promotion, instance, one(instance.PlannedNode()), "%s has a promotion score of %s on %s",
+		score := fact(model.CausePromotion, instance, one(instance.PlannedNode()), "%s has a promotion score of %s on %s",
 			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
 		reasons = []*reason{score.since(append(e.sayLargest(instance, pro), asides(e.sayLargest(instance, contra)...)...)...)}
 	}
@@ -58,9 +58,9 @@ func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
 // apart from those that merely score less than this one.
 func (e *Explainer) succession(instance *sched.Resource) (reasons []*reason) {
 	for _, other := range instance.Parent.Children {
-		outranked := lastNote(other, sched.AboutPromotion).Kind == sched.PromotedMax && other.PlannedNode() == other.CurrentNode()
+		outranked := lastNote(other, sched.AboutPromotion).Kind == model.CausePromotedMax && other.PlannedNode() == other.CurrentNode()
 		if other.OverallRole() == sched.Promoted && other.OverallNextRole() != sched.Promoted && !outranked {
-			link := fact(sched.Promotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(distinct(other.Active)))
+			link := fact(model.CausePromotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(distinct(other.Active)))
 			reasons = also(reasons, link.onlySince(e.deposed(other))...)
 		}
 	}
@@ -81,14 +81,14 @@ func (e *Explainer) deposed(instance *sched.Resource) []*reason {
 // outranks tells why one instance is promoted rather than another that could be.
 func (e *Explainer) outranks(winner, loser *sched.Resource) []*reason {
 	if leaf := firstLeaf(winner); !leaf.Is(sched.Managed) {
-		link := fact(sched.PromotedMax, winner, winner.Active, "%s is left promoted on %s, and promoted-max=%d allows no more",
+		link := fact(model.CausePromotedMax, winner, winner.Active, "%s is left promoted on %s, and promoted-max=%d allows no more",
 			winner.Name, listNodes(winner.Active), winner.Parent.Limits.PromotedMax)
 		return []*reason{link.setting("promoted-max").since(e.unmanaged(leaf)...)}
 	}
 	here, there, won, lost := winner.PlannedNode(), loser.PlannedNode(), promotionScore(winner), promotionScore(loser)
 	pro, contra := differences(e.promotionSteps(winner), e.promotionSteps(loser))
 	limit := winner.Parent.Limits.PromotedMax
-	contest := fact(sched.PromotedMax, winner, one(here), "the promotion score is %s on %s against %s on %s, and promoted-max=%d",
+	contest := fact(model.CausePromotedMax, winner, one(here), "the promotion score is %s on %s against %s on %s, and promoted-max=%d",
 		won, here.Name, lost, there.Name, limit).setting("promoted-max")
 	contest.mendedBy(func() []remedy { return movePromoted(loser.Top(), hostOf(there)) })
 	if won > lost {
@@ -112,7 +112,7 @@ func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reaso
 	var steps []sched.Step
 	for _, instance := range instances {
 		if hosts := e.hosts(instance); len(hosts) > 1 {
-			split := fact(sched.MetaAttribute, instance, hosts, "the members of %s are spread over %s (collocated=false)", instance.Name, listNodes(hosts))
+			split := fact(model.CauseMetaAttribute, instance, hosts, "the members of %s are spread over %s (collocated=false)", instance.Name, listNodes(hosts))
 			reasons = also(reasons, split.setting("collocated").detail("Only an instance that is all on one node can be promoted."))
 			continue
 		} else if len(hosts) == 0 {
@@ -120,23 +120,23 @@ func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reaso
 			continue
 		}
 		switch cause := lastNote(instance, sched.AboutPromotion); cause.Kind {
-		case sched.NegativePromotionScore:
+		case model.CauseNegativePromotionScore:
 			if member := cause.Resource; member != instance {
-				said := fact(sched.MetaAttribute, member, nil, "%s has priority=%s", nameOf(member), cause.Value).setting("priority")
+				said := fact(model.CauseMetaAttribute, member, nil, "%s has priority=%s", nameOf(member), cause.Value).setting("priority")
 				reasons = also(reasons, said.detail("A member with a negative priority keeps its group from being promoted."))
 				break
 			}
 			steps = append(steps, drawbacks(e.promotionSteps(instance))...)
-		case sched.Promotion: // it was picked, and then held back
+		case model.CausePromotion: // it was picked, and then held back
 			reasons = also(reasons, e.heldBelow(firstLeaf(instance), sched.Promoted)...)
-		case sched.PromotedMax:
+		case model.CausePromotedMax:
 			if winners := promotedInstances(instance); len(winners) > 0 {
 				last := slices.MinFunc(winners, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
 				reasons = also(reasons, e.outranks(last, instance)...)
 				break
 			}
 			for _, other := range instance.Parent.Children {
-				if lastNote(other, sched.AboutPromotion).Kind == sched.Promotion {
+				if lastNote(other, sched.AboutPromotion).Kind == model.CausePromotion {
 					reasons = also(reasons, e.passedOver(other)...)
 				}
 			}
@@ -200,7 +200,7 @@ func (e *Explainer) notPromotedOn(r *sched.Resource, nodes []*sched.Node) []*rea
 // promotionAttribute tells what the nodes' promotion attributes say.
 func (e *Explainer) promotionAttribute(f influence) *reason {
 	c, nodes := f.cause(), f.nodes()
-	if c.Kind == sched.NoPromotionScore {
+	if c.Kind == model.CauseNoPromotionScore {
 		name := "master-" + nameOf(c.Resource)
 		said := fact(c.Kind, c.Resource, nodes, "%s has no promotion score on %s", nameOf(c.Resource), listNodes(nodes)).setting(name)
 		if nodes[0].Attributes.Has(name) {
@@ -222,7 +222,7 @@ func (e *Explainer) promotionAttribute(f influence) *reason {
 // sayOfPromotion is the part of [Explainer.say] for the causes that concern promotion.
 func (e *Explainer) sayOfPromotion(c sched.Cause) []*reason {
 	switch c.Kind {
-	case sched.RoleChange:
+	case model.CauseRoleChange:
 		var reasons []*reason
 		for leaf := range c.Resource.Leaves() {
 			if reasons = also(reasons, e.heldBelow(leaf, sched.Promoted)...); !leaf.Is(sched.Managed) {
@@ -232,9 +232,9 @@ func (e *Explainer) sayOfPromotion(c sched.Cause) []*reason {
 			}
 		}
 		return reasons
-	case sched.PromotedMax, sched.PromotedNodeMax:
+	case model.CausePromotedMax, model.CausePromotedNodeMax:
 		return []*reason{fact(c.Kind, c.Resource, nil, "%s has %s=%s", c.Resource.Name, c.Kind, c.Value).setting(c.Kind.String())}
-	case sched.CollectiveBan:
+	case model.CauseCollectiveBan:
 		return e.barred(c.Resource, one(c.Node))
 	}
 	return nil

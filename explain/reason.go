@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -24,7 +25,7 @@ type reason struct {
 }
 
 // fact returns a reason that rests on no other. The resource may be nil.
-func fact(kind sched.CauseKind, r *sched.Resource, nodes []*sched.Node, format string, args ...any) *reason {
+func fact(kind model.CauseKind, r *sched.Resource, nodes []*sched.Node, format string, args ...any) *reason {
 	f := &reason{Cause: Cause{Kind: kind, Text: fmt.Sprintf(format, args...)}}
 	if r != nil {
 		f.Resource = nameOf(r)

@@ -137,7 +137,7 @@ func (e *Explainer) cleanUp(r *sched.Resource, nodes []*sched.Node) []remedy {
 }
 
 func grantTicket(c sched.Cause) []remedy {
-	if c.Kind == sched.TicketStandby {
+	if c.Kind == model.CauseTicketStandby {
 		fix := propose(routine, "end the standby of ticket %s", c.Value).as(model.TicketActivate{Ticket: c.Value})
 		fix.Pcs = []string{command("crm_ticket", []string{"--ticket", c.Value, "--activate"})}
 		fix.Crm = fix.Pcs

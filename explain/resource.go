@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -65,7 +66,7 @@ func (e *Explainer) outOfReach(n *sched.Node) verdict {
 	v := verdict{Blocked, "is out of reach on " + n.Name, nil}
 	if changes := e.changes[n.Connection.Name]; len(changes) > 0 {
 		connection := e.verdictOnChange(n.Connection, changes[0])
-		link := fact(sched.ConnectionState, n.Connection, one(n), "the connection %s %s", n.Name, connection.outcome)
+		link := fact(model.CauseConnectionState, n.Connection, one(n), "the connection %s %s", n.Name, connection.outcome)
 		if v.reasons = link.onlySince(connection.reasons); connection.state != Blocked && connection.state != Stopping {
 			v.state, v.outcome = Recovering, v.outcome+" until the connection is back,"
 		}
@@ -115,7 +116,7 @@ func (e *Explainer) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		wish, tasks = "reload on "+c.From, []ordering.Task{ordering.Reload}
 		v = verdict{Reloading, "will " + wish, e.prompted(r, ordering.Reload)}
 		if len(v.reasons) == 0 {
-			v.reasons = e.say(sched.Cause{Kind: sched.DefinitionChanged}, r)
+			v.reasons = e.say(sched.Cause{Kind: model.CauseDefinitionChanged}, r)
 		}
 	case pengine.Promote:
 		wish, tasks = "be promoted on "+c.To, []ordering.Task{ordering.Start, ordering.Promote}

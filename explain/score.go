@@ -130,18 +130,18 @@ func (e *Explainer) contribution(r *sched.Resource, step sched.Step) Cause {
 	c, nodes := step.Cause, one(step.Node)
 	var said *reason
 	switch c.Kind {
-	case sched.Primary, sched.Dependent:
+	case model.CausePrimary, model.CauseDependent:
 		said = e.bond(e.colocationBehind(r, c))
 		said.Kind = c.Kind
-	case sched.CollectiveBan:
+	case model.CauseCollectiveBan:
 		said = fact(c.Kind, c.Resource, nodes, "%s as a whole may not use %s", c.Resource.Name, step.Node.Name)
-	case sched.NodeUnavailable:
+	case model.CauseNodeUnavailable:
 		said = fact(c.Kind, nil, nodes, "%s is not available", step.Node.Name)
-	case sched.ReplicaNode:
+	case model.CauseReplicaNode:
 		said = fact(c.Kind, c.Resource, nodes, "%s belongs in %s", r.Name, c.Resource.Name)
-	case sched.Promotion:
+	case model.CausePromotion:
 		said = fact(c.Kind, c.Resource, nodes, "the promotion score of %s", c.Resource.Name)
-	case sched.NodeScore:
+	case model.CauseNodeScore:
 		if said = fact(c.Kind, nil, nodes, "the score of %s itself", step.Node.Name); step.Amount <= -model.Infinity && !step.Node.Available() {
 			said.Text = step.Node.Name + " is not available"
 		}

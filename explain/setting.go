@@ -65,7 +65,7 @@ func (s source) sentence() string {
 }
 
 // has returns the fact that the source sets a meta-attribute.
-func (s source) has(kind sched.CauseKind, name, value string) *reason {
+func (s source) has(kind model.CauseKind, name, value string) *reason {
 	subject := "the resource defaults have"
 	if s.id != "" {
 		subject = s.id + " has"

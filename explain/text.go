@@ -9,7 +9,6 @@ import (
 
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/sched"
 )
 
 // The most lines that the parts of an answer take, unless it is made [WithAll].
@@ -152,7 +151,7 @@ func (p printer) score(s *Score, node string) []string {
 // resources pass on to a node that is banned anyway, and any beyond the first few.
 func abridge(s *Score) (shown, rest []Contribution) {
 	for _, c := range s.Contributions {
-		moot := s.Total <= -model.Infinity && c.Amount > -model.Infinity && c.Kind == sched.Dependent
+		moot := s.Total <= -model.Infinity && c.Amount > -model.Infinity && c.Kind == model.CauseDependent
 		if moot || len(shown) >= maxScoreLines-1 && len(s.Contributions) > maxScoreLines {
 			rest = append(rest, c)
 		} else {

@@ -15,10 +15,10 @@ func (e *Explainer) unavailable(nodes []*sched.Node) []*reason {
 		for _, n := range nodes {
 			for _, c := range e.conditionOf(n) {
 				switch {
-				case c.Kind == sched.FailureResponse && c.Value == string(model.OnFailStandby):
+				case c.Kind == model.CauseFailureResponse && c.Value == string(model.OnFailStandby):
 					reasons = also(reasons, fact(c.Kind, nil, one(n), "%s is put in standby", n.Name).since(e.say(c, c.Resource)...))
-				case c.Kind == sched.FailureResponse, c.Kind == sched.TicketMissing, c.Kind == sched.NoQuorum:
-					reasons = also(reasons, fact(sched.Fencing, nil, one(n), "%s must be fenced", n.Name).since(e.say(c, c.Resource)...))
+				case c.Kind == model.CauseFailureResponse, c.Kind == model.CauseTicketMissing, c.Kind == model.CauseNoQuorum:
+					reasons = also(reasons, fact(model.CauseFencing, nil, one(n), "%s must be fenced", n.Name).since(e.say(c, c.Resource)...))
 				default:
 					causes = append(causes, c)
 				}
@@ -39,20 +39,22 @@ func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
 	if n.Available() {
 		return nil
 	}
-	causes := only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool { return c.Kind != sched.Unfenceable })
+	causes := only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool { return c.Kind != model.CauseUnfenceable })
 	// The first sign of a lost node is enough: each resource on it is another.
-	if first := slices.IndexFunc(causes, func(c sched.Cause) bool { return c.Kind == sched.NodeState || c.Kind == sched.ActiveOnLostNode }); first >= 0 {
-		rest := only(causes[first+1:], func(c sched.Cause) bool { return c.Kind != sched.ActiveOnLostNode })
+	if first := slices.IndexFunc(causes, func(c sched.Cause) bool {
+		return c.Kind == model.CauseNodeState || c.Kind == model.CauseActiveOnLostNode
+	}); first >= 0 {
+		rest := only(causes[first+1:], func(c sched.Cause) bool { return c.Kind != model.CauseActiveOnLostNode })
 		causes = append(causes[:first+1], rest...)
 	}
-	attributesOnly := !slices.ContainsFunc(causes, func(c sched.Cause) bool { return c.Kind != sched.NodeAttribute })
+	attributesOnly := !slices.ContainsFunc(causes, func(c sched.Cause) bool { return c.Kind != model.CauseNodeAttribute })
 	switch {
 	case !attributesOnly || n.Is(sched.Online) && len(causes) > 0:
 	case n.Is(sched.Unclean) && !n.Is(sched.Remote):
-		causes = append(causes, sched.Cause{Kind: sched.NodeState, Node: n, Value: unseen})
+		causes = append(causes, sched.Cause{Kind: model.CauseNodeState, Node: n, Value: unseen})
 	default:
 		causes = only(causes, func(c sched.Cause) bool { return c.Name != "shutdown" })
-		causes = append(causes, sched.Cause{Kind: sched.NodeState, Node: n, Value: offline})
+		causes = append(causes, sched.Cause{Kind: model.CauseNodeState, Node: n, Value: offline})
 	}
 	return causes
 }
@@ -63,7 +65,7 @@ func (e *Explainer) unclean(n *sched.Node) []*reason {
 	if n.Available() { // a guest is available again as soon as its connection is placed
 		causes = notes(n.Trace, sched.AboutNode)
 	}
-	grave := only(causes, func(c sched.Cause) bool { return c.Kind != sched.NodeAttribute && c.Value != "stopping" })
+	grave := only(causes, func(c sched.Cause) bool { return c.Kind != model.CauseNodeAttribute && c.Value != "stopping" })
 	if reasons := e.sayOfNodes(grave); len(reasons) > 0 {
 		return reasons
 	}
@@ -73,9 +75,9 @@ func (e *Explainer) unclean(n *sched.Node) []*reason {
 func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
 	shared := func(c sched.Cause) sched.Cause {
 		switch c.Kind {
-		case sched.NodeAttribute:
+		case model.CauseNodeAttribute:
 			c.Node, c.Value = nil, ""
-		case sched.NodeState:
+		case model.CauseNodeState:
 			c.Node = nil
 		}
 		return c
@@ -86,9 +88,9 @@ func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
 			nodes = append(nodes, c.Node)
 		}
 		switch c := alike[0]; c.Kind {
-		case sched.NodeAttribute:
+		case model.CauseNodeAttribute:
 			reasons = also(reasons, nodeMode(c.Name, nodes))
-		case sched.NodeState:
+		case model.CauseNodeState:
 			reasons = also(reasons, e.nodeState(c.Value, nodes))
 		default:
 			reasons = also(reasons, e.say(c, c.Resource)...)
@@ -99,21 +101,23 @@ func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
 
 // unplacedNodes tells of remote nodes that become available only later in the scheduling.
 func unplacedNodes(nodes []*sched.Node) *reason {
-	return fact(sched.NodeUnavailable, nil, nodes, "the scheduler decides this before it has placed what provides %s", listNodes(nodes))
+	return fact(model.CauseNodeUnavailable, nil, nodes, "the scheduler decides this before it has placed what provides %s", listNodes(nodes))
 }
 
 func nodeMode(attribute string, nodes []*sched.Node) *reason {
 	if attribute == "shutdown" {
-		return fact(sched.NodeShutdown, nil, nodes, "%s shutting down", are(nodes)).setting(attribute)
+		return fact(model.CauseNodeShutdown, nil, nodes, "%s shutting down", are(nodes)).setting(attribute)
 	}
-	return fact(sched.NodeAttribute, nil, nodes, "%s in %s", are(nodes), attribute).setting(attribute).
+	return fact(model.CauseNodeAttribute, nil, nodes, "%s in %s", are(nodes), attribute).setting(attribute).
 		mendedBy(func() []remedy { return leaveMode(attribute, nodes) })
 }
 
 // nodeState rewords what Pacemaker says of nodes that are not members in good standing.
 func (e *Explainer) nodeState(words string, nodes []*sched.Node) *reason {
 	names := listNodes(nodes)
-	said := func(format string, args ...any) *reason { return fact(sched.NodeState, nil, nodes, format, args...) }
+	said := func(format string, args ...any) *reason {
+		return fact(model.CauseNodeState, nil, nodes, format, args...)
+	}
 	switch words {
 	case offline:
 		return said("%s offline", are(nodes)).mendedBy(func() []remedy { return startNodes(nodes) })
@@ -141,14 +145,14 @@ func (e *Explainer) nodeState(words string, nodes []*sched.Node) *reason {
 func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
 	n, nodes := c.Node, one(c.Node)
 	switch c.Kind {
-	case sched.NodeAttribute, sched.NodeState:
+	case model.CauseNodeAttribute, model.CauseNodeState:
 		return e.sayOfNodes([]sched.Cause{c})
-	case sched.NodeShutdown:
+	case model.CauseNodeShutdown:
 		if n.Is(sched.Remote) && !n.Attributes.Has("shutdown") {
 			return e.unavailable(nodes)
 		}
 		return []*reason{nodeMode("shutdown", nodes)}
-	case sched.NodeUnavailable:
+	case model.CauseNodeUnavailable:
 		reasons := e.unavailable(nodes)
 		if n.Guest() && n.Launcher().Assigned == nil {
 			reasons = also(reasons, e.connection(sched.Cause{Resource: n.Connection})...)
@@ -163,19 +167,19 @@ func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
 			return []*reason{unplacedNodes(nodes)}
 		}
 		return reasons
-	case sched.Unfenceable:
+	case model.CauseUnfenceable:
 		return e.unfenceable(n)
-	case sched.ActiveOnLostNode:
+	case model.CauseActiveOnLostNode:
 		lost := fact(c.Kind, c.Resource, nodes, "%s is recorded as active on %s, which cannot be reached", nameOf(c.Resource), n.Name)
 		return []*reason{lost.since(e.lost(n)...)}
-	case sched.GuestFenced:
+	case model.CauseGuestFenced:
 		if n == nil {
 			return e.failedWithin(c.Resource)
 		}
 		return fact(c.Kind, n.Launcher(), nodes, "the guest node %s must be recovered", n.Name).onlySince(e.lost(n))
-	case sched.ConnectionState:
+	case model.CauseConnectionState:
 		return e.connection(c)
-	case sched.Fencing:
+	case model.CauseFencing:
 		if n.Is(sched.Unclean | sched.NeedsReset) {
 			return e.unclean(n)
 		}
@@ -188,7 +192,7 @@ func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
 func (e *Explainer) lost(n *sched.Node) []*reason {
 	return e.once(about(whyUnavailable, 1, one(n)), func() []*reason {
 		reasons := e.sayOfNodes(only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool {
-			return c.Kind != sched.NodeAttribute && c.Kind != sched.Unfenceable && (c.Kind != sched.ActiveOnLostNode || c.Node != n)
+			return c.Kind != model.CauseNodeAttribute && c.Kind != model.CauseUnfenceable && (c.Kind != model.CauseActiveOnLostNode || c.Node != n)
 		}))
 		if c := n.Connection; len(reasons) == 0 && c != nil && c.CurrentNode() != nil {
 			reasons = e.unavailable(one(c.CurrentNode()))
@@ -196,7 +200,7 @@ func (e *Explainer) lost(n *sched.Node) []*reason {
 		switch {
 		case len(reasons) > 0:
 		case n.Is(sched.Remote):
-			said := fact(sched.ConnectionState, n.Connection, one(n), "the connection to node %s is down while resources are recorded as active there", n.Name)
+			said := fact(model.CauseConnectionState, n.Connection, one(n), "the connection to node %s is down while resources are recorded as active there", n.Name)
 			reasons = append(reasons, said)
 		default:
 			reasons = append(reasons, e.nodeState(offline, one(n)))
@@ -232,25 +236,25 @@ func (e *Explainer) connection(c sched.Cause) []*reason {
 
 // unfenceable tells why a node cannot be fenced.
 func (e *Explainer) unfenceable(n *sched.Node) (reasons []*reason) {
-	link := fact(sched.Unfenceable, nil, one(n), "%s cannot be fenced", n.Name)
+	link := fact(model.CauseUnfenceable, nil, one(n), "%s cannot be fenced", n.Name)
 	switch {
 	case n.Guest():
 		for _, host := range only(n.Launcher().Active, func(host *sched.Node) bool { return !host.Is(sched.Online) && !host.Guest() }) {
-			reasons = also(reasons, e.say(sched.Cause{Kind: sched.NodeUnavailable, Node: host}, nil)...)
+			reasons = also(reasons, e.say(sched.Cause{Kind: model.CauseNodeUnavailable, Node: host}, nil)...)
 		}
 		if len(reasons) == 0 {
-			reasons = append(reasons, fact(sched.ConnectionState, n.Launcher(), nil, "%s runs on a guest node that cannot be reached", n.Launcher().Name))
+			reasons = append(reasons, fact(model.CauseConnectionState, n.Launcher(), nil, "%s runs on a guest node that cannot be reached", n.Launcher().Name))
 		}
 	case !e.w.Fencing:
-		reasons = append(reasons, fact(sched.ClusterOption, nil, nil, "stonith-enabled=false rules out fencing").setting("stonith-enabled"))
+		reasons = append(reasons, fact(model.CauseClusterOption, nil, nil, "stonith-enabled=false rules out fencing").setting("stonith-enabled"))
 	case !e.w.HasFenceDevice:
-		reasons = e.say(sched.Cause{Kind: sched.NoFenceDevice}, nil)
+		reasons = e.say(sched.Cause{Kind: model.CauseNoFenceDevice}, nil)
 	case !e.w.CanFence(n):
 		reasons = append(reasons, e.noQuorum())
 	case e.w.Maintenance:
 		reasons = append(reasons, e.option("maintenance-mode", "true"))
 	default:
-		reasons = append(reasons, fact(sched.LeftAlone, nil, nil, "no resource is managed"))
+		reasons = append(reasons, fact(model.CauseLeftAlone, nil, nil, "no resource is managed"))
 	}
 	return []*reason{link.since(reasons...)}
 }

@@ -184,7 +184,7 @@ func crowdedOut(c *checker, reported map[string]bool) {
 		var shortages []string
 		for _, score := range trace.Scores {
 			i := slices.IndexFunc(score.Contributions, func(k pengine.Contribution) bool { return k.Total <= -model.Infinity })
-			if i >= 0 && score.Contributions[i].Cause.Kind == sched.Capacity {
+			if i >= 0 && score.Contributions[i].Cause.Kind == model.CauseCapacity {
 				cause := score.Contributions[i].Cause
 				shortages = append(shortages, score.Node+" has "+cause.Value+" left of the "+cause.Name+"="+r.Utilization.Get(cause.Name)+" it needs")
 			}

@@ -134,7 +134,7 @@ func (g *Graph) Require(a *Action, cause sched.Cause) { g.clear(a, Optional, Why
 // Block makes an action unrunnable.
 func (g *Graph) Block(a *Action, cause sched.Cause) {
 	g.clear(a, Runnable, Why{Cause: cause})
-	if t := a.Trace; t != nil && t.Blocked.Kind == sched.NotAssigned && a.Node != nil && t.Blocked.Resource.Assigned != nil {
+	if t := a.Trace; t != nil && t.Blocked.Kind == model.CauseNotAssigned && a.Node != nil && t.Blocked.Resource.Assigned != nil {
 		t.Blocked = Why{Cause: cause} // it was asked for before it had a node
 	}
 }
@@ -184,5 +184,5 @@ func (g *Graph) RequireFor(a, within *Action) { g.clear(a, Optional, member(with
 
 // BlockFor makes an action unrunnable, because one that it needs is.
 func (g *Graph) BlockFor(a, needed *Action) {
-	g.clear(a, Runnable, Why{sched.Cause{Kind: sched.Ordering, Resource: needed.Resource}, needed})
+	g.clear(a, Runnable, Why{sched.Cause{Kind: model.CauseOrdering, Resource: needed.Resource}, needed})
 }

@@ -3,6 +3,7 @@ package ordering
 import (
 	"strings"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -115,7 +116,7 @@ func (p *propagation) strand(instance, needed *sched.Resource, e *Edge) (result 
 	if result != 0 || !instance.Is(sched.Decided) {
 		p.upheaval = p.clock // nodes now rank differently, for any resource
 	}
-	p.placement.AssignNowhere(instance, sched.Cause{Kind: sched.NoPartner, Name: e.constraintID(), Resource: needed})
+	p.placement.AssignNowhere(instance, sched.Cause{Kind: model.CauseNoPartner, Name: e.constraintID(), Resource: needed})
 	return result
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -25,7 +26,7 @@ func Example() {
 	web := &sched.Resource{ID: 1, Name: "web", Flags: sched.Managed}
 
 	g := ordering.NewGraph(2, false)
-	g.Require(g.Add(db, ordering.Start.Key(), node), sched.Cause{Kind: sched.RoleChange})
+	g.Require(g.Add(db, ordering.Start.Key(), node), sched.Cause{Kind: model.CauseRoleChange})
 	g.Add(web, ordering.Start.Key(), node) // optional so far
 	g.Record(ordering.Each(db, ordering.Start), ordering.Each(web, ordering.Start), ordering.Ordered|ordering.FirstImpliesThen)
 

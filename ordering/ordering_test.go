@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -47,10 +48,10 @@ func (f *fixture) primitive() *sched.Resource {
 func (f *fixture) start(s state) *ordering.Action {
 	a := f.Add(f.primitive(), ordering.Start.Key(), f.node)
 	if s == required || s == blocked {
-		f.Require(a, sched.Cause{Kind: sched.RoleChange})
+		f.Require(a, sched.Cause{Kind: model.CauseRoleChange})
 	}
 	if s == blocked || s == futile {
-		f.Block(a, sched.Cause{Kind: sched.NotAssigned})
+		f.Block(a, sched.Cause{Kind: model.CauseNotAssigned})
 	}
 	return a
 }

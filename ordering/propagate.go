@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -74,7 +75,7 @@ func (p *propagation) visit(then *Action) {
 	counting := then.Threshold > 0
 	if counting {
 		then.runnableInputs = 0
-		p.Block(then, sched.Cause{Kind: sched.TooFewRunnable})
+		p.Block(then, sched.Cause{Kind: model.CauseTooFewRunnable})
 	}
 	changed := false
 	for e := then.inputs; e != nil; e = e.nextInput {
@@ -217,7 +218,7 @@ func isStuckStop(a *Action) bool {
 }
 
 func (e *Edge) why(by *Action) Why {
-	return Why{sched.Cause{Kind: sched.Ordering, Name: e.constraintID(), Resource: by.Resource}, by}
+	return Why{sched.Cause{Kind: model.CauseOrdering, Name: e.constraintID(), Resource: by.Resource}, by}
 }
 
 // blockFollowers stops what must run beside a resource from starting, once no
@@ -240,7 +241,7 @@ func (p *propagation) blockFollowers(a *Action) {
 		if follower.Role == sched.Promoted {
 			task = Promote
 		}
-		p.blockTree(follower.Resource, task, Why{sched.Cause{Kind: sched.BlockedPrimary, Name: follower.Constraint, Resource: a.Resource}, a})
+		p.blockTree(follower.Resource, task, Why{sched.Cause{Kind: model.CauseBlockedPrimary, Name: follower.Constraint, Resource: a.Resource}, a})
 	}
 }
 

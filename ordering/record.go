@@ -1,6 +1,9 @@
 package ordering
 
-import "github.com/pacesim/pacesim/sched"
+import (
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
 
 // Side is one end of an ordering: a particular action, or all those that a
 // resource will have under a key.
@@ -115,6 +118,6 @@ func (g *Graph) standIn(o *ordering) *Action {
 		return nil
 	}
 	a := g.Add(r, key, nil)
-	g.Block(a, sched.Cause{Kind: sched.NotScheduled, Resource: r})
+	g.Block(a, sched.Cause{Kind: model.CauseNotScheduled, Resource: r})
 	return a
 }

@@ -1,6 +1,9 @@
 package ordering
 
-import "github.com/pacesim/pacesim/sched"
+import (
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/sched"
+)
 
 // A view is the flags that an action shows to an ordering. A collective's action
 // shows those of its children, and taking the view makes its own flags follow,
@@ -74,7 +77,7 @@ func (g *Graph) takeView(a *Action, n *sched.Node) Flags {
 	return g.instancesView(a, r.Instances(), n)
 }
 
-func member(a *Action) Why { return Why{sched.Cause{Kind: sched.Member, Resource: a.Resource}, a} }
+func member(a *Action) Why { return Why{sched.Cause{Kind: model.CauseMember, Resource: a.Resource}, a} }
 
 // childTask returns what a collective's task is called among primitives. Those
 // that do not describe a role match nothing.
@@ -118,7 +121,7 @@ func instanceTask(a *Action, instances []*sched.Resource) Task {
 
 func (g *Graph) instancesView(a *Action, instances []*sched.Resource, n *sched.Node) Flags {
 	view, task := Optional|Pseudo, instanceTask(a, instances)
-	why := Why{Cause: sched.Cause{Kind: sched.NotScheduled, Resource: a.Resource}}
+	why := Why{Cause: sched.Cause{Kind: model.CauseNotScheduled, Resource: a.Resource}}
 	for _, instance := range instances {
 		on := n
 		if instance.Kind != sched.Primitive {

@@ -92,7 +92,7 @@ func (t *Trace) Constraints() *Constraints {
 		c.Orders = append(c.Orders, Order{o.ID, o.First.Name, o.FirstAction, o.Then.Name, o.ThenAction, o.Kind, o.Symmetrical})
 	}
 	for _, l := range w.Locations {
-		if l.Cause.Kind != sched.LocationConstraint {
+		if l.Cause.Kind != model.CauseLocationConstraint {
 			continue
 		}
 		location := Location{ID: l.Cause.Name, Resource: l.Resource.Name, Role: roleFilter(l.Role)}

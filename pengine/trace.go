@@ -20,7 +20,7 @@ type handle = state.Handle
 // Cause is why something was decided. The documentation of its kind says which
 // of the other fields are set.
 type Cause struct {
-	Kind     sched.CauseKind `json:"kind"`
+	Kind     model.CauseKind `json:"kind"`
 	Name     string          `json:"name,omitempty"`
 	Value    string          `json:"value,omitempty"`
 	Resource string          `json:"resource,omitempty"`
@@ -87,7 +87,7 @@ func (t *Trace) scores(r *sched.Resource) (scores []ScoreTrace) {
 	// Whatever an entry held before its first change, the configuration gave it.
 	start := func(n *sched.Node, score model.Score) {
 		if byNode[n.ID].Node == "" && score != 0 && score != sched.Absent {
-			add(n, Contribution{Cause{Kind: sched.NodeScore, Node: n.Name}, score, score}, true)
+			add(n, Contribution{Cause{Kind: model.CauseNodeScore, Node: n.Name}, score, score}, true)
 		}
 		byNode[n.ID].Node = n.Name
 	}

@@ -47,13 +47,13 @@ func (p *Promoter) Choose(clone *sched.Resource, constraints Constraints) {
 			p.Log(c.Resource, c.score)
 		}
 		cause := p.objection(c, chosen)
-		if cause.Kind != sched.NoCause {
+		if cause.Kind != model.NoCause {
 			c.Trace.Note(sched.AboutPromotion, cause)
 			passOver(c.Resource)
 			continue
 		}
 		chosen = append(chosen, c.PlannedNode())
-		cause = sched.Cause{Kind: sched.Promotion, Resource: c.Resource, Node: c.PlannedNode()}
+		cause = sched.Cause{Kind: model.CausePromotion, Resource: c.Resource, Node: c.PlannedNode()}
 		c.Trace.Note(sched.AboutPromotion, cause)
 		for r := range c.Tree() {
 			if r.NextRole == sched.Unknown {
@@ -82,12 +82,12 @@ func ownPreference(instance *sched.Resource, scorer *scorer, constraints Constra
 	switch next {
 	case sched.Unknown, sched.Started:
 		score, cause := scorer.score(instance, n)
-		if cause.Kind == sched.NoPromotionScore {
+		if cause.Kind == model.CauseNoPromotionScore {
 			score = -1 // so that a location alone can promote, but nothing does by default
 		}
 		instance.SetPriority(score, score, cause)
 	case sched.Unpromoted, sched.Stopped:
-		instance.SetPriority(-model.Infinity, -model.Infinity, sched.Cause{Kind: sched.RoleChange, Resource: instance})
+		instance.SetPriority(-model.Infinity, -model.Infinity, sched.Cause{Kind: model.CauseRoleChange, Resource: instance})
 	}
 	for _, owner := range [...]*sched.Resource{instance, instance.Parent} {
 		for _, location := range slices.Backward(owner.Locations) {
@@ -111,7 +111,7 @@ func rank(clone *sched.Resource, candidates []candidate, constraints Constraints
 	defer constraints.Isolate(clone)()
 	for _, c := range candidates {
 		if n := c.PlannedNode(); n != nil && c.score >= 0 {
-			clone.Allowed.Add(n, c.score, sched.Cause{Kind: sched.Promotion, Resource: c.Resource})
+			clone.Allowed.Add(n, c.score, sched.Cause{Kind: model.CausePromotion, Resource: c.Resource})
 		}
 	}
 	constraints.Constrain(clone)
@@ -119,12 +119,12 @@ func rank(clone *sched.Resource, candidates []candidate, constraints Constraints
 	for i := range candidates {
 		c := &candidates[i]
 		own, n := c.score, c.PlannedNode()
-		cause := sched.Cause{Kind: sched.CloneScore, Resource: clone, Node: n}
+		cause := sched.Cause{Kind: model.CauseCloneScore, Resource: clone, Node: n}
 		switch {
 		case !c.Is(sched.Managed) && c.NextRole == sched.Promoted:
-			c.score, cause.Kind = model.Infinity, sched.LeftAlone
+			c.score, cause.Kind = model.Infinity, model.CauseLeftAlone
 		case n == nil:
-			c.score, cause = -model.Infinity, sched.Cause{Kind: sched.NotAssigned, Resource: c.Resource}
+			c.score, cause = -model.Infinity, sched.Cause{Kind: model.CauseNotAssigned, Resource: c.Resource}
 		case own >= 0:
 			c.score = clone.Allowed.Score(n)
 		}
@@ -151,19 +151,19 @@ func (p *Promoter) objection(c candidate, chosen []*sched.Node) sched.Cause {
 	clone := c.Parent
 	switch {
 	case c.PlannedNode() == nil:
-		return sched.Cause{Kind: sched.NotAssigned, Resource: c.Resource}
+		return sched.Cause{Kind: model.CauseNotAssigned, Resource: c.Resource}
 	case c.score < 0:
 		return negative(c.Resource, c.score)
 	case len(chosen) >= int(clone.Limits.PromotedMax) && clone.Is(sched.Managed):
-		return limit(sched.PromotedMax, clone, clone.Limits.PromotedMax)
+		return limit(model.CausePromotedMax, clone, clone.Limits.PromotedMax)
 	}
 	for r := range c.Tree() {
-		if cause := unfit(r, clone, chosen); cause.Kind != sched.NoCause {
+		if cause := unfit(r, clone, chosen); cause.Kind != model.NoCause {
 			return cause
 		}
 	}
 	if p.Frozen && c.Role < sched.Promoted {
-		return sched.Cause{Kind: sched.NoQuorum, Value: "freeze"}
+		return sched.Cause{Kind: model.CauseNoQuorum, Value: "freeze"}
 	}
 	return sched.Cause{}
 }
@@ -174,15 +174,15 @@ func unfit(r, clone *sched.Resource, chosen []*sched.Node) sched.Cause {
 	n, managed := r.PlannedNode(), r.Is(sched.Managed)
 	switch {
 	case n == nil:
-		return sched.Cause{Kind: sched.NotAssigned, Resource: r}
+		return sched.Cause{Kind: model.CauseNotAssigned, Resource: r}
 	case !managed && r.OverallRole() != sched.Promoted:
-		return sched.Cause{Kind: sched.LeftAlone, Resource: r}
+		return sched.Cause{Kind: model.CauseLeftAlone, Resource: r}
 	case managed && r.Priority < 0:
 		return negative(r, r.Priority)
 	case managed && (!n.Available() || n.Guest() && n.Launcher().Assigned == nil):
-		return sched.Cause{Kind: sched.NodeUnavailable, Node: n}
+		return sched.Cause{Kind: model.CauseNodeUnavailable, Node: n}
 	case !clone.Allowed.Has(n):
-		return sched.Cause{Kind: sched.CollectiveBan, Resource: clone, Node: n}
+		return sched.Cause{Kind: model.CauseCollectiveBan, Resource: clone, Node: n}
 	}
 	var here int32
 	for _, other := range chosen {
@@ -191,26 +191,26 @@ func unfit(r, clone *sched.Resource, chosen []*sched.Node) sched.Cause {
 		}
 	}
 	if managed && here >= clone.Limits.PromotedNodeMax {
-		return limit(sched.PromotedNodeMax, clone, clone.Limits.PromotedNodeMax)
+		return limit(model.CausePromotedNodeMax, clone, clone.Limits.PromotedNodeMax)
 	}
 	return sched.Cause{}
 }
 
 func negative(r *sched.Resource, score model.Score) sched.Cause {
-	return sched.Cause{Kind: sched.NegativePromotionScore, Resource: r, Value: score.String()}
+	return sched.Cause{Kind: model.CauseNegativePromotionScore, Resource: r, Value: score.String()}
 }
 
-func limit(kind sched.CauseKind, clone *sched.Resource, limit int32) sched.Cause {
+func limit(kind model.CauseKind, clone *sched.Resource, limit int32) sched.Cause {
 	return sched.Cause{Kind: kind, Resource: clone, Value: strconv.Itoa(int(limit))}
 }
 
 // passOver leaves an instance unpromoted, or stopped where it has no node.
 func passOver(instance *sched.Resource) {
 	for r := range instance.Tree() {
-		role, cause := sched.Stopped, sched.Cause{Kind: sched.NotAssigned, Resource: r}
+		role, cause := sched.Stopped, sched.Cause{Kind: model.CauseNotAssigned, Resource: r}
 		for leaf := range r.Leaves() {
 			if leaf.Assigned != nil {
-				role, cause = sched.Unpromoted, sched.Cause{Kind: sched.Promotion, Resource: instance}
+				role, cause = sched.Unpromoted, sched.Cause{Kind: model.CausePromotion, Resource: instance}
 			}
 		}
 		r.SetNextRole(role, cause)

@@ -27,23 +27,23 @@ func TestChoose(t *testing.T) {
 		adjust adjustment
 		want   []string
 		// why is the reason that the instance ranked last is passed over.
-		why sched.CauseKind
+		why model.CauseKind
 	}{
-		{"the best score wins", []string{"5", "10"}, nil, []string{"n2"}, sched.PromotedMax},
-		{"no score, no promotion", []string{"", ""}, nil, nil, sched.NegativePromotionScore},
-		{"zero is enough", []string{"0", "-1"}, allowTwo, []string{"n1"}, sched.NegativePromotionScore},
-		{"a location alone promotes", []string{"", ""}, locate(50), []string{"n2"}, sched.NegativePromotionScore},
-		{"a ban beats a score", []string{"5", "10"}, locate(-model.Infinity), []string{"n1"}, sched.NegativePromotionScore},
+		{"the best score wins", []string{"5", "10"}, nil, []string{"n2"}, model.CausePromotedMax},
+		{"no score, no promotion", []string{"", ""}, nil, nil, model.CauseNegativePromotionScore},
+		{"zero is enough", []string{"0", "-1"}, allowTwo, []string{"n1"}, model.CauseNegativePromotionScore},
+		{"a location alone promotes", []string{"", ""}, locate(50), []string{"n2"}, model.CauseNegativePromotionScore},
+		{"a ban beats a score", []string{"5", "10"}, locate(-model.Infinity), []string{"n1"}, model.CauseNegativePromotionScore},
 		{"a tie stays where it is", []string{"5", "5"}, func(_ *promote.Promoter, clone *sched.Resource) {
 			clone.Children[1].Role = sched.Promoted
-		}, []string{"n2"}, sched.PromotedMax},
+		}, []string{"n2"}, model.CausePromotedMax},
 		{"one to a node", []string{"5", "10"}, func(p *promote.Promoter, clone *sched.Resource) {
 			clone.Limits.PromotedMax, clone.Children[0].Assigned = 2, p.Nodes[1]
-		}, []string{"n2"}, sched.PromotedNodeMax},
+		}, []string{"n2"}, model.CausePromotedNodeMax},
 		{"not without a node", []string{"5", "10"}, func(_ *promote.Promoter, clone *sched.Resource) {
 			clone.Children[1].Assigned = nil
-		}, []string{"n1"}, sched.NotAssigned},
-		{"nothing new while frozen", []string{"5", "10"}, func(p *promote.Promoter, _ *sched.Resource) { p.Frozen = true }, nil, sched.NoQuorum},
+		}, []string{"n1"}, model.CauseNotAssigned},
+		{"nothing new while frozen", []string{"5", "10"}, func(p *promote.Promoter, _ *sched.Resource) { p.Frozen = true }, nil, model.CauseNoQuorum},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			promoter, clone := placed(test.scores...)

@@ -90,7 +90,7 @@ func (s *scorer) score(instance *sched.Resource, n *sched.Node) (model.Score, sc
 	var cause sched.Cause
 	for _, member := range instance.Children {
 		score, from := s.leafScore(member, n)
-		if sum += int64(score); cause.Kind != sched.PromotionScore {
+		if sum += int64(score); cause.Kind != model.CausePromotionScore {
 			cause = from
 		}
 	}
@@ -98,7 +98,7 @@ func (s *scorer) score(instance *sched.Resource, n *sched.Node) (model.Score, sc
 }
 
 func (s *scorer) leafScore(leaf *sched.Resource, n *sched.Node) (model.Score, sched.Cause) {
-	missing := sched.Cause{Kind: sched.NoPromotionScore, Resource: leaf, Node: n}
+	missing := sched.Cause{Kind: model.CauseNoPromotionScore, Resource: leaf, Node: n}
 	if leaf.Allowed.Score(n) < 0 || !s.counts(leaf, n) {
 		return 0, missing
 	}
@@ -118,7 +118,7 @@ func (s *scorer) leafScore(leaf *sched.Resource, n *sched.Node) (model.Score, sc
 		return 0, missing
 	}
 	score, _ := s.ParseScore(attr.Value)
-	return score, sched.Cause{Kind: sched.PromotionScore, Name: attr.Name, Value: attr.Value, Resource: leaf, Node: n}
+	return score, sched.Cause{Kind: model.CausePromotionScore, Name: attr.Name, Value: attr.Value, Resource: leaf, Node: n}
 }
 
 // counts reports whether a node's attribute speaks for this instance, rather

@@ -5,7 +5,7 @@ import "github.com/pacesim/pacesim/model"
 // Cause says why a score, a role, a node or an action changed. Its kind says
 // which of the other fields are set, and what they mean.
 type Cause struct {
-	Kind        CauseKind
+	Kind        model.CauseKind
 	Name, Value string
 	Resource    *Resource
 	Node        *Node

@@ -16,9 +16,9 @@ func ExampleTable() {
 	}
 
 	table.StartTrace()
-	table.Add(nodes[0], 50, sched.Cause{Kind: sched.LocationConstraint, Name: "prefer-n1"})
-	table.Add(nodes[1], 100, sched.Cause{Kind: sched.Stickiness})
-	table.Add(nodes[1], -model.Infinity, sched.Cause{Kind: sched.MigrationThreshold})
+	table.Add(nodes[0], 50, sched.Cause{Kind: model.CauseLocationConstraint, Name: "prefer-n1"})
+	table.Add(nodes[1], 100, sched.Cause{Kind: model.CauseStickiness})
+	table.Add(nodes[1], -model.Infinity, sched.Cause{Kind: model.CauseMigrationThreshold})
 
 	for _, step := range table.Steps(nodes) {
 		fmt.Printf("%s: %v by %s\n", step.Node.Name, step.After, step.Cause.Kind)

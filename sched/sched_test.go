@@ -51,7 +51,7 @@ func TestRoleOf(t *testing.T) {
 
 func TestCauseKindsHaveDistinctNames(t *testing.T) {
 	seen := map[string]bool{"": true}
-	for kind := sched.NoCause; kind <= sched.LoadStopped; kind++ {
+	for kind := model.NoCause; kind <= model.CauseLoadStopped; kind++ {
 		if seen[kind.String()] {
 			t.Errorf("kind %d is named %q", kind, kind)
 		}

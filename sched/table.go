@@ -92,7 +92,7 @@ func (t *Table) SetDiscovery(n *Node, mode Discovery) {
 // Add adds to a node's score. A new entry starts at the node's own score.
 func (t *Table) Add(n *Node, amount model.Score, cause Cause) {
 	if !t.Has(n) {
-		t.Set(n, n.Score, Cause{Kind: NodeScore})
+		t.Set(n, n.Score, Cause{Kind: model.CauseNodeScore})
 	}
 	before := t.scores[n.ID]
 	t.write(n, before, amount, before.Add(amount), cause)

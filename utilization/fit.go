@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -21,10 +22,10 @@ func (l *Ledger) BanFull(r *sched.Resource, candidates []*sched.Node, colocation
 		return false
 	}
 	demand := l.sharedDemand(r, colocations)
-	cause := sched.Cause{Kind: sched.SharedCapacity, Resource: r}
+	cause := sched.Cause{Kind: model.CauseSharedCapacity, Resource: r}
 	crowded = !slices.ContainsFunc(candidates, func(n *sched.Node) bool { return l.fits(n, demand) })
 	if crowded || slices.Equal(demand, l.demand(r)) {
-		demand, cause.Kind = l.demand(r), sched.Capacity
+		demand, cause.Kind = l.demand(r), model.CauseCapacity
 	}
 	for _, n := range candidates {
 		for _, a := range demand {

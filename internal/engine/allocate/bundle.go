@@ -28,7 +28,7 @@ func (a *Allocator) assignBundle(bundle *sched.Resource, req request) {
 		a.assignReplica(replica, req)
 	}
 	if clone := bundle.InnerClone(); clone != nil {
-		cause := sched.Cause{Kind: sched.ReplicaNode, Resource: bundle}
+		cause := sched.Cause{Kind: model.CauseReplicaNode, Resource: bundle}
 		for _, n := range w.Nodes {
 			if n.Connection == nil || n.Connection.Parent != bundle {
 				clone.Allowed.Ban(n, cause)
@@ -58,7 +58,7 @@ func (a *Allocator) assignReplica(replica sched.Replica, req request) {
 	a.assignPrimitive(replica.Connection, req)
 
 	instance := replica.Instance
-	cause := sched.Cause{Kind: sched.ReplicaNode, Resource: replica.Container, Node: replica.Node}
+	cause := sched.Cause{Kind: model.CauseReplicaNode, Resource: replica.Container, Node: replica.Node}
 	for _, n := range a.w.Nodes {
 		if n != replica.Node {
 			instance.Allowed.Ban(n, cause)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -43,7 +44,7 @@ func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sche
 		case instance.Is(sched.Decided):
 		case s.placed >= limit:
 			// It stays undecided, so it neither attracts nor repels dependents.
-			cause := sched.Cause{Kind: sched.CloneMax, Resource: collective, Value: strconv.Itoa(int(limit))}
+			cause := sched.Cause{Kind: model.CauseCloneMax, Resource: collective, Value: strconv.Itoa(int(limit))}
 			instance.BanFrom(cause, a.w.Nodes...)
 			for leaf := range instance.Leaves() {
 				leaf.Trace.Note(sched.AboutPlacement, cause)
@@ -119,15 +120,15 @@ func (s *spread) closed(instance *sched.Resource, n *sched.Node) (cause sched.Ca
 	limit := s.collective.Limits.NodeMax
 	switch {
 	case instance.Is(sched.Removed):
-		cause.Kind, limit = sched.CloneMax, s.collective.Limits.Max
+		cause.Kind, limit = model.CauseCloneMax, s.collective.Limits.Max
 	case !n.Available():
-		cause.Kind = sched.NodeUnavailable
+		cause.Kind = model.CauseNodeUnavailable
 		return cause, true
 	case s.collective.Allowed.Score(n) < 0:
-		cause.Kind = sched.CollectiveBan
+		cause.Kind = model.CauseCollectiveBan
 		return cause, true
 	case s.counts[n.ID] >= limit:
-		cause.Kind = sched.CloneNodeMax
+		cause.Kind = model.CauseCloneNodeMax
 	default:
 		return cause, false
 	}

@@ -25,25 +25,25 @@ func (k ranking) score(n *sched.Node) model.Score {
 }
 
 // judge compares two nodes, and tells which test decided.
-func (k ranking) judge(a, b *sched.Node) (int, sched.CauseKind) {
+func (k ranking) judge(a, b *sched.Node) (int, model.CauseKind) {
 	if c := cmp.Compare(k.score(b), k.score(a)); c != 0 {
-		return c, sched.HighestScore
+		return c, model.CauseHighestScore
 	}
 	if k.w.Strategy == model.BalancedStrategy {
 		if c := k.ledger.Compare(a, b); c != 0 {
-			return c, sched.MostCapacity
+			return c, model.CauseMostCapacity
 		}
 	}
 	switch {
 	case k.w.Strategy == model.MinimalStrategy:
 	case a.Load != b.Load:
-		return cmp.Compare(a.Load, b.Load), sched.FewestResources
+		return cmp.Compare(a.Load, b.Load), model.CauseFewestResources
 	case a == k.current:
-		return -1, sched.PreferredNode
+		return -1, model.CausePreferredNode
 	case b == k.current:
-		return 1, sched.PreferredNode
+		return 1, model.CausePreferredNode
 	}
-	return strings.Compare(a.Name, b.Name), sched.FirstByName
+	return strings.Compare(a.Name, b.Name), model.CauseFirstByName
 }
 
 func (k ranking) compare(a, b *sched.Node) int {
@@ -76,19 +76,19 @@ func (a *Allocator) RankedNodes(r *sched.Resource) []*sched.Node {
 
 // choose returns the node for a primitive, or nil, and why.
 func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, sched.Cause) {
-	table, nowhere := &r.Allowed, sched.Cause{Kind: sched.NoUsableNode, Resource: r}
+	table, nowhere := &r.Allowed, sched.Cause{Kind: model.CauseNoUsableNode, Resource: r}
 	k := ranking{a, table, r.CurrentNode()}
 	a.scratch = k.entries(a.scratch[:0])
 	if len(a.scratch) == 0 {
 		return nil, nowhere
 	}
 	best := mergesort.First(a.scratch, k.compare)
-	score, cause := table.Score(best), sched.Cause{Kind: sched.PreferredNode}
+	score, cause := table.Score(best), sched.Cause{Kind: model.CausePreferredNode}
 	inUniqueClone := r.Parent != nil && r.Parent.Kind == sched.Clone && r.Parent.Is(sched.Unique)
 	switch current := k.current; {
 	case prefer != nil && table.Usable(prefer) && table.Score(prefer) >= score:
 		if cause.Node = prefer; prefer != current && prefer != r.MigrationTarget {
-			cause.Kind = sched.MostCapacity
+			cause.Kind = model.CauseMostCapacity
 		}
 	case score < 0 || !best.Available() && !best.Guest():
 		// A guest is accepted even so; its launcher may be about to start.
@@ -97,7 +97,7 @@ func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, 
 		current.Available() && current.Score >= 0 && table.Score(current) == score:
 		cause.Node = current
 	default:
-		cause.Node, cause.Kind = best, sched.NoCause
+		cause.Node, cause.Kind = best, model.NoCause
 	}
 	if r.Trace != nil {
 		cause.Kind = k.decisiveTest(cause)
@@ -106,15 +106,15 @@ func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, 
 }
 
 // decisiveTest returns the last test that the chosen node needed to beat another.
-func (k ranking) decisiveTest(choice sched.Cause) sched.CauseKind {
-	precedence := []sched.CauseKind{sched.HighestScore, sched.MostCapacity, sched.FewestResources, sched.PreferredNode, sched.FirstByName}
+func (k ranking) decisiveTest(choice sched.Cause) model.CauseKind {
+	precedence := []model.CauseKind{model.CauseHighestScore, model.CauseMostCapacity, model.CauseFewestResources, model.CausePreferredNode, model.CauseFirstByName}
 	last := 0
 	for _, rival := range k.scratch {
 		if _, test := k.judge(choice.Node, rival); rival != choice.Node {
 			last = max(last, slices.Index(precedence, test))
 		}
 	}
-	if last > 0 && choice.Kind != sched.NoCause {
+	if last > 0 && choice.Kind != model.NoCause {
 		return choice.Kind
 	}
 	return precedence[last]

@@ -39,7 +39,7 @@ func (a *Allocator) assignPrimitive(r *sched.Resource, req request) *sched.Node 
 	}
 
 	if r.NextRole == sched.Stopped {
-		r.BanFrom(sched.Cause{Kind: sched.StoppedRole, Resource: r}, w.Nodes...)
+		r.BanFrom(sched.Cause{Kind: model.CauseStoppedRole, Resource: r}, w.Nodes...)
 	} else if w.Policy == config.QuorumFreeze && r.NextRole > r.Role {
 		r.SetNextRole(r.Role, w.NoQuorum())
 	}
@@ -73,11 +73,11 @@ func (a *Allocator) follow(r *sched.Resource, c *colocation.Colocation) {
 func (a *Allocator) decide(r *sched.Resource, req request) {
 	w := a.w
 	if w.Fencing && !w.HasFenceDevice {
-		r.Unmanage(0, sched.Cause{Kind: sched.NoFenceDevice})
+		r.Unmanage(0, sched.Cause{Kind: model.CauseNoFenceDevice})
 	}
 	switch {
 	case !r.Is(sched.Managed):
-		cause, n := sched.Cause{Kind: sched.LeftAlone, Resource: r}, r.CurrentNode()
+		cause, n := sched.Cause{Kind: model.CauseLeftAlone, Resource: r}, r.CurrentNode()
 		r.SetNextRole(r.Role, cause)
 		if a.record(r, n, req, cause); n != nil {
 			r.AssignedScore = n.Score
@@ -101,7 +101,7 @@ func (a *Allocator) connect(connection *sched.Resource) {
 	switch {
 	case n == nil:
 	case connection.Assigned == nil || connection.NextRole == sched.Stopped:
-		n.Mark(sched.ShuttingDown, sched.Cause{Kind: sched.ConnectionState, Resource: connection, Value: "stopping"})
+		n.Mark(sched.ShuttingDown, sched.Cause{Kind: model.CauseConnectionState, Resource: connection, Value: "stopping"})
 	case n.Is(sched.Seen) || !n.Is(sched.Remote):
 		n.Flags |= sched.Online
 	default:
@@ -116,7 +116,7 @@ func (a *Allocator) record(r *sched.Resource, n *sched.Node, req request, cause 
 	r.Trace.Note(sched.AboutPlacement, cause)
 	if n == nil {
 		if !req.tentative {
-			notAssigned := sched.Cause{Kind: sched.NotAssigned, Resource: r}
+			notAssigned := sched.Cause{Kind: model.CauseNotAssigned, Resource: r}
 			r.SetNextRole(sched.Stopped, notAssigned)
 			a.w.Graph.Withdraw(r, notAssigned)
 		}

@@ -16,7 +16,7 @@ func recordHealth(w *state.World) {
 		return
 	}
 	for _, n := range w.Nodes {
-		health, cause := w.HealthBase, sched.Cause{Kind: sched.NodeHealth, Node: n}
+		health, cause := w.HealthBase, sched.Cause{Kind: model.CauseNodeHealth, Node: n}
 		worst := model.Infinity
 		for _, attr := range n.Attributes {
 			if score, ok := w.Colors.Score(attr.Value); ok && strings.HasPrefix(attr.Name, "#health") {
@@ -50,7 +50,7 @@ func applyShutdownLocks(w *state.World) {
 		facts := w.Facts(r)
 		switch {
 		case facts.LockNode != nil && len(r.Active) > 0:
-			w.Require(r, ordering.ClearHistory.Key(), facts.LockNode, sched.Cause{Kind: sched.ShutdownLock, Node: facts.LockNode})
+			w.Require(r, ordering.ClearHistory.Key(), facts.LockNode, sched.Cause{Kind: model.CauseShutdownLock, Node: facts.LockNode})
 			facts.LockNode, facts.LockTime = nil, 0
 		case facts.LockNode == nil && len(r.Active) == 1 && r.Active[0].Flags&(sched.ShuttingDown|sched.Unclean) == sched.ShuttingDown:
 			facts.LockNode = r.Active[0]
@@ -63,7 +63,7 @@ func applyShutdownLocks(w *state.World) {
 		}
 		for _, n := range w.Nodes {
 			if n != facts.LockNode {
-				r.BanFrom(sched.Cause{Kind: sched.ShutdownLock, Node: facts.LockNode}, n)
+				r.BanFrom(sched.Cause{Kind: model.CauseShutdownLock, Node: facts.LockNode}, n)
 			}
 		}
 		if w.ShutdownLockLimit > 0 {
@@ -76,7 +76,7 @@ func applyStickiness(w *state.World) {
 	for _, r := range w.All {
 		if r.Kind == sched.Primitive && r.Is(sched.Managed) && r.Stickiness > 0 && len(r.Active) == 1 &&
 			(w.Symmetric || r.Allowed.Has(r.Active[0])) {
-			r.Bump(r.Active[0], r.Stickiness, sched.Cause{Kind: sched.Stickiness, Resource: r})
+			r.Bump(r.Active[0], r.Stickiness, sched.Cause{Kind: model.CauseStickiness, Resource: r})
 		}
 	}
 }
@@ -101,7 +101,7 @@ func banIfOverThreshold(w *state.World, top *sched.Resource, n *sched.Node) {
 		if count == 0 || w.Graph.On(r, ordering.ClearFailures.Key(), n) != nil {
 			continue
 		}
-		cause := sched.Cause{Kind: sched.MigrationThreshold, Value: count.String(), Resource: r, Node: n}
+		cause := sched.Cause{Kind: model.CauseMigrationThreshold, Value: count.String(), Resource: r, Node: n}
 		if !r.Is(sched.Unique) {
 			r = r.Outermost()
 		}
@@ -117,6 +117,6 @@ func banUnlessExclusive(r *sched.Resource, n *sched.Node) {
 		banUnlessExclusive(child, n)
 	}
 	if r.Allowed.Discovery(n) != sched.Exclusive {
-		r.Allowed.Ban(n, sched.Cause{Kind: sched.ExclusiveLocation, Resource: r})
+		r.Allowed.Ban(n, sched.Cause{Kind: model.CauseExclusiveLocation, Resource: r})
 	}
 }

@@ -60,7 +60,7 @@ func (c constraint) locateMatching(l *model.Location) {
 
 // locate records a location for one resource.
 func (c constraint) locate(r *sched.Resource, l *model.Location, roleText model.Role, score model.Score, submatches []string) {
-	location := &sched.Location{Cause: sched.Cause{Kind: sched.LocationConstraint, Name: *c.id, Resource: r}, Resource: r}
+	location := &sched.Location{Cause: sched.Cause{Kind: model.CauseLocationConstraint, Name: *c.id, Resource: r}, Resource: r}
 	switch {
 	case l.Node != "":
 		n := c.NodeNamed(l.Node)

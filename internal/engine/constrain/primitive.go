@@ -109,7 +109,7 @@ func (w implicit) loadStopped(n *sched.Node) *ordering.Action {
 	facts := w.NodeFacts(n)
 	if facts.LoadStopped == nil {
 		facts.LoadStopped, _ = w.Graph.Labelled("load_stopped_"+n.Name, ordering.Marker, n)
-		w.Graph.Require(facts.LoadStopped, sched.Cause{Kind: sched.LoadStopped, Node: n})
+		w.Graph.Require(facts.LoadStopped, sched.Cause{Kind: model.CauseLoadStopped, Node: n})
 	}
 	return facts.LoadStopped
 }
@@ -128,7 +128,7 @@ func (w implicit) launched(r *sched.Resource) {
 		inside := w.NodeNamed(connection.Name)
 		for _, n := range w.Nodes {
 			if n != inside {
-				r.Allowed.Ban(n, sched.Cause{Kind: sched.InsideLauncher, Resource: launcher, Node: inside})
+				r.Allowed.Ban(n, sched.Cause{Kind: model.CauseInsideLauncher, Resource: launcher, Node: inside})
 			}
 		}
 		return
@@ -153,7 +153,7 @@ func connectionOf(r *sched.Resource) *sched.Resource {
 func (w implicit) banFromRemotes(r *sched.Resource) {
 	for _, n := range w.Nodes {
 		if n.Connection != nil {
-			r.Allowed.Ban(n, sched.Cause{Kind: sched.RemoteNode, Resource: r})
+			r.Allowed.Ban(n, sched.Cause{Kind: model.CauseRemoteNode, Resource: r})
 		}
 	}
 }

@@ -64,9 +64,9 @@ func (c constraint) needTicket(top *sched.Resource, role sched.Role, t *model.Ti
 	if ticket.Granted && !ticket.Standby {
 		return
 	}
-	cause := sched.Cause{Kind: sched.TicketMissing, Name: *c.id, Value: t.Ticket, Resource: top}
+	cause := sched.Cause{Kind: model.CauseTicketMissing, Name: *c.id, Value: t.Ticket, Resource: top}
 	if ticket.Granted {
-		cause.Kind = sched.TicketStandby
+		cause.Kind = model.CauseTicketStandby
 	}
 	if role == sched.Promoted {
 		facts := c.Facts(top)

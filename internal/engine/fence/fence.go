@@ -44,7 +44,7 @@ func Nodes(w *state.World) {
 				shutdowns = append(shutdowns, a)
 			}
 		case n.Is(sched.Unclean):
-			n.Mark(0, sched.Cause{Kind: sched.Unfenceable, Node: n})
+			n.Mark(0, sched.Cause{Kind: model.CauseUnfenceable, Node: n})
 			w.Warn(model.Unsafe, n.Name, "this node is unclean and cannot be fenced")
 		}
 		if a != nil && n.Is(sched.DC) {
@@ -132,7 +132,7 @@ func (f fencer) implyStops(r *sched.Resource, fencing *ordering.Action) {
 }
 
 func (f fencer) shutdown(n *sched.Node) *ordering.Action {
-	cause := sched.Cause{Kind: sched.NodeShutdown, Node: n}
+	cause := sched.Cause{Kind: model.CauseNodeShutdown, Node: n}
 	shutdown, _ := f.Graph.Labelled("do_shutdown-"+n.Name, ordering.Shutdown, n)
 	f.Graph.Require(shutdown, cause)
 	f.Extra(shutdown).Meta.Set("op_no_wait", "true")

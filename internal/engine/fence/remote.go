@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -99,7 +100,7 @@ func (a remoteAction) beforeDisconnecting(also ordering.Relation) {
 }
 
 func (a remoteAction) fenceNode(reason string) {
-	a.MarkForFencing(a.Node, reason, sched.Cause{Kind: sched.ConnectionState, Resource: a.connection, Value: "failed"})
+	a.MarkForFencing(a.Node, reason, sched.Cause{Kind: model.CauseConnectionState, Resource: a.connection, Value: "failed"})
 }
 
 func (a remoteAction) orderOnRemote(task ordering.Task) {

@@ -93,7 +93,7 @@ func Clone(w *state.World, clone *sched.Resource, listed bool) {
 		}
 		if acts {
 			for _, a := range [...]*ordering.Action{round.pre.begin, round.pre.end, round.post.begin, round.post.end} {
-				w.Graph.Require(a, sched.Cause{Kind: sched.Notification, Resource: clone})
+				w.Graph.Require(a, sched.Cause{Kind: model.CauseNotification, Resource: clone})
 			}
 		}
 		(&sender{w, round, lists}).send(clone, acts || task == ordering.Stop)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -81,7 +82,7 @@ func (s *sender) notify(r *sched.Resource, n *sched.Node, p phase) *ordering.Act
 		return nil
 	}
 	key := ordering.Key{Task: s.task, Notice: p.begin.Key.Notice}
-	a := s.Request(r, key, n, p.begin.Required(), sched.Cause{Kind: sched.Notification, Resource: p.begin.Resource})
+	a := s.Request(r, key, n, p.begin.Required(), sched.Cause{Kind: model.CauseNotification, Resource: p.begin.Resource})
 	// After fencing, one action can serve several rounds. The first names it.
 	extra := s.Extra(a)
 	if extra.Anchor == nil {

@@ -8,6 +8,7 @@ package plan
 import (
 	"github.com/pacesim/pacesim/internal/engine/notify"
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -94,7 +95,7 @@ func (w planner) instances(r *sched.Resource) {
 		}
 	}
 	if _, running := w.urgentSpan(r, ordering.Start, starting); !active && starting == nil {
-		w.Graph.Block(running, sched.Cause{Kind: sched.NotScheduled, Resource: r})
+		w.Graph.Block(running, sched.Cause{Kind: model.CauseNotScheduled, Resource: r})
 	}
 	if stop, _ := w.urgentSpan(r, ordering.Stop, stopping); !restarting {
 		stop.Flags |= ordering.Migratable

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -42,12 +43,12 @@ func (w planner) primitive(r *sched.Resource) {
 func (p *primitive) decide() {
 	r := p.r
 	for _, source := range p.Facts(r).Dangling {
-		stop := p.Require(r, ordering.Stop.Key(), source, sched.Cause{Kind: sched.BrokenMigration, Node: source})
+		stop := p.Require(r, ordering.Stop.Key(), source, sched.Cause{Kind: model.CauseBrokenMigration, Node: source})
 		stop.Flags |= ordering.MigrationAbort
 	}
 	moving := p.current != nil && r.Assigned != nil && p.current != r.Assigned && r.NextRole >= sched.Started
 	if moving {
-		p.mustStop = sched.Cause{Kind: sched.Moving, Resource: r, Node: r.Assigned}
+		p.mustStop = sched.Cause{Kind: model.CauseMoving, Resource: r, Node: r.Assigned}
 		p.migrates = r.Is(sched.Migratable) && r.Is(sched.Managed) && !r.Is(sched.Failed|sched.StartPending) &&
 			!p.current.Is(sched.Unclean) && !r.Assigned.Is(sched.Unclean)
 	}
@@ -59,16 +60,16 @@ func (p *primitive) decide() {
 	switch {
 	case moving:
 	case r.Is(sched.Failed) && r.Is(sched.StopIfFailed):
-		p.mustStop = sched.Cause{Kind: sched.Recovery, Resource: r}
+		p.mustStop = sched.Cause{Kind: model.CauseRecovery, Resource: r}
 	case r.Is(sched.Failed):
 		if r.NextRole == sched.Promoted {
-			p.mustRepromote = sched.Cause{Kind: sched.Recovery, Resource: r}
+			p.mustRepromote = sched.Cause{Kind: model.CauseRecovery, Resource: r}
 		}
 	case r.Is(sched.Blocked):
-		p.mustStop = sched.Cause{Kind: sched.StuckResource, Resource: r}
+		p.mustStop = sched.Cause{Kind: model.CauseStuckResource, Resource: r}
 	case r.Role > sched.Started && p.current != nil && r.Assigned != nil:
 		if start := p.Want(r, ordering.Start.Key(), r.Assigned); start.Required() {
-			if p.mustStop = (sched.Cause{Kind: sched.DefinitionChanged, Resource: r}); start.Trace != nil {
+			if p.mustStop = (sched.Cause{Kind: model.CauseDefinitionChanged, Resource: r}); start.Trace != nil {
 				p.mustStop = start.Trace.Required.Cause
 			}
 		}
@@ -84,7 +85,7 @@ func (p *primitive) countCopies() {
 	case r.MigrationSource == nil:
 		multiple = r.ActiveCount() > 1
 	case !p.migrates || len(r.Active) != 2 || p.current != r.MigrationSource || r.Assigned != r.MigrationTarget:
-		p.mustStop, p.migrates = sched.Cause{Kind: sched.BrokenMigration, Node: r.MigrationSource}, false
+		p.mustStop, p.migrates = sched.Cause{Kind: model.CauseBrokenMigration, Node: r.MigrationSource}, false
 		r.MigrationSource, r.MigrationTarget = nil, nil
 	}
 	if !multiple {
@@ -96,7 +97,7 @@ func (p *primitive) countCopies() {
 		r.Flags |= sched.StopUnexpected
 	}
 	if policy == config.StopUnexpected || policy == config.StopStart {
-		p.mustStop = sched.Cause{Kind: sched.MultiplyActive, Resource: r, Value: string(policy)}
+		p.mustStop = sched.Cause{Kind: model.CauseMultiplyActive, Resource: r, Value: string(policy)}
 	}
 }
 
@@ -120,7 +121,7 @@ func (p *primitive) restart() {
 		p.start(p.mustStop)
 	}
 	if r.Role == sched.Promoted && returns() {
-		if p.mustStop.Kind != sched.NoCause {
+		if p.mustStop.Kind != model.NoCause {
 			p.promote(p.mustStop)
 		} else {
 			p.promote(p.mustRepromote)
@@ -135,7 +136,7 @@ func (p *primitive) changeRole() {
 	if role == next {
 		return
 	}
-	cause := sched.Cause{Kind: sched.RoleChange, Resource: p.r}
+	cause := sched.Cause{Kind: model.CauseRoleChange, Resource: p.r}
 	if role == sched.Promoted {
 		p.demote(cause)
 	}
@@ -152,7 +153,7 @@ func (p *primitive) changeRole() {
 }
 
 func (p *primitive) request(task ordering.Task, n *sched.Node, cause sched.Cause) *ordering.Action {
-	return p.Request(p.r, task.Key(), n, cause.Kind != sched.NoCause, cause)
+	return p.Request(p.r, task.Key(), n, cause.Kind != model.NoCause, cause)
 }
 
 func (p *primitive) stop(cause sched.Cause, unexpected bool) {
@@ -169,7 +170,7 @@ func (p *primitive) stop(cause sched.Cause, unexpected bool) {
 			stop.Reason = ordering.Reason{Text: "being multiply active"}
 		}
 		if !r.Is(sched.Managed) {
-			p.Graph.Block(stop, sched.Cause{Kind: sched.StuckResource, Resource: r})
+			p.Graph.Block(stop, sched.Cause{Kind: model.CauseStuckResource, Resource: r})
 		}
 		if r.Is(sched.NeedsUnfencing) {
 			p.Graph.Link(stop, p.UnfencingOf(n), ordering.ThenImpliesFirst)
@@ -184,7 +185,7 @@ func (p *primitive) start(cause sched.Cause) {
 	}
 	start := p.Want(p.r, ordering.Start.Key(), n)
 	p.AwaitUnfencing(start, ordering.FirstImpliesThen)
-	if cause.Kind != sched.NoCause && start.Is(ordering.Runnable) {
+	if cause.Kind != model.NoCause && start.Is(ordering.Runnable) {
 		p.Graph.Require(start, cause)
 	}
 	if n == p.expected {

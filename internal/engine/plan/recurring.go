@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -30,7 +31,7 @@ func (p *primitive) recurring() {
 	}
 }
 
-func recurringCause() sched.Cause { return sched.Cause{Kind: sched.Recurring} }
+func recurringCause() sched.Cause { return sched.Cause{Kind: model.CauseRecurring} }
 
 func (p *primitive) whileActive(key ordering.Key, role sched.Role, start *ordering.Action) {
 	r, n := p.r, p.r.Assigned
@@ -47,7 +48,7 @@ func (p *primitive) whileActive(key ordering.Key, role sched.Role, start *orderi
 	if !start.Is(ordering.Runnable) {
 		p.Graph.BlockFor(a, start)
 	} else if !n.Clean() {
-		p.Graph.Block(a, sched.Cause{Kind: sched.NodeUnavailable, Node: n})
+		p.Graph.Block(a, sched.Cause{Kind: model.CauseNodeUnavailable, Node: n})
 	}
 	if r.NextRole == sched.Promoted {
 		a.Flags |= ordering.ExpectsPromoted
@@ -120,6 +121,6 @@ func (p *primitive) watchStopped(a *ordering.Action) {
 		}
 	}
 	if !n.Clean() {
-		p.Graph.Block(a, sched.Cause{Kind: sched.NodeUnavailable, Node: n})
+		p.Graph.Block(a, sched.Cause{Kind: model.CauseNodeUnavailable, Node: n})
 	}
 }

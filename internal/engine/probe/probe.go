@@ -8,6 +8,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/fence"
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -29,7 +30,7 @@ func Schedule(w *state.World) {
 	p := prober{World: w, sorted: make([]bool, len(w.All)), peersOrdered: make([]bool, len(w.All))}
 	for _, n := range w.Nodes {
 		if !n.Is(sched.Online) && n.Is(sched.Remote) && n.Connection != nil && !n.Guest() && fence.ConnectionFailed(n) {
-			w.MarkForFencing(n, "the connection is unrecoverable", sched.Cause{Kind: sched.ConnectionState, Resource: n.Connection, Value: "failed"})
+			w.MarkForFencing(n, "the connection is unrecoverable", sched.Cause{Kind: model.CauseConnectionState, Resource: n.Connection, Value: "failed"})
 		}
 		if !n.Clean() || n.Is(sched.NoProbes) {
 			continue
@@ -79,7 +80,7 @@ func (p *prober) primitive(r *sched.Resource) *ordering.Action {
 
 	// No earlier phase asks for a probe, so there is none to find.
 	probe := p.Graph.Add(r, ordering.Monitor.Key(), n)
-	p.Graph.Require(probe, sched.Cause{Kind: sched.Probe, Node: n})
+	p.Graph.Require(probe, sched.Cause{Kind: model.CauseProbe, Node: n})
 	p.UpdateRunnable(probe)
 	p.AwaitUnfencing(probe, ordering.Ordered)
 	if !r.ActiveOn(n) {

@@ -15,7 +15,7 @@ import (
 const definitionChange = "resource definition change"
 
 func (c check) changed(entry *model.HistoryEntry) sched.Cause {
-	return sched.Cause{Kind: sched.DefinitionChanged, Name: history.Key(entry), Resource: c.r, Node: c.n}
+	return sched.Cause{Kind: model.CauseDefinitionChanged, Name: history.Key(entry), Resource: c.r, Node: c.n}
 }
 
 // entry acts on one entry. A change also forgives the resource's failures.
@@ -77,7 +77,7 @@ func (c check) reload(cause sched.Cause) {
 }
 
 func (c check) cancel(entry *model.HistoryEntry) {
-	cancellation := c.Cancel(c.r, c.KeyOf(entry), c.n, sched.Cause{Kind: sched.Recurring})
+	cancellation := c.Cancel(c.r, c.KeyOf(entry), c.n, sched.Cause{Kind: model.CauseRecurring})
 	c.Extra(cancellation).Meta.Set("call-id", strconv.Itoa(int(entry.CallID)))
 	c.Graph.Record(ordering.Each(c.r, ordering.Stop), ordering.This(cancellation), ordering.Ordered)
 }

@@ -80,13 +80,13 @@ func (c check) agent(record *model.ResourceHistory) bool {
 	r := c.r
 	if r.Is(sched.Removed) {
 		if !r.Outermost().AnonymousClone() {
-			c.cleanUp(sched.Cause{Kind: sched.NotConfigured, Resource: r})
+			c.cleanUp(sched.Cause{Kind: model.CauseNotConfigured, Resource: r})
 		}
 		return false
 	}
 	active := r.ActiveOn(c.n)
 	if record.Agent != c.Def(r).Agent {
-		cause := sched.Cause{Kind: sched.DefinitionChanged, Value: record.Agent.String(), Resource: r, Node: c.n}
+		cause := sched.Cause{Kind: model.CauseDefinitionChanged, Value: record.Agent.String(), Resource: r, Node: c.n}
 		c.unfence("Device definition changed")
 		if active {
 			c.Require(r, ordering.Stop.Key(), c.n, cause)
@@ -140,7 +140,7 @@ func Orphans(w *state.World) {
 		}
 		for _, n := range w.Nodes {
 			if n.Is(sched.Online) && w.FailCount(r, n, nil).Effective != 0 {
-				clearing := w.ClearFailures(r, n, sched.Cause{Kind: sched.NotConfigured, Resource: r})
+				clearing := w.ClearFailures(r, n, sched.Cause{Kind: model.CauseNotConfigured, Resource: r})
 				w.Graph.Record(ordering.This(clearing), ordering.Each(r, ordering.Stop), ordering.Ordered)
 			}
 		}

@@ -93,22 +93,22 @@ func (w *World) Request(r *sched.Resource, key ordering.Key, n *sched.Node, requ
 // UpdateRunnable works out whether a resource's action can run, as things stand.
 func (w *World) UpdateRunnable(a *ordering.Action) {
 	r, n := a.Resource, a.Node
-	unavailable := sched.Cause{Kind: sched.NodeUnavailable, Node: n}
+	unavailable := sched.Cause{Kind: model.CauseNodeUnavailable, Node: n}
 	switch {
 	case a.Is(ordering.Pseudo):
 	case n == nil:
-		w.Graph.Block(a, sched.Cause{Kind: sched.NotAssigned, Resource: r})
+		w.Graph.Block(a, sched.Cause{Kind: model.CauseNotAssigned, Resource: r})
 	case !n.Is(sched.Online) && !a.Is(ordering.OnDC) && (!n.Guest() || n.Is(sched.NeedsReset)):
 		w.Graph.Block(a, unavailable)
 		if a.Task == ordering.Stop && r.Is(sched.Managed) && !n.Is(sched.Unclean) {
-			w.MarkForFencing(n, "stop is unrunnable", sched.Cause{Kind: sched.ActiveOnLostNode, Resource: r, Node: n})
+			w.MarkForFencing(n, "stop is unrunnable", sched.Cause{Kind: model.CauseActiveOnLostNode, Resource: r, Node: n})
 		}
 	case n.Is(sched.Pending) && !a.Is(ordering.OnDC):
 		w.Graph.Block(a, unavailable)
 	case !a.Is(ordering.NeedsQuorum | ordering.NeedsFencing):
 		a.Reason = ordering.Reason{}
 		if n.Guest() && !w.CanFence(n) {
-			w.Graph.Block(a, sched.Cause{Kind: sched.Unfenceable, Node: n})
+			w.Graph.Block(a, sched.Cause{Kind: model.CauseUnfenceable, Node: n})
 		} else {
 			a.Flags |= ordering.Runnable
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -46,7 +47,7 @@ func (w *World) MarkForFencing(n *sched.Node, reason string, cause sched.Cause) 
 	case launcher != nil:
 		if launcher.Is(sched.Managed) && !launcher.Is(sched.Failed) {
 			n.Mark(sched.NeedsReset, cause)
-			launcher.Fail(sched.Cause{Kind: sched.GuestFenced, Node: n})
+			launcher.Fail(sched.Cause{Kind: model.CauseGuestFenced, Node: n})
 		}
 		return
 	case connection != nil && connection.Is(sched.Removed) && w.Def(connection).Meta.Has("container"):
@@ -79,7 +80,7 @@ func (w *World) Fence(n *sched.Node, action config.FenceAction, required bool, r
 		w.Extra(a).Meta.Set("priority-fencing-delay", strconv.FormatInt(w.fencingDelay(n), 10))
 	}
 	if required && w.CanFence(n) {
-		w.Graph.Require(a, sched.Cause{Kind: sched.Fencing, Node: n, Value: reason})
+		w.Graph.Require(a, sched.Cause{Kind: model.CauseFencing, Node: n, Value: reason})
 	}
 	if a.Reason.Text == "" {
 		a.Reason.Text = reason

@@ -177,12 +177,12 @@ func (w *World) Primitives() iter.Seq[*sched.Resource] {
 
 // NoQuorum is the cause of whatever the quorum policy decides.
 func (w *World) NoQuorum() sched.Cause {
-	return sched.Cause{Kind: sched.NoQuorum, Value: string(w.Policy)}
+	return sched.Cause{Kind: model.CauseNoQuorum, Value: string(w.Policy)}
 }
 
 // Option returns the cause for a cluster option's having a value.
 func Option(name, value string) sched.Cause {
-	return sched.Cause{Kind: sched.ClusterOption, Name: name, Value: value}
+	return sched.Cause{Kind: model.CauseClusterOption, Name: name, Value: value}
 }
 
 // StateIndex returns the position of the one state recorded under exactly a

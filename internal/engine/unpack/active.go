@@ -19,12 +19,12 @@ func (u *reader) addActive(r *sched.Resource, n *sched.Node, failed bool) {
 			u.addPriority(r, n)
 		}
 		if n.Is(sched.NodeMaintenance) {
-			r.Unmanage(sched.Maintenance, sched.Cause{Kind: sched.NodeAttribute, Name: "maintenance", Value: "true", Node: n})
+			r.Unmanage(sched.Maintenance, sched.Cause{Kind: model.CauseNodeAttribute, Name: "maintenance", Value: "true", Node: n})
 		}
 	}
 
 	if !r.Is(sched.Managed) {
-		r.Bump(n, model.Infinity, sched.Cause{Kind: sched.UnmanagedHere, Resource: r})
+		r.Bump(n, model.Infinity, sched.Cause{Kind: model.CauseUnmanagedHere, Resource: r})
 		// Pacemaker does not check for duplicates here, and they count later.
 		for p := r.Parent; p != nil && n.Is(sched.Online); p = p.Parent {
 			p.Active = u.nodeLists.Append(p.Active, n, 1)
@@ -55,7 +55,7 @@ func (u *reader) addPriority(r *sched.Resource, n *sched.Node) {
 
 func (u *reader) multiplyActive(r *sched.Resource) {
 	policy := u.Def(r).MultipleActive
-	cause := sched.Cause{Kind: sched.MultiplyActive, Resource: r, Value: string(policy)}
+	cause := sched.Cause{Kind: model.CauseMultiplyActive, Resource: r, Value: string(policy)}
 	switch policy {
 	case config.StopOnly:
 		u.banAll(r, cause)

@@ -183,7 +183,7 @@ func (rec *record) applyPending(res *result) {
 		r.Role = sched.Promoted
 	case model.MigrateTo:
 		if target := rec.NodeNamed(res.MigrateTarget); target != nil && rec.n.Is(sched.Unclean) {
-			rec.Require(r, ordering.Stop.Key(), target, sched.Cause{Kind: sched.BrokenMigration, Node: rec.n})
+			rec.Require(r, ordering.Stop.Key(), target, sched.Cause{Kind: model.CauseBrokenMigration, Node: rec.n})
 		}
 	}
 	if facts := rec.Facts(r); facts.Pending == "" && !res.probe {

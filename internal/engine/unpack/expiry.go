@@ -15,13 +15,13 @@ func (rec *record) expire(res *result) bool {
 		return false
 	}
 	expired, clears := rec.timedOut(res)
-	cause := sched.Cause{Kind: sched.ExpiredFailure, Node: rec.n}
+	cause := sched.Cause{Kind: model.CauseExpiredFailure, Node: rec.n}
 	if !expired && history.IsFailure(res.HistoryEntry) && (res.Operation == model.Start || res.Operation == model.Monitor) {
 		if rec.Def(rec.r).LateAddress {
 			failure := state.Failure{Resource: rec.r, Node: rec.n, Entry: res.HistoryEntry}
 			rec.Deferred = append(rec.Deferred, state.Check{Failure: failure, LastFailure: true})
 		} else if rec.Compare(rec.r, rec.n, res.HistoryEntry) >= state.Changed {
-			clears, cause.Kind = true, sched.DefinitionChanged
+			clears, cause.Kind = true, model.CauseDefinitionChanged
 		}
 	}
 	if clears {

@@ -32,13 +32,13 @@ func (r response) String() string {
 }
 
 func (rec *record) failureCause(entry *model.HistoryEntry) sched.Cause {
-	return sched.Cause{Kind: sched.FailedOperation, Name: history.Key(entry), Value: strconv.Itoa(int(entry.Code)), Resource: rec.r, Node: rec.n}
+	return sched.Cause{Kind: model.CauseFailedOperation, Name: history.Key(entry), Value: strconv.Itoa(int(entry.Code)), Resource: rec.r, Node: rec.n}
 }
 
 func (rec *record) responseCause() sched.Cause { return rec.causeOf(rec.recovery, rec.blame) }
 
 func (rec *record) causeOf(policy response, entry *model.HistoryEntry) sched.Cause {
-	return sched.Cause{Kind: sched.FailureResponse, Name: history.Key(entry), Value: policy.String(), Resource: rec.r, Node: rec.n}
+	return sched.Cause{Kind: model.CauseFailureResponse, Name: history.Key(entry), Value: policy.String(), Resource: rec.r, Node: rec.n}
 }
 
 // responseTo returns what is configured, or implied, for a failed operation.

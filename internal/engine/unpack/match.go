@@ -106,10 +106,10 @@ func (u *reader) addOrphan(record *model.ResourceHistory) *sched.Resource {
 		if n.Flags &^= sched.Unclean; u.StartupFencing {
 			n.Flags |= sched.Unclean
 		}
-		n.Mark(sched.ShuttingDown, sched.Cause{Kind: sched.NotConfigured, Resource: r})
+		n.Mark(sched.ShuttingDown, sched.Cause{Kind: model.CauseNotConfigured, Resource: r})
 	}
 	if u.StopOrphans {
-		r.BanFrom(sched.Cause{Kind: sched.NotConfigured, Resource: r}, u.Nodes...)
+		r.BanFrom(sched.Cause{Kind: model.CauseNotConfigured, Resource: r}, u.Nodes...)
 	} else {
 		r.Unmanage(0, state.Option("stop-orphan-resources", "false"))
 	}

@@ -124,7 +124,7 @@ func (rec *record) migratedTo(e *model.HistoryEntry) {
 			r.MigrationSource, r.MigrationTarget = origin, destination
 		}
 	case arrivalFailed || !sourceMoved:
-		r.Fail(sched.Cause{Kind: sched.BrokenMigration, Node: rec.n})
+		r.Fail(sched.Cause{Kind: model.CauseBrokenMigration, Node: rec.n})
 		r.Flags &^= sched.Migratable
 	}
 }

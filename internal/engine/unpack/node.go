@@ -29,7 +29,7 @@ func (u *reader) readState(n *sched.Node, s *model.NodeState) {
 	}
 	online, fault := judge(n, s, u.memberSince(s.Member), controllerUp(s.Controller))
 	if fault != "" {
-		u.MarkForFencing(n, fault, sched.Cause{Kind: sched.NodeState, Node: n, Value: fault})
+		u.MarkForFencing(n, fault, sched.Cause{Kind: model.CauseNodeState, Node: n, Value: fault})
 	}
 	if online {
 		n.Flags |= sched.Online
@@ -46,7 +46,7 @@ func (u *reader) readAttributes(n *sched.Node, s *model.NodeState) {
 	u.LoadTransient(n, s)
 	u.IndexFailures(n)
 	for _, attr := range n.Attributes {
-		cause := sched.Cause{Kind: sched.NodeAttribute, Name: attr.Name, Value: attr.Value, Node: n}
+		cause := sched.Cause{Kind: model.CauseNodeAttribute, Name: attr.Name, Value: attr.Value, Node: n}
 		switch {
 		case attr.Name == "standby" && value.IsTrue(attr.Value):
 			n.Mark(sched.Standby, cause)
@@ -95,7 +95,7 @@ func (u *reader) judgeWithFencing(n *sched.Node, s *model.NodeState, member int6
 		at, _ := value.Int(n.Attributes.Get("terminate"))
 		terminate = at > 0
 	}
-	joining := sched.Cause{Kind: sched.NodeState, Node: n, Value: "peer is still joining the cluster"}
+	joining := sched.Cause{Kind: model.CauseNodeState, Node: n, Value: "peer is still joining the cluster"}
 	switch {
 	case n.Is(sched.ShuttingDown):
 		return controller, ""
@@ -155,7 +155,7 @@ func (u *reader) readRemoteAttributes(n *sched.Node, s *model.NodeState) {
 }
 
 func connectionState(r *sched.Resource, words string) sched.Cause {
-	return sched.Cause{Kind: sched.ConnectionState, Resource: r, Value: words}
+	return sched.Cause{Kind: model.CauseConnectionState, Resource: r, Value: words}
 }
 
 // judgeRemote works out from its connection whether a remote node is online.
@@ -179,7 +179,7 @@ func judgeRemote(n *sched.Node) {
 	case connection.Role == sched.Stopped || launcher != nil && launcher.Role == sched.Stopped:
 		n.Flags &^= sched.NeedsReset
 	case launcher != nil && len(connection.Active) == 1 && connection.Active[0].Flags&(sched.Online|sched.Unclean) == sched.Unclean:
-		n.Mark(sched.NeedsReset, sched.Cause{Kind: sched.ActiveOnLostNode, Resource: connection, Node: connection.Active[0]})
+		n.Mark(sched.NeedsReset, sched.Cause{Kind: model.CauseActiveOnLostNode, Resource: connection, Node: connection.Active[0]})
 	default:
 		return
 	}

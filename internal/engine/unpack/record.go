@@ -61,7 +61,7 @@ func (rec *record) read(h *model.ResourceHistory, idle bool) {
 	rec.conclude()
 
 	if target := rec.Def(r).TargetRole; target != sched.Unknown && (r.NextRole == sched.Unknown || r.NextRole > target) {
-		r.SetNextRole(target, sched.Cause{Kind: sched.TargetRole, Resource: r})
+		r.SetNextRole(target, sched.Cause{Kind: model.CauseTargetRole, Resource: r})
 	}
 	r.Role = max(r.Role, elsewhere)
 }
@@ -79,7 +79,7 @@ func (rec *record) readEntries(h *model.ResourceHistory) {
 
 func (rec *record) readLock(since int64) {
 	if limit := value.Seconds(rec.ShutdownLockLimit); limit > 0 && rec.Now.Unix() > since+limit {
-		rec.Require(rec.r, ordering.ClearHistory.Key(), rec.n, sched.Cause{Kind: sched.ShutdownLock, Node: rec.n})
+		rec.Require(rec.r, ordering.ClearHistory.Key(), rec.n, sched.Cause{Kind: model.CauseShutdownLock, Node: rec.n})
 		return
 	}
 	facts := rec.Facts(rec.r)
@@ -157,7 +157,7 @@ func (rec *record) conclude() {
 
 func (rec *record) foundOnLostNode() {
 	r, n := rec.r, rec.n
-	cause := sched.Cause{Kind: sched.ActiveOnLostNode, Resource: r, Node: n}
+	cause := sched.Cause{Kind: model.CauseActiveOnLostNode, Resource: r, Node: n}
 	switch {
 	case n.Guest():
 		r.Fail(cause)

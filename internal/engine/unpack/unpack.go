@@ -47,7 +47,7 @@ func Status(w *state.World) {
 
 	for _, container := range slices.Backward(u.failedContainers) {
 		if n := container.CurrentNode(); n != nil {
-			w.Require(container, ordering.Stop.Key(), n, sched.Cause{Kind: sched.GuestFenced, Resource: container})
+			w.Require(container, ordering.Stop.Key(), n, sched.Cause{Kind: model.CauseGuestFenced, Resource: container})
 		}
 	}
 	for _, n := range w.Nodes {
@@ -55,7 +55,7 @@ func Status(w *state.World) {
 			continue
 		}
 		if n.Is(sched.ShuttingDown) && n.Connection != nil {
-			n.Connection.SetNextRole(sched.Stopped, sched.Cause{Kind: sched.NodeShutdown, Node: n})
+			n.Connection.SetNextRole(sched.Stopped, sched.Cause{Kind: model.CauseNodeShutdown, Node: n})
 		}
 		if !u.done.Has(n) {
 			judgeRemote(n)
