@@ -23,6 +23,8 @@ type source struct {
 
 func (s *source) Warnings() []model.Warning { return s.warnings[:len(s.warnings):len(s.warnings)] }
 
+func (*source) Assumptions() []model.Assumption { return nil }
+
 func (s *source) Locate(id string) model.Position {
 	s.once.Do(s.findOffsets)
 	if offset, found := s.offsets[id]; found {
@@ -55,4 +57,14 @@ func (s *source) findOffsets() {
 
 func (s *source) position(offset int) model.Position {
 	return model.Position{File: s.name, Line: xmldoc.Line(s.text, offset)}
+}
+
+// documentOf returns the document that a cluster was read from, if there is one.
+// A source that adds to another, as that of a status text does, unwraps to it.
+func documentOf(from model.Source) (document *source, found bool) {
+	if outer, wraps := from.(interface{ Unwrap() model.Source }); wraps {
+		return documentOf(outer.Unwrap())
+	}
+	document, found = from.(*source)
+	return document, found
 }

@@ -24,7 +24,7 @@ func Write(w io.Writer, c *model.Cluster) error {
 		return errors.New("no cluster to write")
 	}
 	build := newDocument
-	origin, wasRead := c.Source.(*source)
+	origin, wasRead := documentOf(c.Source)
 	if wasRead {
 		build = origin.updatedDocument
 	} else {

@@ -42,6 +42,8 @@ func (s jsonSource) Locate(id string) model.Position {
 
 func (jsonSource) Warnings() []model.Warning { return nil }
 
+func (jsonSource) Assumptions() []model.Assumption { return nil }
+
 // linesOfIDs finds the line on which each ID, and each node's name, first stands
 // in the configuration.
 func linesOfIDs(text string) map[string]int {

@@ -9,6 +9,9 @@ type Source interface {
 	Locate(id string) Position
 	// Warnings lists what the reader ignored or converted.
 	Warnings() []Warning
+	// Assumptions lists what the reader took for granted, because the file does
+	// not show it.
+	Assumptions() []Assumption
 }
 
 // Position is a place in a file. Lines count from 1; zero means unknown.

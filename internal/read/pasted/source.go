@@ -15,6 +15,7 @@ type Source struct {
 	File     string
 	lines    map[string]int
 	warnings []model.Warning
+	assumed  []model.Assumption
 }
 
 // Define records the line of an element or node, replacing an earlier one.
@@ -27,6 +28,9 @@ func (s *Source) Define(id string, line int) {
 
 // Warn records something that the reader ignored or converted.
 func (s *Source) Warn(warning model.Warning) { s.warnings = append(s.warnings, warning) }
+
+// Assume records something that the reader took for granted.
+func (s *Source) Assume(assumption model.Assumption) { s.assumed = append(s.assumed, assumption) }
 
 // ErrorAt returns err as an error at a byte of the Text of a line, whose number
 // counts from 1. With no such line, it is an error in the whole file.
@@ -55,3 +59,6 @@ func (s *Source) Locate(id string) model.Position {
 
 // Warnings implements [model.Source].
 func (s *Source) Warnings() []model.Warning { return slices.Clone(s.warnings) }
+
+// Assumptions implements [model.Source].
+func (s *Source) Assumptions() []model.Assumption { return slices.Clone(s.assumed) }
