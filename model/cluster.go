@@ -36,6 +36,9 @@ type Cluster struct {
 	Tags              []Tag          `json:"tags,omitempty"`
 	FencingLevels     []FencingLevel `json:"fencing_levels,omitempty"`
 
+	// Corosync is nil unless more than the CIB is known of the cluster.
+	Corosync *Corosync `json:"corosync,omitempty"`
+
 	// FeatureSet is the version of the Pacemaker features that the cluster
 	// uses, such as "3.20.0".
 	FeatureSet string   `json:"feature_set,omitempty"`

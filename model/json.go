@@ -8,9 +8,13 @@ import (
 	"strconv"
 )
 
-// jsonVersion is the version of the JSON form that is written, and the newest
-// that is read.
-const jsonVersion = 1
+// The versions of the JSON form. A cluster is written in the oldest that can hold it.
+const (
+	firstVersion = 1
+	// corosyncVersion adds the field "corosync".
+	corosyncVersion = 2
+	newestVersion   = corosyncVersion
+)
 
 // maxJSONDepth is how deep rules, or resources, may lie within each other.
 const maxJSONDepth = 256
@@ -122,7 +126,11 @@ func (c Cluster) MarshalJSON() ([]byte, error) {
 	if c.Constraints, err = tagAll(c.Constraints, 1); err != nil {
 		return nil, err
 	}
-	return json.Marshal(clusterJSON{jsonVersion, plainCluster(c)})
+	version := firstVersion
+	if c.Corosync != nil {
+		version = corosyncVersion
+	}
+	return json.Marshal(clusterJSON{version, plainCluster(c)})
 }
 
 // UnmarshalJSON replaces the cluster with one that [Cluster.MarshalJSON] wrote,
@@ -152,10 +160,10 @@ func checkVersion(data []byte) error {
 		return errorAt(data, int(bad.Offset)-1, err)
 	}
 	switch {
-	case head.Version > jsonVersion:
-		err = fmt.Errorf("format_version %d needs a newer release of pacesim: this one reads up to %d", head.Version, jsonVersion)
-	case head.Version < 1:
-		err = fmt.Errorf(`not a cluster: expected an object with "format_version": %d`, jsonVersion)
+	case head.Version > newestVersion:
+		err = fmt.Errorf("format_version %d needs a newer release of pacesim: this one reads up to %d", head.Version, newestVersion)
+	case head.Version < firstVersion:
+		err = fmt.Errorf(`not a cluster: expected an object with "format_version": %d`, firstVersion)
 	default:
 		return nil
 	}

@@ -165,7 +165,7 @@ func TestUnmarshalRefuses(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{`{}`, `not a cluster: expected an object with "format_version": 1`},
 		{`[1]`, "not a cluster"},
-		{`{"racks": [], "format_version": 2}`, "format_version 2 needs a newer release"},
+		{`{"racks": [], "format_version": 3}`, "format_version 3 needs a newer release"},
 		{v1 + `"nodes": [{"name": "é",}]}`, "line 2:24: invalid character '}'"},
 		{v1 + `"nodes": [`, "unexpected end"},
 		{v1 + `"nodes": [{"Name": "a"}]}`, `line 2:12: unknown field "Name" in an entry of nodes, which can have: name, id,`},
@@ -216,4 +216,18 @@ func FuzzUnmarshalJSON(f *testing.F) {
 			roundTrip(t, &cluster)
 		}
 	})
+}
+
+func TestOnlyCorosyncNeedsVersion2(t *testing.T) {
+	settings := &model.Corosync{TwoNode: new(false), Nodes: []model.CorosyncNode{{Name: "a", Votes: new(0)}}, SBD: &model.SBD{}}
+	for version, cluster := range map[string]model.Cluster{"1": {}, "2": {Corosync: settings}} {
+		data, err := json.Marshal(cluster)
+		if err != nil || !strings.HasPrefix(string(data), `{"format_version":`+version) {
+			t.Fatalf("got %s, %v; want version %s", data, err, version)
+		}
+		var back model.Cluster
+		if err := json.Unmarshal(data, &back); err != nil || !cmp.Equal(cluster, back) {
+			t.Errorf("%s came back as %+v, %v", data, back, err)
+		}
+	}
 }
