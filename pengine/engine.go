@@ -140,8 +140,11 @@ func (e *Engine) Simulate(ctx context.Context, events ...model.Event) (*Result, 
 		if phase.stage > e.until {
 			break
 		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		e.observe(phase.name)
-		if err := cmp.Or(ctx.Err(), phase.run(s)); err != nil {
+		if err := phase.run(s); err != nil {
 			return nil, err
 		}
 	}

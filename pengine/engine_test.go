@@ -46,6 +46,9 @@ func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	engine := prepare(t, twoNodes(), pengine.WithObserver(func(phase string) {
+		if ctx.Err() != nil {
+			t.Errorf("the phase %s began after the cancellation", phase)
+		}
 		if phase == "allocate" {
 			cancel()
 		}
