@@ -3,7 +3,6 @@ package explain
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -28,12 +27,6 @@ func (e *Explainer) unavailable(nodes []*sched.Node) []*reason {
 	})
 }
 
-// The states that the engine marks no node for, because it starts out in them.
-const (
-	offline = "offline"
-	unseen  = "peer has not been seen by the cluster"
-)
-
 // conditionOf returns the causes of a node's being unavailable.
 func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
 	if n.Available() {
@@ -48,13 +41,14 @@ func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
 		causes = append(causes[:first+1], rest...)
 	}
 	attributesOnly := !slices.ContainsFunc(causes, func(c sched.Cause) bool { return c.Kind != model.CauseNodeAttribute })
+	// The engine marks no node as offline or unseen, because each starts out so.
 	switch {
 	case !attributesOnly || n.Is(sched.Online) && len(causes) > 0:
 	case n.Is(sched.Unclean) && !n.Is(sched.Remote):
-		causes = append(causes, sched.Cause{Kind: model.CauseNodeState, Node: n, Value: unseen})
+		causes = append(causes, sched.NodeState(n, sched.PeerUnseen))
 	default:
 		causes = only(causes, func(c sched.Cause) bool { return c.Name != "shutdown" })
-		causes = append(causes, sched.Cause{Kind: model.CauseNodeState, Node: n, Value: offline})
+		causes = append(causes, sched.NodeState(n, sched.PeerOffline))
 	}
 	return causes
 }
@@ -65,7 +59,9 @@ func (e *Explainer) unclean(n *sched.Node) []*reason {
 	if n.Available() { // a guest is available again as soon as its connection is placed
 		causes = notes(n.Trace, sched.AboutNode)
 	}
-	grave := only(causes, func(c sched.Cause) bool { return c.Kind != model.CauseNodeAttribute && c.Value != "stopping" })
+	grave := only(causes, func(c sched.Cause) bool {
+		return c.Kind != model.CauseNodeAttribute && c.Condition != sched.ConnectionStopping
+	})
 	if reasons := e.sayOfNodes(grave); len(reasons) > 0 {
 		return reasons
 	}
@@ -91,7 +87,7 @@ func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
 		case model.CauseNodeAttribute:
 			reasons = also(reasons, nodeMode(c.Name, nodes))
 		case model.CauseNodeState:
-			reasons = also(reasons, e.nodeState(c.Value, nodes))
+			reasons = also(reasons, e.nodeState(c.Condition, nodes))
 		default:
 			reasons = also(reasons, e.say(c, c.Resource)...)
 		}
@@ -112,30 +108,30 @@ func nodeMode(attribute string, nodes []*sched.Node) *reason {
 		mendedBy(func() []remedy { return leaveMode(attribute, nodes) })
 }
 
-// nodeState rewords what Pacemaker says of nodes that are not members in good standing.
-func (e *Explainer) nodeState(words string, nodes []*sched.Node) *reason {
+// nodeState tells of nodes that are not members in good standing.
+func (e *Explainer) nodeState(condition sched.Condition, nodes []*sched.Node) *reason {
 	names := listNodes(nodes)
 	said := func(format string, args ...any) *reason {
 		return fact(model.CauseNodeState, nil, nodes, format, args...)
 	}
-	switch words {
-	case offline:
+	switch condition {
+	case sched.PeerOffline:
 		return said("%s offline", are(nodes)).mendedBy(func() []remedy { return startNodes(nodes) })
-	case unseen:
+	case sched.PeerUnseen:
 		return said("%s %s not been seen since the cluster started", names, agree(len(nodes), "has", "have")).setting("startup-fencing").
 			detail("With startup-fencing=true, such a node counts as unclean: it might be running anything.").
 			mendedBy(func() []remedy { return startNodes(nodes) })
-	case state.LostPeer:
+	case sched.PeerLost:
 		return said("%s left the cluster unexpectedly", names)
-	case "peer process is no longer available", "peer is unexpectedly down":
+	case sched.PeerProcessDied, sched.PeerUnexpectedlyDown:
 		return said("Pacemaker has died on %s", names).detail("The node is still a member of the cluster, and did not ask to shut down.")
-	case "peer is still joining the cluster":
+	case sched.PeerJoining:
 		return said("%s still joining the cluster", are(nodes))
-	case "fencing was requested":
+	case sched.FencingRequested:
 		return said("the fencing of %s was requested through the node attribute terminate", names).setting("terminate")
-	case "peer pending timed out on joining the process group":
+	case sched.PeerPendingTooLong:
 		return said("Pacemaker did not come up on %s within node-pending-timeout", names).setting("node-pending-timeout")
-	case "peer failed Pacemaker membership criteria":
+	case sched.PeerRefused:
 		return said("the cluster refused to let %s join", names)
 	}
 	return said("the recorded state of %s makes no sense", names)
@@ -203,7 +199,7 @@ func (e *Explainer) lost(n *sched.Node) []*reason {
 			said := fact(model.CauseConnectionState, n.Connection, one(n), "the connection to node %s is down while resources are recorded as active there", n.Name)
 			reasons = append(reasons, said)
 		default:
-			reasons = append(reasons, e.nodeState(offline, one(n)))
+			reasons = append(reasons, e.nodeState(sched.PeerOffline, one(n)))
 		}
 		return reasons
 	})
@@ -221,11 +217,11 @@ func (e *Explainer) failedWithin(launcher *sched.Resource) (reasons []*reason) {
 func (e *Explainer) connection(c sched.Cause) []*reason {
 	r := c.Resource
 	switch launcher := r.Launcher; {
-	case c.Value == "unmanaged":
+	case c.Condition == sched.ConnectionUnmanaged:
 		return fact(c.Kind, r, nil, "the connection to node %s is unmanaged", r.Name).onlySince(e.unmanaged(r))
-	case c.Value == "failed" && r.Is(sched.Failed):
+	case c.Condition == sched.ConnectionFailed && r.Is(sched.Failed):
 		return e.once(about(whyFailed, int32(r.ID), nil), func() []*reason { return e.failed(r) })
-	case c.Value == "failed":
+	case c.Condition == sched.ConnectionFailed:
 		link := fact(c.Kind, r, nil, "the connection to node %s is lost, and no other node can take it over", r.Name)
 		return []*reason{link.since(e.nowhere(r)...)}
 	case launcher != nil && launcher.Assigned == nil:

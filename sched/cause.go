@@ -5,7 +5,10 @@ import "github.com/pacesim/pacesim/model"
 // Cause says why a score, a role, a node or an action changed. Its kind says
 // which of the other fields are set, and what they mean.
 type Cause struct {
-	Kind        model.CauseKind
+	Kind model.CauseKind
+	// Condition is set where the kind speaks of "the words of Value". Those are
+	// for showing, and this is for deciding.
+	Condition   Condition
 	Name, Value string
 	Resource    *Resource
 	Node        *Node

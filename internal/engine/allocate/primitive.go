@@ -101,7 +101,7 @@ func (a *Allocator) connect(connection *sched.Resource) {
 	switch {
 	case n == nil:
 	case connection.Assigned == nil || connection.NextRole == sched.Stopped:
-		n.Mark(sched.ShuttingDown, sched.Cause{Kind: model.CauseConnectionState, Resource: connection, Value: "stopping"})
+		n.Mark(sched.ShuttingDown, sched.ConnectionState(connection, sched.ConnectionStopping))
 	case n.Is(sched.Seen) || !n.Is(sched.Remote):
 		n.Flags |= sched.Online
 	default:

@@ -86,7 +86,7 @@ func (c constraint) needTicket(top *sched.Resource, role sched.Role, t *model.Ti
 		default:
 			r.BanFrom(cause, c.Nodes...)
 			for _, n := range r.Active {
-				c.MarkForFencing(n, "deadman ticket was lost", cause)
+				c.MarkForFencing(n, sched.FenceReason{Condition: sched.TicketLost}, cause)
 			}
 		}
 	}

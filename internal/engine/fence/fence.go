@@ -30,7 +30,7 @@ func Nodes(w *state.World) {
 				f.guest(n)
 			}
 		case n.Is(sched.Unclean) && fenceable:
-			a = w.Fence(n, w.FenceAction, true, "node is unclean")
+			a = w.Fence(n, w.FenceAction, true, sched.FenceReason{Condition: sched.NodeUnclean})
 			f.standInFor(a)
 			if !n.Is(sched.DC) {
 				if len(fencings) > 0 && !w.ConcurrentFencing {
@@ -66,7 +66,7 @@ func (f fencer) guest(n *sched.Node) {
 	if f.Graph.Newest(launcher, ordering.Start, nil) != nil {
 		action = config.FenceReboot
 	}
-	fencing := f.Fence(n, action, true, "guest is unclean")
+	fencing := f.Fence(n, action, true, sched.FenceReason{Condition: sched.GuestUnclean})
 	fencing.Flags |= ordering.Pseudo | ordering.Runnable
 
 	const implied = ordering.UnrunnableFirstBlocks | ordering.FirstImpliesThen
@@ -74,7 +74,7 @@ func (f fencer) guest(n *sched.Node) {
 	case stop == nil:
 		f.Graph.Link(f.Graph.Newest(n.Connection, ordering.Stop, nil), fencing, ordering.Ordered)
 	case stop.Is(ordering.Pseudo):
-		f.Graph.Link(f.Fence(stop.Node, f.FenceAction, true, ""), fencing, implied)
+		f.Graph.Link(f.Fence(stop.Node, f.FenceAction, true, sched.FenceReason{}), fencing, implied)
 	default:
 		f.Graph.Link(stop, fencing, implied)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
-	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -99,8 +98,8 @@ func (a remoteAction) beforeDisconnecting(also ordering.Relation) {
 	a.Graph.Record(ordering.This(a.Action), ordering.Each(a.connection, ordering.Stop), also|ordering.GuestAllowed)
 }
 
-func (a remoteAction) fenceNode(reason string) {
-	a.MarkForFencing(a.Node, reason, sched.Cause{Kind: model.CauseConnectionState, Resource: a.connection, Value: "failed"})
+func (a remoteAction) fenceNode(why sched.Condition) {
+	a.MarkForFencing(a.Node, sched.FenceReason{Condition: why}, sched.ConnectionState(a.connection, sched.ConnectionFailed))
 }
 
 func (a remoteAction) orderOnRemote(task ordering.Task) {
@@ -113,7 +112,7 @@ func (a remoteAction) orderOnRemote(task ordering.Task) {
 		}
 	case ordering.Stop:
 		if condition == failed {
-			a.fenceNode("resources are active but connection is unrecoverable")
+			a.fenceNode(sched.UnrecoverableWhileActive)
 			return
 		}
 		if condition == alive || c.NextRole == sched.Stopped {
@@ -133,7 +132,7 @@ func (a remoteAction) orderOnRemote(task ordering.Task) {
 			a.beforeDisconnecting(ordering.UnrunnableFirstBlocks)
 			return
 		case condition == failed && task == ordering.Monitor:
-			a.fenceNode("resources are in unknown state and connection is unrecoverable")
+			a.fenceNode(sched.UnrecoverableWhileUnknown)
 		}
 	}
 	a.afterStartOf(c, 0)

@@ -30,7 +30,7 @@ func Schedule(w *state.World) {
 	p := prober{World: w, sorted: make([]bool, len(w.All)), peersOrdered: make([]bool, len(w.All))}
 	for _, n := range w.Nodes {
 		if !n.Is(sched.Online) && n.Is(sched.Remote) && n.Connection != nil && !n.Guest() && fence.ConnectionFailed(n) {
-			w.MarkForFencing(n, "the connection is unrecoverable", sched.Cause{Kind: model.CauseConnectionState, Resource: n.Connection, Value: "failed"})
+			w.MarkForFencing(n, sched.FenceReason{Condition: sched.UnrecoverableBeforeProbes}, sched.ConnectionState(n.Connection, sched.ConnectionFailed))
 		}
 		if !n.Clean() || n.Is(sched.NoProbes) {
 			continue

@@ -47,12 +47,12 @@ func (c check) differs(entry *model.HistoryEntry) bool {
 	case difference == state.NeedsRestart, entry.Interval == 0 && entry.RestartDigest == "":
 		// The action gets its node when it is planned.
 		c.Require(c.r, key, nil, c.changed(entry)).Reason = ordering.Reason{Text: definitionChange}
-		c.unfence("Device parameters changed")
+		c.unfence(sched.DeviceRestarted)
 	case entry.Interval > 0:
-		c.unfence("Device parameters changed (reschedule)")
+		c.unfence(sched.DeviceRescheduled)
 		c.Want(c.r, key, c.n).Flags |= ordering.Reschedule
 	default:
-		c.unfence("Device parameters changed (reload)")
+		c.unfence(sched.DeviceReloaded)
 		c.reload(c.changed(entry))
 	}
 	return true
@@ -93,7 +93,7 @@ func (c check) cleanUp(cause sched.Cause) {
 }
 
 // unfence has nodes unfenced again because a fence device has changed.
-func (c check) unfence(reason string) {
+func (c check) unfence(change sched.Condition) {
 	if !c.Unfencing || !c.r.Is(sched.FenceDevice) {
 		return
 	}
@@ -103,7 +103,7 @@ func (c check) unfence(reason string) {
 	}
 	for _, n := range nodes {
 		if state.CanUnfence(n) {
-			c.Fence(n, config.FenceOn, true, reason)
+			c.Fence(n, config.FenceOn, true, sched.FenceReason{Condition: change})
 		}
 	}
 }

@@ -87,7 +87,7 @@ func (c check) agent(record *model.ResourceHistory) bool {
 	active := r.ActiveOn(c.n)
 	if record.Agent != c.Def(r).Agent {
 		cause := sched.Cause{Kind: model.CauseDefinitionChanged, Value: record.Agent.String(), Resource: r, Node: c.n}
-		c.unfence("Device definition changed")
+		c.unfence(sched.DeviceRedefined)
 		if active {
 			c.Require(r, ordering.Stop.Key(), c.n, cause)
 			r.Flags |= sched.StartPending

@@ -19,8 +19,9 @@ type Extra struct {
 	MadeAsCancel bool
 	// Anchor is the pseudo-action that a notification first followed.
 	Anchor *ordering.Action
-	// Fence is set for a fencing action.
-	Fence config.FenceAction
+	// Fence is set for a fencing action, and FenceReason is the first one given.
+	Fence       config.FenceAction
+	FenceReason sched.FenceReason
 }
 
 // Extra returns an action's extras, for changing.
@@ -101,7 +102,7 @@ func (w *World) UpdateRunnable(a *ordering.Action) {
 	case !n.Is(sched.Online) && !a.Is(ordering.OnDC) && (!n.Guest() || n.Is(sched.NeedsReset)):
 		w.Graph.Block(a, unavailable)
 		if a.Task == ordering.Stop && r.Is(sched.Managed) && !n.Is(sched.Unclean) {
-			w.MarkForFencing(n, "stop is unrunnable", sched.Cause{Kind: model.CauseActiveOnLostNode, Resource: r, Node: n})
+			w.MarkForFencing(n, sched.FenceReason{Condition: sched.StopUnrunnable}, sched.Cause{Kind: model.CauseActiveOnLostNode, Resource: r, Node: n})
 		}
 	case n.Is(sched.Pending) && !a.Is(ordering.OnDC):
 		w.Graph.Block(a, unavailable)

@@ -12,9 +12,6 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// LostPeer is the one reason for fencing that asks for priority-fencing-delay.
-const LostPeer = "peer is no longer part of the cluster"
-
 // CanFence reports whether the cluster is able and allowed to fence a node.
 func (w *World) CanFence(n *sched.Node) bool { return w.canFence(n, len(w.Nodes)) }
 
@@ -41,7 +38,7 @@ func (w *World) canFence(n *sched.Node, depth int) bool {
 
 // MarkForFencing notes that a node must be fenced, whether or not it can be. A
 // guest is fenced by recovering its launcher.
-func (w *World) MarkForFencing(n *sched.Node, reason string, cause sched.Cause) {
+func (w *World) MarkForFencing(n *sched.Node, reason sched.FenceReason, cause sched.Cause) {
 	connection := n.Connection
 	switch launcher := n.Launcher(); {
 	case launcher != nil:
@@ -66,7 +63,7 @@ func (w *World) MarkForFencing(n *sched.Node, reason string, cause sched.Cause) 
 
 // Fence finds or makes the action that fences or unfences a node. It becomes
 // required only if the node can be fenced, and keeps its first reason.
-func (w *World) Fence(n *sched.Node, action config.FenceAction, required bool, reason string) *ordering.Action {
+func (w *World) Fence(n *sched.Node, action config.FenceAction, required bool, reason sched.FenceReason) *ordering.Action {
 	a, made := w.fenceAction(n, action)
 	if made {
 		extra := w.Extra(a)
@@ -76,14 +73,14 @@ func (w *World) Fence(n *sched.Node, action config.FenceAction, required bool, r
 			required = true
 		}
 	}
-	if w.PriorityFencingDelay > 0 && (reason == LostPeer || w.ExtraOf(a).Meta.Has("priority-fencing-delay")) {
+	if w.PriorityFencingDelay > 0 && (reason.Condition == sched.PeerLost || w.ExtraOf(a).Meta.Has("priority-fencing-delay")) {
 		w.Extra(a).Meta.Set("priority-fencing-delay", strconv.FormatInt(w.fencingDelay(n), 10))
 	}
-	if required && w.CanFence(n) {
-		w.Graph.Require(a, sched.Cause{Kind: model.CauseFencing, Node: n, Value: reason})
+	if required && !a.Required() && w.CanFence(n) {
+		w.Graph.Require(a, sched.Cause{Kind: model.CauseFencing, Condition: reason.Condition, Value: reason.String(), Node: n})
 	}
-	if a.Reason.Text == "" {
-		a.Reason.Text = reason
+	if extra := w.Extra(a); extra.FenceReason.Condition == sched.NoCondition && reason.Condition != sched.NoCondition {
+		extra.FenceReason, a.Reason.Text = reason, reason.String()
 	}
 	return a
 }

@@ -13,7 +13,7 @@ import (
 
 // UnfencingOf returns the action that unfences a node, without requiring it.
 func (w *World) UnfencingOf(n *sched.Node) *ordering.Action {
-	return w.Fence(n, config.FenceOn, false, "")
+	return w.Fence(n, config.FenceOn, false, sched.FenceReason{})
 }
 
 // CanUnfence reports whether a node is in a state to be unfenced.
@@ -28,7 +28,7 @@ func (w *World) AwaitUnfencing(a *ordering.Action, relation ordering.Relation) {
 	}
 	w.Graph.Link(w.UnfencingOf(n), a, relation)
 	if done, ok := n.Attributes.Lookup("#node-unfenced"); (!ok || done == "0") && w.Unfencing && CanUnfence(n) {
-		w.Fence(n, config.FenceOn, true, "required by "+r.Name+" "+string(w.Graph.Name(a)))
+		w.Fence(n, config.FenceOn, true, sched.FenceReason{Condition: sched.NeverUnfenced, Resource: r, Task: w.Graph.Name(a)})
 	}
 }
 
@@ -48,14 +48,14 @@ func (w *World) devicesChanged(n *sched.Node, action *Extra) (changed bool) {
 		full, public := summary(digest.Scope{}), summary(w.secureScope("", " passwd password user "))
 		all.WriteString(full + ",")
 		secure.WriteString(public + ",")
-		subject := "parameters to " + device.Name + " for unfencing " + n.Name + " changed"
+		purpose := device.Name + " for unfencing " + n.Name
 		switch {
 		case !compare || strings.Contains(recorded, full):
 		case strings.Contains(n.Attributes.Get("#digests-secure"), public):
-			w.Note("Only 'private' " + subject)
+			w.Note("Only 'private' parameters to " + purpose + " changed")
 		default:
 			if w.Sanitized {
-				w.Note("P" + subject[1:] + ", try '" + public + "'")
+				w.Note("Parameters to " + purpose + " changed, try '" + public + "'")
 			}
 			w.Note("notice: Unfencing node " + n.Name + " because the definition of " + device.Name + " changed")
 			changed = true

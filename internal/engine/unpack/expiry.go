@@ -27,7 +27,7 @@ func (rec *record) expire(res *result) bool {
 	if clears {
 		clearing := rec.ClearFailures(rec.r, rec.n, cause)
 		if remote := rec.awaitsReconnection(); remote != nil {
-			rec.Graph.Link(rec.Fence(remote, rec.FenceAction, false, ""), clearing, ordering.FirstImpliesThen)
+			rec.Graph.Link(rec.Fence(remote, rec.FenceAction, false, sched.FenceReason{}), clearing, ordering.FirstImpliesThen)
 		}
 	}
 	if expired && res.probe {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
-	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -28,8 +27,8 @@ func (u *reader) readState(n *sched.Node, s *model.NodeState) {
 		judge = u.judgeWithFencing
 	}
 	online, fault := judge(n, s, u.memberSince(s.Member), controllerUp(s.Controller))
-	if fault != "" {
-		u.MarkForFencing(n, fault, sched.Cause{Kind: model.CauseNodeState, Node: n, Value: fault})
+	if fault != sched.NoCondition {
+		u.MarkForFencing(n, sched.FenceReason{Condition: fault}, sched.NodeState(n, fault))
 	}
 	if online {
 		n.Flags |= sched.Online
@@ -38,7 +37,7 @@ func (u *reader) readState(n *sched.Node, s *model.NodeState) {
 		n.Score = -model.Infinity // for new entries only
 	}
 	if online && u.Policy == config.QuorumFence {
-		u.MarkForFencing(n, "cluster does not have quorum", u.NoQuorum())
+		u.MarkForFencing(n, sched.FenceReason{Condition: sched.QuorumLost}, u.NoQuorum())
 	}
 }
 
@@ -78,49 +77,49 @@ func controllerUp(text string) bool {
 	return since > 0 || strings.EqualFold(text, "online")
 }
 
-func (u *reader) judgeWithoutFencing(n *sched.Node, s *model.NodeState, member int64, controller bool) (online bool, fault string) {
+func (u *reader) judgeWithoutFencing(n *sched.Node, s *model.NodeState, member int64, controller bool) (online bool, fault sched.Condition) {
 	switch {
 	case member <= 0:
 	case controller:
-		return strings.EqualFold(string(s.Join), string(model.JoinMember)), ""
+		return strings.EqualFold(string(s.Join), string(model.JoinMember)), sched.NoCondition
 	case n.Is(sched.ExpectedUp):
-		return false, "peer is unexpectedly down"
+		return false, sched.PeerUnexpectedlyDown
 	}
-	return false, ""
+	return false, sched.NoCondition
 }
 
-func (u *reader) judgeWithFencing(n *sched.Node, s *model.NodeState, member int64, controller bool) (online bool, fault string) {
+func (u *reader) judgeWithFencing(n *sched.Node, s *model.NodeState, member int64, controller bool) (online bool, fault sched.Condition) {
 	terminate, ok := model.Bool(n.Attributes.Get("terminate")).Value()
 	if !ok {
 		at, _ := value.Int(n.Attributes.Get("terminate"))
 		terminate = at > 0
 	}
-	joining := sched.Cause{Kind: model.CauseNodeState, Node: n, Value: "peer is still joining the cluster"}
+	joining := sched.NodeState(n, sched.PeerJoining)
 	switch {
 	case n.Is(sched.ShuttingDown):
-		return controller, ""
+		return controller, sched.NoCondition
 	case member < 0:
-		fault = "peer has not been seen by the cluster"
+		fault = sched.PeerUnseen
 	case s.Join == model.JoinBanned:
-		fault = "peer failed Pacemaker membership criteria"
+		fault = sched.PeerRefused
 	case terminate && member == 0 && !controller && s.Join == model.JoinDown:
 	case terminate:
-		fault = "fencing was requested"
+		fault = sched.FencingRequested
 	case s.Expected == model.JoinDown || s.Expected == "":
 		if member > 0 && !controller && u.pendingTooLong(member) {
-			fault = "peer pending timed out on joining the process group"
+			fault = sched.PeerPendingTooLong
 		} else if member > 0 || controller {
 			n.Mark(sched.Pending|sched.Standby, joining)
 		}
 	case member == 0:
-		fault = state.LostPeer
+		fault = sched.PeerLost
 	case !controller:
-		fault = "peer process is no longer available"
+		fault = sched.PeerProcessDied
 	case s.Join == model.JoinMember:
 	case s.Join == model.JoinPending || s.Join == model.JoinDown:
 		n.Mark(sched.Pending|sched.Standby, joining)
 	default:
-		fault = "peer was in an unknown state"
+		fault = sched.PeerInUnknownState
 	}
 	return member > 0, fault
 }
@@ -143,7 +142,7 @@ func (u *reader) readRemoteAttributes(n *sched.Node, s *model.NodeState) {
 	}
 	u.readAttributes(n, s)
 	if c := n.Connection; c != nil && !c.Is(sched.Managed) {
-		n.Mark(sched.NodeMaintenance, connectionState(c, "unmanaged"))
+		n.Mark(sched.NodeMaintenance, sched.ConnectionState(c, sched.ConnectionUnmanaged))
 	}
 	if enabled, ok := n.Attributes.Lookup("resource-discovery-enabled"); ok && !value.IsTrue(enabled) {
 		if u.Fencing || n.Guest() {
@@ -152,10 +151,6 @@ func (u *reader) readRemoteAttributes(n *sched.Node, s *model.NodeState) {
 			u.Warn(model.Ignored, n.Name, "resource-discovery-enabled is ignored while fencing is disabled")
 		}
 	}
-}
-
-func connectionState(r *sched.Resource, words string) sched.Cause {
-	return sched.Cause{Kind: model.CauseConnectionState, Resource: r, Value: words}
 }
 
 // judgeRemote works out from its connection whether a remote node is online.
@@ -168,14 +163,14 @@ func judgeRemote(n *sched.Node) {
 	if connection.Role == sched.Started {
 		n.Flags |= sched.Online
 		if connection.NextRole == sched.Stopped {
-			n.Mark(sched.ShuttingDown, connectionState(connection, "stopping"))
+			n.Mark(sched.ShuttingDown, sched.ConnectionState(connection, sched.ConnectionStopping))
 		}
 	}
 	switch {
 	case launcher != nil && launcher.Is(sched.Failed):
-		n.Mark(sched.NeedsReset, connectionState(launcher, "failed"))
+		n.Mark(sched.NeedsReset, sched.ConnectionState(launcher, sched.ConnectionFailed))
 	case connection.Is(sched.Failed):
-		n.Mark(0, connectionState(connection, "failed"))
+		n.Mark(0, sched.ConnectionState(connection, sched.ConnectionFailed))
 	case connection.Role == sched.Stopped || launcher != nil && launcher.Role == sched.Stopped:
 		n.Flags &^= sched.NeedsReset
 	case launcher != nil && len(connection.Active) == 1 && connection.Active[0].Flags&(sched.Online|sched.Unclean) == sched.Unclean:

@@ -161,13 +161,13 @@ func (rec *record) foundOnLostNode() {
 	switch {
 	case n.Guest():
 		r.Fail(cause)
-		rec.MarkForFencing(n, "", cause)
+		rec.MarkForFencing(n, sched.FenceReason{}, cause)
 	case !rec.Fencing:
 	case n.Is(sched.Remote) && n.Connection != nil && !n.Connection.Is(sched.Failed):
 		n.Flags &^= sched.Seen
-		rec.MarkForFencing(n, r.Name+" is active there (fencing will be revoked if remote connection can be re-established elsewhere)", cause)
+		rec.MarkForFencing(n, sched.FenceReason{Condition: sched.ResourceActiveOnRemote, Resource: r}, cause)
 	case !n.Is(sched.Unclean) || n.Is(sched.Remote):
-		rec.MarkForFencing(n, r.Name+" is thought to be active there", cause)
+		rec.MarkForFencing(n, sched.FenceReason{Condition: sched.ResourcePresumedActive, Resource: r}, cause)
 	}
 }
 
@@ -187,7 +187,7 @@ func (rec *record) recover(running bool) {
 	case resetRemote:
 		r.Fail(cause)
 		if remote := rec.remoteNodeOf(r); rec.Fencing && remote != nil && !remote.Is(sched.Fenced) {
-			rec.MarkForFencing(remote, "remote connection is unrecoverable", cause)
+			rec.MarkForFencing(remote, sched.FenceReason{Condition: sched.UnrecoverableConnection}, cause)
 		}
 		stopIfRunning()
 		if r.Is(sched.Reconnects) {
@@ -213,7 +213,7 @@ func (rec *record) recover(running bool) {
 	case standby:
 		n.Mark(sched.Standby|sched.StandbyOnFail, cause)
 	case fence:
-		rec.MarkForFencing(n, r.Name+" failed there", cause)
+		rec.MarkForFencing(n, sched.FenceReason{Condition: sched.ResourceFailed, Resource: r}, cause)
 	}
 }
 
