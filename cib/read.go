@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
@@ -82,7 +83,10 @@ type reader struct {
 	rules []*element
 	// decoded counts items, so that references cannot multiply them without end.
 	decoded int
-	err     error // the first
+	// lineEnds holds the offsets of the line ends before the offset counted.
+	lineEnds []int
+	counted  int
+	err      error // the first
 }
 
 func (r *reader) read() (*model.Cluster, error) {
@@ -113,7 +117,23 @@ func (r *reader) refuse(kind error, offset int, format string, args ...any) {
 }
 
 func (r *reader) warn(kind model.WarningKind, e *element, format string, args ...any) {
-	r.warnings = append(r.warnings, model.Warning{Kind: kind, Element: e.ID(), Message: fmt.Sprintf(format, args...)})
+	at := model.Position{File: r.name}
+	if e != nil && e.Offset > 0 { // an element that the upgrade made has no place
+		at.Line = r.lineAt(e.Offset)
+	}
+	r.warnings = append(r.warnings, model.Warning{Kind: kind, Position: at, Element: e.ID(), Message: fmt.Sprintf(format, args...)})
+}
+
+// lineAt returns the line of an offset, without counting any stretch of the text
+// twice, however many warnings there are.
+func (r *reader) lineAt(offset int) int {
+	for ; r.counted < offset; r.counted++ {
+		if r.text[r.counted] == '\n' {
+			r.lineEnds = append(r.lineEnds, r.counted)
+		}
+	}
+	before, _ := slices.BinarySearch(r.lineEnds, offset)
+	return before + 1
 }
 
 // reject refuses the document for a fault of e or, if lenient, warns of it.

@@ -113,7 +113,7 @@ func (v *validator) define(e *element, id string) {
 	switch first := v.defined[id]; {
 	case first == nil:
 		v.defined[id] = e
-	case v.lenient || first.Offset == 0: // counting lines for each of many would take long
+	case v.lenient || first.Offset == 0:
 		v.reject(model.Conflict, e, "<%s> has the same id as an earlier <%s>", e.Name, first.Name)
 	default:
 		v.invalid(e, "<%s> has the same id as the <%s> of line %d", e.Name, first.Name, v.position(first.Offset).Line)

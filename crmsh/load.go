@@ -42,6 +42,7 @@ func (c *config) cluster() (*model.Cluster, error) {
 		}
 	}
 	for _, warning := range cluster.Source.Warnings() {
+		warning.Position = c.source.Locate(warning.Element)
 		c.source.Warn(warning)
 	}
 	cluster.Source, cluster.Status = c.source, nil

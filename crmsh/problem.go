@@ -56,8 +56,9 @@ func (f *file) warn(at position, format string, args ...any) {
 		format, args = "there are no warnings about this line and later ones, since there were so many", nil
 	}
 	f.source.Warn(model.Warning{
-		Kind:    model.Ignored,
-		Message: "line " + strconv.Itoa(at.line) + ": " + fmt.Sprintf(format, args...),
+		Kind:     model.Ignored,
+		Position: model.Position{File: f.source.File, Line: at.line},
+		Message:  fmt.Sprintf(format, args...),
 	})
 }
 

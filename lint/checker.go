@@ -90,7 +90,9 @@ func (c *checker) findings() []Finding {
 	for _, d := range c.drafts {
 		if !seen[d.Finding] {
 			seen[d.Finding] = true
-			d.Position = c.locate(d)
+			if d.Line == 0 {
+				d.Position = c.locate(d)
+			}
 			findings = append(findings, d.Finding)
 		}
 	}
@@ -125,8 +127,6 @@ func (c *checker) locate(d *draft) (position model.Position) {
 			return position
 		}
 	}
-	// The readers of scripts start a warning with its line.
-	_, _ = fmt.Sscanf(d.Message, "line %d:", &position.Line)
 	return position
 }
 

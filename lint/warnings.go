@@ -20,7 +20,8 @@ func (c *checker) relay(fix string, kinds ...model.WarningKind) {
 		if slices.Contains(kinds, w.Kind) && !repeated {
 			// What a reader skips is seldom a mistake: an ACL, a command that only shows.
 			skipped := w.Kind == model.Ignored && slices.Contains(fromReader, w)
-			c.report(w.Element, "%s", w).fix("%s", fix).lowerIf(skipped || w.Kind == model.NewerVersion, Note)
+			d := c.report(w.Element, "%s", model.Warning{Element: w.Element, Message: w.Message})
+			d.fix("%s", fix).lowerIf(skipped || w.Kind == model.NewerVersion, Note).Position = w.Position
 		}
 	}
 }

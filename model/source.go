@@ -34,18 +34,25 @@ func (p Position) String() string {
 // Warning is a problem that Pacemaker would log and survive.
 type Warning struct {
 	Kind WarningKind `json:"kind"`
+	// Position is where a reader met the problem. The scheduler's warnings have
+	// none: [Source.Locate] finds their element.
+	Position
 	// Element is the ID of the element at fault, if there is one.
 	Element string `json:"element,omitempty"`
 	// Message says what is wrong and what is done about it.
 	Message string `json:"message"`
 }
 
-// String returns the message, after the element if there is one.
+// String returns the message, after the line and the element if they are known.
 func (w Warning) String() string {
-	if w.Element == "" {
-		return w.Message
+	text := w.Message
+	if w.Element != "" {
+		text = w.Element + ": " + text
 	}
-	return w.Element + ": " + w.Message
+	if w.Line > 0 {
+		text = Position{Line: w.Line}.String() + ": " + text
+	}
+	return text
 }
 
 // WarningKind classifies a [Warning].

@@ -44,7 +44,7 @@ func (d *document) failf(at word, format string, args ...any) {
 }
 
 func (d *document) warnf(kind model.WarningKind, line int, format string, args ...any) {
-	d.Warn(model.Warning{Kind: kind, Message: fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...)})
+	d.Warn(model.Warning{Kind: kind, Position: model.Position{File: d.File, Line: line}, Message: fmt.Sprintf(format, args...)})
 }
 
 // checkCharacters fails if XML, and so a cluster, could not hold the word.
