@@ -3,7 +3,8 @@ package crmsh
 import (
 	"maps"
 	"slices"
-	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 )
 
 // The commands of the resource and node levels.
@@ -51,7 +52,7 @@ func (s *session) resourceCommand(words []word) error {
 func (s *session) clear(resource *element, node []word) {
 	for _, constraint := range s.liveConstraints() {
 		id := constraint.id()
-		if constraint.get("rsc") == resource.id() && (strings.HasPrefix(id, "cli-ban-") || strings.HasPrefix(id, "cli-prefer-")) &&
+		if constraint.get("rsc") == resource.id() && vocab.IsClearable(id) &&
 			(len(node) == 0 || constraint.get("node") == node[0].text) {
 			s.remove(constraint)
 		}
@@ -116,8 +117,8 @@ func (s *session) move(resource *element, words []word) error {
 		s.warn(words[3].at, "the lifetime %s is ignored", quoted(words[3].text))
 	}
 	node := words[2].text
-	ban := sanitize("cli-ban-" + resource.id() + "-on-" + node)
-	id, score := "cli-prefer-"+resource.id(), "INFINITY"
+	ban := sanitize(vocab.BanID(resource.id(), node))
+	id, score := vocab.MoveID(resource.id()), "INFINITY"
 	if words[0].lower() == "ban" {
 		id, score = ban, "-INFINITY"
 	}

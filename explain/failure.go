@@ -10,6 +10,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/history"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
@@ -226,5 +227,5 @@ func (e *Explainer) belowThreshold(r *sched.Resource) []*reason {
 // failedOperation reports whether a node counts failures of one operation of r.
 func failedOperation(r *sched.Resource, n *sched.Node, operation model.Action) bool {
 	suffix := "#" + string(operation) + "_0"
-	return n.Attributes.Has("fail-count-"+r.Name+suffix) || n.Attributes.Has("fail-count-"+r.ConfigName+suffix)
+	return n.Attributes.Has(vocab.FailCountPrefix+r.Name+suffix) || n.Attributes.Has(vocab.FailCountPrefix+r.ConfigName+suffix)
 }

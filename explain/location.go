@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -44,7 +45,7 @@ func (e *Explainer) location(f influence) *reason {
 		}
 	}
 	switch {
-	case leftOver(id):
+	case vocab.IsMoveOrBan(id):
 		said.detail("A manual move or ban left it behind.")
 	case strings.HasPrefix(id, "drbd-fence-by-"):
 		said.detail("DRBD's fence-peer handler made it, and should remove it once the data is in sync again.")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -201,13 +202,13 @@ func (e *Explainer) notPromotedOn(r *sched.Resource, nodes []*sched.Node) []*rea
 func (e *Explainer) promotionAttribute(f influence) *reason {
 	c, nodes := f.cause(), f.nodes()
 	if c.Kind == model.CauseNoPromotionScore {
-		name := "master-" + nameOf(c.Resource)
+		name := vocab.PromotionScore(nameOf(c.Resource))
 		said := fact(c.Kind, c.Resource, nodes, "%s has no promotion score on %s", nameOf(c.Resource), listNodes(nodes)).setting(name)
 		if nodes[0].Attributes.Has(name) {
 			return said.detail("The node attribute %s does not count until the instance has run there, or while it may not.", name)
 		}
 		said.detail("Its agent sets the node attribute %s once an instance is fit to be promoted: see the agent's log.", name)
-		if other := meant(name, e.attributeNames()); other != "" && e.named[other[min(len("master-"), len(other)):]] == nil {
+		if other := meant(name, e.attributeNames()); other != "" && e.named[other[min(len(vocab.PromotionScorePrefix), len(other)):]] == nil {
 			said.detail("There is an attribute %s, which does not count.", other)
 		}
 		return said

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -29,17 +30,12 @@ func replace(with model.Constraint, c cost, description string) remedy {
 // crmScore writes a score as the crm shell's constraints begin.
 func crmScore(s model.Score) string { return strings.Replace(s.String(), "INFINITY", "inf", 1) + ":" }
 
-// leftOver reports whether a constraint was made by a manual move or ban.
-func leftOver(id string) bool {
-	return strings.HasPrefix(id, "cli-ban-") || strings.HasPrefix(id, "cli-prefer-") || strings.HasPrefix(id, "cli-standby-")
-}
-
 // relocate proposes changes to a location that gives an unwanted score.
 func (e *Explainer) relocate(l *model.Location, amount model.Score) []remedy {
 	switch {
 	case l.ID == "":
 		return nil
-	case leftOver(l.ID):
+	case vocab.IsMoveOrBan(l.ID):
 		return []remedy{removeConstraint(l.ID, mending)}
 	case l.Rule != nil && slices.ContainsFunc(attributesIn(l.Rule), func(name string) bool { return name[0] != '#' }):
 		// The rule guards against something real, so it may only be corrected.

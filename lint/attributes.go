@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
-
-var builtInAttributes = []string{"#uname", "#id", "#kind", "#is_dc", "#cluster-name", "#site-name", "#ra-version"}
 
 // writers knows the node attributes that the cluster's agents set as they run.
 type writers struct {
@@ -30,7 +29,7 @@ func (c *checker) attributeWriters() *writers {
 	if c.writers != nil {
 		return c.writers
 	}
-	w := &writers{prefixes: []string{"#health", "fail-count-", "last-failure-"}, possible: map[string]bool{}}
+	w := &writers{prefixes: []string{vocab.HealthPrefix, vocab.FailCountPrefix, vocab.LastFailurePrefix}, possible: map[string]bool{}}
 	c.writers = w
 	for resource := range c.cluster.AllResources() {
 		p, ok := resource.(*model.Primitive)
@@ -50,7 +49,7 @@ func (c *checker) attributeWriters() *writers {
 		}
 		w.add(p.ID, strings.ToLower(agent.Type), params)
 	}
-	names := slices.Concat(w.names, builtInAttributes)
+	names := slices.Concat(w.names, vocab.BuiltInAttributes.Names())
 	for i := range c.status.Nodes {
 		for _, attr := range c.status.Nodes[i].Attributes {
 			names = append(names, attr.Name)
@@ -66,7 +65,7 @@ func (w *writers) add(id, agent string, params sched.Settings) {
 		w.names = append(w.names, cmp.Or(params.Get("name"), fallback))
 		return w.names[len(w.names)-1]
 	}
-	w.possible["master-"+id] = true
+	w.possible[vocab.PromotionScore(id)] = true
 	switch {
 	case agent == "ping" || agent == "pingd":
 		w.pings = append(w.pings, named("pingd"))
@@ -97,7 +96,7 @@ func (w *writers) sets(name string) bool {
 
 // attributeKnown reports whether any node has an attribute, or may come to.
 func (c *checker) attributeKnown(name string) bool {
-	if name == "" || strings.Contains(name, "%") || slices.Contains(builtInAttributes, name) || nodeAttributes.knows(name) {
+	if name == "" || strings.Contains(name, "%") || vocab.BuiltInAttributes.Has(name) || nodeAttributes.knows(name) {
 		return true
 	}
 	for i := range c.status.Nodes {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -42,7 +42,7 @@ func (c *checker) evaluator() *rule.Context {
 // optionName returns the name under which a cluster option is set, which may be
 // the newer of two.
 func (c *checker) optionName(name string) string {
-	if newer := config.NewOptionName(name); newer != "" && c.options.Has(newer) {
+	if newer := vocab.NewerOptionName(name); newer != "" && c.options.Has(newer) {
 		return newer
 	}
 	return name

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -16,8 +17,8 @@ import (
 func leftoverMoves(c *checker) {
 	for id, l := range c.locations {
 		var effect string
-		switch prefers := strings.HasPrefix(id, "cli-prefer-"); {
-		case strings.HasPrefix(id, "cli-ban-"), strings.HasPrefix(id, "cli-standby-"), prefers && (l.Score < 0 || l.Rule != nil && l.Rule.Score < 0):
+		switch prefers := vocab.IsMove(id); {
+		case !prefers && vocab.IsMoveOrBan(id), prefers && (l.Score < 0 || l.Rule != nil && l.Rule.Score < 0):
 			effect = "bans " + subjectOf(l) + " from " + nodeOf(l)
 		case prefers:
 			effect = "pulls " + subjectOf(l) + " to " + nodeOf(l) + ", whatever its stickiness,"
@@ -75,7 +76,7 @@ func expiry(r *model.Rule, now time.Time) (end time.Time, ends bool) {
 
 func leftoverDRBDFences(c *checker) {
 	for id, l := range c.locations {
-		if strings.HasPrefix(id, "drbd-fence-by-handler") {
+		if vocab.IsDRBDFence(id) {
 			c.report(id, "%s, set by DRBD when replication broke, lets %s be promoted only on %s, so it cannot fail over", id, subjectOf(l), nodeOf(l)).
 				fix("once the peer's disk is UpToDate, remove it, and check that DRBD's unfence-peer handler is configured")
 		}
@@ -134,7 +135,7 @@ func redNodes(c *checker) {
 		}
 		var readings []string
 		for _, attr := range n.Attributes {
-			if strings.HasPrefix(attr.Name, "#health") && !strings.EqualFold(attr.Value, "green") {
+			if vocab.IsHealth(attr.Name) && !strings.EqualFold(attr.Value, "green") {
 				readings = append(readings, attr.Name+"="+attr.Value)
 			}
 		}

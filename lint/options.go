@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -44,26 +45,26 @@ func correction(p place, name string) string {
 	switch {
 	case p == resourceParams && !strings.HasPrefix(name, "pcmk"):
 		return ""
-	case p == nodeAttributes && strings.HasPrefix(name, "master-"):
+	case p == nodeAttributes && strings.HasPrefix(name, vocab.PromotionScorePrefix):
 		return ""
 	case p == operationParams:
 		// The crm shell files any word that it does not know under the parameters.
 		p = operationMeta
 	}
-	if p.knows(meant(name)) && meant(name) != name {
-		return meant(name)
+	if p.knows(vocab.Meant(name)) && vocab.Meant(name) != name {
+		return vocab.Meant(name)
 	}
 	// Among names this short, or free-form, two edits make another word.
 	if len(name) < 5 || p.knows(name) {
 		return ""
 	}
 	words := func(name string) []string { return slices.Sorted(strings.SplitSeq(name, "-")) }
-	for _, known := range p.vocabulary() {
+	for _, known := range p.vocabulary().Names() {
 		if len(known) == len(name) && slices.Equal(words(known), words(name)) {
 			return known
 		}
 	}
-	right, _ := suggest.Closest(name, p.vocabulary())
+	right, _ := suggest.Closest(name, p.vocabulary().Names())
 	if p == nodeAttributes && (right == "site-name" || right != "" && !strings.EqualFold(name[:2], right[:2])) {
 		return ""
 	}
@@ -74,7 +75,7 @@ func correction(p place, name string) string {
 // there. For a name that belongs nowhere else, that is the place of s.
 func homeOf(s settings, name string) (place, string) {
 	var homes []place
-	spelled := meant(strings.ReplaceAll(name, "_", "-"))
+	spelled := vocab.Meant(strings.ReplaceAll(name, "_", "-"))
 	switch s.place {
 	case clusterOptions:
 		homes = []place{resourceMeta, operationMeta}
@@ -168,7 +169,7 @@ func misplacedCloneOption(c *checker, s settings, attr model.Attr) {
 
 // isCloneDefault reports whether a clone option only says what holds without it.
 func isCloneDefault(attr model.Attr) bool {
-	if isBooleanMeta(attr.Name) {
+	if resourceMeta.takes(attr.Name, vocab.Boolean) {
 		return !value.IsTrue(attr.Value)
 	}
 	return attr.Value == "1" && attr.Name != "clone-max" && attr.Name != "clone-min"
@@ -185,10 +186,9 @@ func invalidValues(c *checker) {
 			}
 			_, isBoolean := model.Bool(attr.Value).Value()
 			_, err := strconv.Atoi(strings.TrimSpace(attr.Value))
-			isCount := s.place == resourceMeta && readOnlyOnClones(attr.Name) && !isBooleanMeta(attr.Name)
+			isCount := s.place == resourceMeta && s.place.takes(attr.Name, vocab.Integer)
 			switch {
-			case !isBoolean && (s.place == resourceMeta && isBooleanMeta(attr.Name) ||
-				s.place == nodeAttributes && slices.Contains([]string{"standby", "maintenance"}, attr.Name)):
+			case !isBoolean && s.place != clusterOptions && s.place.takes(attr.Name, vocab.Boolean):
 				c.report(s.owner, "%s is %q, which is neither true nor false%s", s.describe(attr), attr.Value,
 					suggest.Hint(attr.Value, []string{"true", "false"})).fix("set it to true or false").at(attr.ID)
 			case err != nil && (s.place == amounts || isCount):

@@ -2,8 +2,8 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -82,7 +82,7 @@ func (c *checker) undecided(l *model.Location, node string) bool {
 	if l.Rule == nil {
 		return false
 	}
-	if len(conditions[*model.DateExpression](l.Rule)) > 0 && !strings.HasPrefix(l.ID, "cli-") {
+	if len(conditions[*model.DateExpression](l.Rule)) > 0 && !vocab.IsMoveOrBan(l.ID) {
 		return true
 	}
 	n := c.status.Node(node)

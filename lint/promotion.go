@@ -2,9 +2,9 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -21,7 +21,7 @@ func notPromotable(c *checker) {
 	isRole := func(role model.Role) bool { return role == model.Promoted || role == model.Unpromoted }
 	isAction := func(action model.Action) bool { return action == model.Promote || action == model.Demote }
 	for _, r := range l.resources {
-		for _, name := range promotionLimits {
+		for _, name := range []string{"promoted-max", "promoted-node-max", "master-max", "master-node-max"} {
 			note(r, r.Kind == sched.Clone && value.Count(l.Def(r).Meta.Get(name)) > 0, name)
 		}
 		// pcs copies these from the agent even for a resource that is not cloned.
@@ -78,7 +78,7 @@ func noPromotionScore(c *checker) {
 		if slices.ContainsFunc(members, func(m pengine.ResourceStatus) bool { return scored[m.ConfigID] }) || !c.staysUnpromoted(r) {
 			continue
 		}
-		attribute := "master-" + members[0].ConfigID
+		attribute := vocab.PromotionScore(members[0].ConfigID)
 		var values []string
 		for _, n := range c.status.Nodes {
 			if text, ok := sched.Settings(n.Attributes).Lookup(attribute); ok {
@@ -110,7 +110,7 @@ func (c *checker) positivelyScored() map[string]bool {
 	scored := map[string]bool{}
 	for i := range c.status.Nodes {
 		for _, attr := range c.status.Nodes[i].Attributes {
-			if name, ok := strings.CutPrefix(attr.Name, "master-"); ok && unavailable(&c.status.Nodes[i]) == "" {
+			if name, ok := vocab.ScoredPrimitive(attr.Name); ok && unavailable(&c.status.Nodes[i]) == "" {
 				if score, _ := value.Score(attr.Value); score > 0 {
 					scored[value.BaseName(name)] = true
 				}

@@ -32,7 +32,8 @@ type OperationFailure OperationResult
 // Quorum gives the cluster quorum, or takes it away.
 type Quorum struct{ Present bool }
 
-// SetOption sets a cluster option, such as "have-watchdog".
+// SetOption sets a cluster option, such as "have-watchdog". A name that is a slip
+// for one of Pacemaker's is an error; any other is kept, as agents keep their own there.
 type SetOption struct{ Name, Value string }
 
 // SetTime moves the cluster's clock, which date rules and timeouts read.

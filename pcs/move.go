@@ -1,8 +1,7 @@
 package pcs
 
 import (
-	"strings"
-
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -22,7 +21,7 @@ func (cfg *config) override(c *command, score model.Score) *model.Location {
 	return l
 }
 
-func banID(l *model.Location) string { return sanitize("cli-ban", l.Resource, "on", l.Node) }
+func banID(l *model.Location) string { return sanitize(vocab.BanID(l.Resource, l.Node)) }
 
 func (cfg *config) ban(c *command) {
 	l := cfg.override(c, -model.Infinity)
@@ -32,7 +31,7 @@ func (cfg *config) ban(c *command) {
 func (cfg *config) move(c *command) {
 	l := cfg.override(c, model.Infinity)
 	cfg.removeConstraint(cfg.locationWithID(banID(l)))
-	cfg.replaceLocation(c, l, word{text: "cli-prefer-" + l.Resource, line: c.line})
+	cfg.replaceLocation(c, l, word{text: vocab.MoveID(l.Resource), line: c.line})
 }
 
 func (cfg *config) moveForNow(c *command) {
@@ -52,8 +51,7 @@ func (cfg *config) clear(c *command) {
 	}
 	for _, k := range live(cfg.constraints.naming[r.id]) {
 		l, ok := k.Constraint.(*model.Location)
-		if ok && l.Resource == r.id && (node == "" || l.Node == node) &&
-			(strings.HasPrefix(l.ID, "cli-ban-") || strings.HasPrefix(l.ID, "cli-prefer-")) {
+		if ok && l.Resource == r.id && (node == "" || l.Node == node) && vocab.IsClearable(l.ID) {
 			cfg.removeConstraint(k)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/pacesim/pacesim/internal/base/slab"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -80,7 +81,7 @@ func pingOf(params sched.Settings) Ping {
 func (p *photographer) health(n *sched.Node) Health {
 	health, colors := Green, p.Colors
 	for _, attr := range n.Attributes {
-		if !p.HealthMatters || !strings.HasPrefix(attr.Name, "#health") {
+		if !p.HealthMatters || !vocab.IsHealth(attr.Name) {
 			continue
 		}
 		switch score, ok := colors.Score(attr.Value); {

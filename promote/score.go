@@ -3,13 +3,10 @@
 package promote
 
 import (
-	"strings"
-
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
-
-const attributePrefix = "master-"
 
 // Promoter decides the promotions of one simulation.
 type Promoter struct {
@@ -150,8 +147,7 @@ func attributeHost(leaf *sched.Resource, n *sched.Node) *sched.Node {
 func find(n *sched.Node, name string) *model.Attr {
 	for i := range n.Attributes {
 		attr := &n.Attributes[i]
-		if len(attr.Name) == len(attributePrefix)+len(name) && attr.Name[len(attributePrefix):] == name &&
-			strings.HasPrefix(attr.Name, attributePrefix) {
+		if primitive, ok := vocab.ScoredPrimitive(attr.Name); ok && primitive == name {
 			return attr
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
@@ -153,18 +153,11 @@ func restoreAttributes(before, now *pengine.NodeStatus) (events []model.Event) {
 		kept[attr.Name] = true
 	}
 	for _, attr := range before.Attributes {
-		if !kept[attr.Name] && !isBookkeeping(attr.Name) {
+		if !kept[attr.Name] && !vocab.IsBookkeeping(attr.Name) && attr.Name != vocab.Terminate {
 			events = append(events, model.SetNodeAttribute{Node: before.Name, Name: attr.Name, Value: attr.Value})
 		}
 	}
 	return events
-}
-
-// isBookkeeping reports whether an attribute is Pacemaker's own.
-func isBookkeeping(name string) bool {
-	return name == "shutdown" || name == "terminate" ||
-		strings.HasPrefix(name, "fail-count-") || strings.HasPrefix(name, "last-failure-") ||
-		strings.HasPrefix(name, "#") && !strings.HasPrefix(name, "#health")
 }
 
 func (s *stage) phase(ctx context.Context, now *whatif.Settlement, m move, withCauses bool) (Phase, *whatif.Settlement, error) {

@@ -2,16 +2,13 @@ package scenario
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/engine/config"
-	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/whatif"
 )
@@ -150,10 +147,10 @@ func (r *reader) step(v yamldoc.Value) step {
 func (r *reader) clusterOptions(v yamldoc.Value) (options []model.Attr) {
 	for _, field := range r.pairs(v, "OPTION: VALUE") {
 		name, text := r.text(field.Key, "an option"), r.text(field.Value, "a value")
-		if known := edit.OptionNames(); !slices.Contains(known, name) {
-			r.failf(field.Key, "there is no cluster option %q%s", name, suggest.Hint(name, known))
-		} else if !config.ValidOption(name, text) {
-			r.failf(field.Value, "%q is not a value for %s", text, name)
+		if err := vocab.CheckOptionName(name); err != nil {
+			r.failf(field.Key, "%v", err)
+		} else if err := vocab.CheckOption(name, text); err != nil {
+			r.failf(field.Value, "%v", err)
 		}
 		options = append(options, model.Pair(name, text))
 	}

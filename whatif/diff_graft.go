@@ -8,6 +8,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif/internal/outline"
@@ -42,7 +43,8 @@ func newGraft(current, proposed *model.Cluster) *graft {
 	}
 	for _, set := range current.Options {
 		for _, attr := range set.Attrs {
-			automatic := slices.Contains([]string{"dc-version", "cluster-infrastructure", "cluster-name", "have-watchdog", "last-lrm-refresh"}, attr.Name)
+			option := vocab.ClusterOptions.Find(attr.Name)
+			automatic := option != nil && option.Automatic
 			if automatic && !edit.Has(c.Options, func(a model.Attr) bool { return a.Name == attr.Name }) {
 				c = edit.Option(c, attr.Name, attr.Value)
 			}

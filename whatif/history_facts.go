@@ -9,6 +9,7 @@ import (
 	"golang.org/x/exp/maps"
 
 	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif/internal/outline"
@@ -72,7 +73,7 @@ func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) 
 	for _, node := range status.Nodes {
 		for _, set := range node.Attributes {
 			for _, attr := range set.Attrs {
-				if !isBookkeeping(attr.Name) && (showValues || !outline.SoundsSecret(attr.Name)) {
+				if !vocab.IsBookkeeping(attr.Name) && (showValues || !outline.SoundsSecret(attr.Name)) {
 					f.attributes[nodeAttribute{strings.Clone(node.Name), strings.Clone(attr.Name)}] = strings.Clone(attr.Value)
 				}
 			}
@@ -101,12 +102,6 @@ func conditionOf(n *pengine.NodeStatus) string {
 		return "shutting down"
 	}
 	return online
-}
-
-// isBookkeeping reports whether an attribute only repeats some other fact.
-func isBookkeeping(name string) bool {
-	return name == "shutdown" || name == "probe_complete" ||
-		strings.HasPrefix(name, "#") || strings.HasPrefix(name, "fail-count-") || strings.HasPrefix(name, "last-failure-")
 }
 
 func failureText(f pengine.Failure, showValues bool) string {

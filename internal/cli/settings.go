@@ -2,15 +2,11 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/engine/config"
-	"github.com/pacesim/pacesim/internal/engine/edit"
-	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -28,11 +24,8 @@ func parseSetting(text string) (model.Attr, error) {
 	if name == "" || setting == "" {
 		return model.Attr{}, errors.New("the form is NAME=VALUE, as in stonith-enabled=false")
 	}
-	if known := edit.OptionNames(); !slices.Contains(known, name) {
-		return model.Attr{}, fmt.Errorf("there is no cluster option %q%s", name, suggest.Hint(name, known))
-	}
-	if !config.ValidOption(name, setting) {
-		return model.Attr{}, fmt.Errorf("%q is not a value for %s", setting, name)
+	if err := vocab.CheckOption(name, setting); err != nil {
+		return model.Attr{}, err
 	}
 	return model.Pair(name, setting), nil
 }

@@ -1,11 +1,11 @@
 package config
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -59,105 +59,74 @@ type Options struct {
 	FenceTimeout, ClusterDelay, BatchLimit, MigrationLimit string
 }
 
-// NewOptionName returns the name that later releases prefer for an option, or "".
-func NewOptionName(name string) string {
-	switch name {
-	case "stonith-enabled":
-		return "fencing-enabled"
-	case "stonith-action":
-		return "fencing-action"
-	case "stonith-timeout":
-		return "fencing-timeout"
-	case "stop-orphan-resources":
-		return "stop-removed-resources"
-	case "stop-orphan-actions":
-		return "cancel-removed-actions"
-	}
-	return ""
-}
-
 type optionReader struct {
 	settings sched.Settings
 	findings *rule.Findings
 }
 
-// text returns an option, or fallback if it is unset or not valid.
-func (o optionReader) text(name, fallback string, valid func(string) bool) string {
-	if newer := NewOptionName(name); newer != "" && o.settings.Has(newer) {
-		name = newer
+// text returns an option, or its default if it is unset or not valid.
+func (o optionReader) text(name string) string {
+	option := vocab.ClusterOptions.Find(name)
+	if option.Newer != "" && o.settings.Has(option.Newer) {
+		name = option.Newer
 	}
 	text, ok := o.settings.Lookup(name)
 	if !ok {
-		return fallback
+		return option.Default
 	}
-	if !valid(text) {
-		o.findings.Warn(model.InvalidValue, name, "%q is not a valid value for this cluster option; using %s", text, fallback)
-		return fallback
+	if !option.Accepts(text) {
+		o.findings.Warn(model.InvalidValue, name, "%q is not a valid value for this cluster option; using %s", text, option.Default)
+		return option.Default
 	}
 	return text
 }
 
-func (o optionReader) boolean(name string, fallback model.Bool) bool {
-	return value.IsTrue(o.text(name, string(fallback), func(s string) bool { _, ok := model.Bool(s).Value(); return ok }))
-}
-
-func (o optionReader) intervalText(name, fallback string) string {
-	return o.text(name, fallback, func(s string) bool { _, ok := value.Interval(s); return ok && s != "" })
-}
+func (o optionReader) boolean(name string) bool { return value.IsTrue(o.text(name)) }
 
 func (o optionReader) interval(name string) model.Millis {
-	ms, _ := value.Interval(o.intervalText(name, "0"))
+	ms, _ := value.Interval(o.text(name))
 	return ms
 }
 
-func (o optionReader) integer(name, fallback string) string {
-	return o.text(name, fallback, func(s string) bool {
-		_, ok := value.Int(s)
-		return ok || s == "INFINITY" || s == "+INFINITY" || s == "-INFINITY"
-	})
-}
-
-func (o optionReader) score(name, fallback string) model.Score {
-	score, _ := value.Score(o.integer(name, fallback))
+func (o optionReader) score(name string) model.Score {
+	score, _ := value.Score(o.text(name))
 	return score
 }
 
-// choice returns one of the words, in lower case. The first is the default.
-func (o optionReader) choice(name string, words ...string) string {
-	return strings.ToLower(o.text(name, words[0], func(s string) bool { return slices.Contains(words, strings.ToLower(s)) }))
-}
+// choice returns one of an option's words, in lower case.
+func (o optionReader) choice(name string) string { return strings.ToLower(o.text(name)) }
 
 func readOptions(settings sched.Settings, findings *rule.Findings) Options {
 	r := optionReader{settings, findings}
 	o := Options{
-		Symmetric:         r.boolean("symmetric-cluster", model.True),
-		Maintenance:       r.boolean("maintenance-mode", model.False),
-		StopAll:           r.boolean("stop-all-resources", model.False),
-		StopOrphans:       r.boolean("stop-orphan-resources", model.True),
-		StopOrphanActions: r.boolean("stop-orphan-actions", model.True),
-		StartFailureFatal: r.boolean("start-failure-is-fatal", model.True),
-		Probes:            r.boolean("enable-startup-probes", model.True),
-		Fencing:           r.boolean("stonith-enabled", model.True),
-		Watchdog:          r.boolean("have-watchdog", model.False),
-		ConcurrentFencing: r.boolean("concurrent-fencing", model.True),
-		ShutdownLock:      r.boolean("shutdown-lock", model.False),
-		// Pacemaker 3.0.0 lacks this option, and acts as if it were true.
-		FenceRemoteWithoutQuorum: r.boolean("fence-remote-without-quorum", model.True),
+		Symmetric:         r.boolean("symmetric-cluster"),
+		Maintenance:       r.boolean("maintenance-mode"),
+		StopAll:           r.boolean("stop-all-resources"),
+		StopOrphans:       r.boolean("stop-orphan-resources"),
+		StopOrphanActions: r.boolean("stop-orphan-actions"),
+		StartFailureFatal: r.boolean("start-failure-is-fatal"),
+		Probes:            r.boolean("enable-startup-probes"),
+		Fencing:           r.boolean("stonith-enabled"),
+		Watchdog:          r.boolean("have-watchdog"),
+		ConcurrentFencing: r.boolean("concurrent-fencing"),
+		ShutdownLock:      r.boolean("shutdown-lock"),
 
-		QuorumPolicy: QuorumPolicy(r.choice("no-quorum-policy", "stop", "freeze", "ignore", "demote", "fence", "suicide")),
-		FenceAction:  FenceAction(r.text("stonith-action", "reboot", func(s string) bool { return s == "reboot" || s == "off" })),
-		Strategy:     model.Strategy(r.choice("placement-strategy", "default", "utilization", "minimal", "balanced")),
+		FenceRemoteWithoutQuorum: r.boolean("fence-remote-without-quorum"),
+
+		QuorumPolicy: QuorumPolicy(r.choice("no-quorum-policy")),
+		FenceAction:  FenceAction(r.choice("stonith-action")),
+		Strategy:     model.Strategy(r.choice("placement-strategy")),
 
 		PriorityFencingDelay: r.interval("priority-fencing-delay"),
 		PendingTimeout:       r.interval("node-pending-timeout"),
 		ShutdownLockLimit:    r.interval("shutdown-lock-limit"),
 
-		FenceTimeout:   r.intervalText("stonith-timeout", "60s"),
-		ClusterDelay:   r.intervalText("cluster-delay", "60s"),
-		BatchLimit:     r.integer("batch-limit", "0"),
-		MigrationLimit: r.integer("migration-limit", "-1"),
+		FenceTimeout:   r.text("stonith-timeout"),
+		ClusterDelay:   r.text("cluster-delay"),
+		BatchLimit:     r.text("batch-limit"),
+		MigrationLimit: r.text("migration-limit"),
 	}
-	o.StartupFencing = o.Fencing && r.boolean("startup-fencing", model.True)
+	o.StartupFencing = o.Fencing && r.boolean("startup-fencing")
 	if name, ok := settings.Lookup("cluster-name"); ok {
 		o.ClusterName = &name
 	}
@@ -173,7 +142,7 @@ func readOptions(settings sched.Settings, findings *rule.Findings) Options {
 }
 
 func (o *Options) readHealth(r optionReader) {
-	strategy := r.choice("node-health-strategy", "none", "migrate-on-red", "only-green", "progressive", "custom")
+	strategy := r.choice("node-health-strategy")
 	o.HealthMatters = strategy != "none"
 	switch strategy {
 	case "migrate-on-red":
@@ -182,12 +151,12 @@ func (o *Options) readHealth(r optionReader) {
 		o.Colors = value.Colors{Red: -model.Infinity, Yellow: -model.Infinity}
 	case "progressive", "custom":
 		o.Colors = value.Colors{
-			Red:    r.score("node-health-red", "-INFINITY"),
-			Yellow: r.score("node-health-yellow", "0"),
-			Green:  r.score("node-health-green", "0"),
+			Red:    r.score("node-health-red"),
+			Yellow: r.score("node-health-yellow"),
+			Green:  r.score("node-health-green"),
 		}
 		if strategy == "progressive" {
-			o.HealthBase = r.score("node-health-base", "0")
+			o.HealthBase = r.score("node-health-base")
 		}
 	}
 }

@@ -1,10 +1,9 @@
 package constrain
 
 import (
-	"strings"
-
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
@@ -19,7 +18,7 @@ func recordHealth(w *state.World) {
 		health, cause := w.HealthBase, sched.Cause{Kind: model.CauseNodeHealth, Node: n}
 		worst := model.Infinity
 		for _, attr := range n.Attributes {
-			if score, ok := w.Colors.Score(attr.Value); ok && strings.HasPrefix(attr.Name, "#health") {
+			if score, ok := w.Colors.Score(attr.Value); ok && vocab.IsHealth(attr.Name) {
 				if health = health.Add(score); score <= worst {
 					worst, cause.Name, cause.Value = score, attr.Name, attr.Value
 				}

@@ -7,8 +7,8 @@ package edit
 import (
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -16,11 +16,12 @@ import (
 // under either of its names, or adds one.
 func Option(c *model.Cluster, name, value string) *model.Cluster {
 	options, found := slices.Clone(c.Options), false
+	newer := vocab.NewerOptionName(name)
 	for i := range options {
 		set := &options[i]
 		set.Attrs = slices.Clone(set.Attrs)
 		for k, attr := range set.Attrs {
-			if attr.Name == name || attr.Name == config.NewOptionName(name) {
+			if attr.Name == name || attr.Name == newer {
 				set.Attrs[k].Value, set.Attrs[k].Ref = value, false
 				found = found || set.Rule == nil
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -118,13 +119,7 @@ func (in injector) setMeta(id string, attr model.Attr) error {
 	return nil
 }
 
-// The IDs of the constraints that Pacemaker's own tools make start with these.
-const (
-	preferPrefix = "cli-prefer-"
-	banPrefix    = "cli-ban-"
-)
-
-func banID(resource, node string) string { return value.XMLName(banPrefix + resource + "-on-" + node) }
+func banID(resource, node string) string { return value.XMLName(vocab.BanID(resource, node)) }
 
 func (in injector) move(e model.ResourceMove) error {
 	if e.Node == "" {
@@ -143,7 +138,7 @@ func (in injector) move(e model.ResourceMove) error {
 		role = model.Promoted
 	}
 	in.Reconfigure(edit.AddConstraint(edit.RemoveConstraint(in.Cluster, banID(r.ConfigName, n.Name)), &model.Location{
-		ID: preferPrefix + r.ConfigName, Resource: r.ConfigName, Role: role, Node: n.Name, Score: model.Infinity,
+		ID: vocab.MoveID(r.ConfigName), Resource: r.ConfigName, Role: role, Node: n.Name, Score: model.Infinity,
 	}))
 	return nil
 }
@@ -187,7 +182,7 @@ func (in injector) clear(e model.ResourceClear) error {
 	in.Reconfigure(edit.RemoveConstraints(in.Cluster, func(c model.Constraint) bool {
 		l, ok := c.(*model.Location)
 		return ok && (l.Resource == r.ConfigName || l.Resource == e.Resource) &&
-			(strings.HasPrefix(l.ID, preferPrefix) || strings.HasPrefix(l.ID, banPrefix)) &&
+			vocab.IsClearable(l.ID) &&
 			(e.Node == "" || concerns(l, e.Node))
 	}))
 	return nil

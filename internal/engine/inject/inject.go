@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -30,6 +31,9 @@ func Event(j *journal.Journal, before *state.World, event model.Event) ([]journa
 			j.Updated()
 		}
 	case model.SetOption:
+		if err := vocab.CheckProperty(e.Name); err != nil {
+			return nil, err
+		}
 		j.Reconfigure(edit.Option(j.Cluster, e.Name, e.Value))
 	case model.SetTime:
 		j.Cluster.Status.Time = e.Time.Unix()

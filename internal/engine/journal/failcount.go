@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -19,15 +20,15 @@ func (n Node) CountFailure(result Result, fatal bool) []Update {
 	}
 	suffix, count := result.counterName(), model.Infinity.String()
 	if !fatal {
-		count = strconv.FormatInt(n.counter("fail-count-"+suffix)+1, 10)
+		count = strconv.FormatInt(n.counter(vocab.FailCountPrefix+suffix)+1, 10)
 	}
-	return []Update{n.setAttribute("fail-count-"+suffix, count), n.setAttribute("last-failure-"+suffix, strconv.FormatInt(n.Stamp, 10))}
+	return []Update{n.setAttribute(vocab.FailCountPrefix+suffix, count), n.setAttribute(vocab.LastFailurePrefix+suffix, strconv.FormatInt(n.Stamp, 10))}
 }
 
 // CountOneMore raises a fail count as a real cluster does, without the oddities
 // of Pacemaker's simulator.
 func (n Node) CountOneMore(result Result) []Update {
-	countName, timeName := "fail-count-"+result.counterName(), "last-failure-"+result.counterName()
+	countName, timeName := vocab.FailCountPrefix+result.counterName(), vocab.LastFailurePrefix+result.counterName()
 	var count model.Score
 	n.RemoveAttributes(func(a model.Attr) bool {
 		if a.Name == countName {

@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/history"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -68,10 +69,7 @@ func Failed(e model.HistoryEntry) bool {
 // that picks accepts, by the name of its history.
 func (n Node) ClearFailures(picks func(name string) bool) {
 	n.RemoveAttributes(func(a model.Attr) bool {
-		key, ok := strings.CutPrefix(a.Name, "fail-count-")
-		if !ok {
-			key, ok = strings.CutPrefix(a.Name, "last-failure-")
-		}
+		key, _, ok := vocab.CutFailure(a.Name)
 		name, _, _ := strings.Cut(key, "#")
 		return ok && picks(name)
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/history"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -24,12 +25,9 @@ func (w *World) IndexFailures(n *sched.Node) {
 	facts := w.NodeFacts(n)
 	facts.failures = nil
 	for _, attr := range n.Attributes {
-		name, isCount := strings.CutPrefix(attr.Name, "fail-count-")
-		if !isCount {
-			var isTime bool
-			if name, isTime = strings.CutPrefix(name, "last-failure-"); !isTime {
-				continue
-			}
+		name, isCount, ok := vocab.CutFailure(attr.Name)
+		if !ok {
+			continue
 		}
 		resource, operation, _ := strings.Cut(name, "#")
 		stem := strings.TrimRight(operation, "0123456789")
