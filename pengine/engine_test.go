@@ -32,6 +32,7 @@ func TestBadInputIsAnError(t *testing.T) {
 		"unknown node":     {twoNodes(), model.NodeFail{Node: "nod1"}, nil, `"node1"`},
 		"unknown resource": {twoNodes(), model.OperationResult{Resource: "dbb", Operation: model.Start, Node: "node1"}, nil, `"db"`},
 		"no operation":     {twoNodes(), model.OperationResult{Resource: "db", Node: "node1"}, nil, "needs an operation"},
+		"unknown option":   {twoNodes(), model.SetOption{Name: "stonith-enabeld", Value: "true"}, nil, `"stonith-enabled"`},
 		"event by pointer": {twoNodes(), &model.NodeFail{Node: "node1"}, nil, "by value"},
 		"nil event":        {twoNodes(), nil, nil, "not an event"},
 	} {
