@@ -26,7 +26,7 @@ func writeJSON[T any](w io.Writer, document T) error {
 }
 
 func resultForJSON(result *pengine.Result) *pengine.Result {
-	r := *result
+	r := *withoutSecrets(result)
 	r.Fencings, r.Changes, r.Steps, r.Warnings = neverNull(r.Fencings), neverNull(r.Changes), neverNull(r.Steps), neverNull(r.Warnings)
 	r.Before, r.After = snapshotForJSON(r.Before), snapshotForJSON(r.After)
 	if r.Transition != nil {

@@ -22,6 +22,9 @@ type Options struct {
 	FailCounts bool
 	// Scores and Utilization add those parts of [pengine.Result.Log].
 	Scores, Utilization bool
+	// ShowValues shows the node attributes that are passwords, and the parameters that
+	// agents repeat in their exit reasons.
+	ShowValues bool
 	// Quiet leaves out all of the text but the log. XML is never quiet.
 	Quiet bool
 

@@ -24,6 +24,9 @@ const shownOfEndless = 5
 // status at the end, and the net change. What stays blocked is listed once.
 func Settlement(w io.Writer, s *whatif.Settlement, opts SettlementOptions) error {
 	t := textReport{lists: lists{out: buffered(w)}, Options: opts.Options}
+	if !t.ShowValues {
+		s = settlementWithoutSecrets(s)
+	}
 	if !t.Quiet {
 		t.notes(s.Before.Notes)
 		t.banners(s.Before)
@@ -122,7 +125,7 @@ func (t *textReport) netChange(s *whatif.Settlement) {
 // SettlementJSON writes a settlement as one object: its fields, after a
 // "format_version". docs/what-if.md describes them.
 func SettlementJSON(w io.Writer, s *whatif.Settlement) error {
-	s = new(*s)
+	s = settlementWithoutSecrets(s)
 	s.Before, s.After, s.Transitions = snapshotForJSON(s.Before), snapshotForJSON(s.After), slices.Clone(s.Transitions)
 	for i, result := range s.Transitions {
 		s.Transitions[i] = resultForJSON(result)

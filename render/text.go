@@ -13,6 +13,7 @@ import (
 // characters in names and values are written as escapes.
 func Text(w io.Writer, result *pengine.Result, opts Options) error {
 	t := textReport{lists: lists{out: buffered(w)}, Options: opts}
+	result = opts.shown(result)
 	if !t.Quiet {
 		t.notes(result.Before.Notes)
 		t.banners(result.Before)

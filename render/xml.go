@@ -31,7 +31,7 @@ func XML(w io.Writer, result *pengine.Result, opts XMLOptions) error {
 	x := xmlReport{markup: markup{out: buffered(w)}, Options: opts.Options}
 	x.start("pacemaker-result").attr("api-version", "2.38").attr("request", commandLine(opts.Command))
 	if result != nil {
-		x.result(result)
+		x.result(opts.shown(result))
 	}
 	x.start("status").attr("code", decimal(opts.ExitStatus)).attr("message", exitText(opts.ExitStatus))
 	if len(opts.Errors) > 0 {

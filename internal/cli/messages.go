@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
 )
@@ -16,6 +17,7 @@ import (
 // printError writes err to standard error, with the line at fault if a reader
 // named one.
 func printError(cmd *cobra.Command, err error) {
+	err = secret.Error(err)
 	text := err.Error()
 	if text == "" {
 		return
@@ -63,7 +65,7 @@ func printWarnings(cmd *cobra.Command, warnings []model.Warning, verbose bool) {
 	w := bufio.NewWriter(cmd.ErrOrStderr())
 	for _, warning := range warnings {
 		if verbose || warning.Kind != model.Deprecated {
-			fmt.Fprintf(w, "%s: warning: %s\n", cmd.Root().Name(), term.Safe(warning.String()))
+			fmt.Fprintf(w, "%s: warning: %s\n", cmd.Root().Name(), term.Safe(secret.Text(warning.String())))
 		}
 	}
 	_ = w.Flush() // there is nowhere left to report a failure
