@@ -74,6 +74,9 @@ func roleFilter(role sched.Role) model.Role {
 	return role.Name()
 }
 
+// Constrained reports whether the simulation got as far as the stage [Constrain].
+func (t *Trace) Constrained() bool { return t.world != nil && t.world.Colocations != nil }
+
 // Constraints returns the constraints that the simulation applied.
 func (t *Trace) Constraints() *Constraints {
 	w, c := t.world, new(Constraints)

@@ -71,6 +71,8 @@ type Stage int
 const (
 	// ApplyEvents changes the cluster as the events say.
 	ApplyEvents Stage = iota + 1
+	// Constrain resolves the constraints, for [Trace.Constraints], and places nothing.
+	Constrain
 	// Schedule decides what to do, and builds the transition.
 	Schedule
 	// Execute runs the transition and reads the resulting status.

@@ -23,7 +23,7 @@ func phases() []phase {
 		{ApplyEvents, "inject", (*simulation).inject},
 		{ApplyEvents, "unpack", (*simulation).unpack},
 
-		{Schedule, "constrain", (*simulation).constrain},
+		{Constrain, "constrain", (*simulation).constrain},
 		{Schedule, "reconcile", steps(reconcile.History)},
 		{Schedule, "allocate", (*simulation).allocate},
 		{Schedule, "probe", steps(reconcile.Deferred, probe.Schedule, reconcile.Orphans)},

@@ -87,7 +87,7 @@ func updatesOf(updates []journal.Update) (converted []AttributeUpdate) {
 func (s *simulation) unpack() error {
 	w := readStatus(s.config, s.result.Input.Status, state.Mode{
 		Trace: s.trace, LogScores: s.scores, LogUtilization: s.utilization,
-		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Schedule,
+		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Constrain,
 	}, s.before)
 	if s.world = w; len(s.result.Events) > 0 {
 		s.result.Notes = w.Notes

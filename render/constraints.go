@@ -23,7 +23,8 @@ type ConstraintOptions struct {
 
 // ConstraintsDOT draws the colocations and orderings of a simulated cluster for
 // Graphviz. Each top-level resource is a box, and an arrow leads from it to each
-// one that it depends on. The simulation needs [pengine.WithTrace].
+// one that it depends on. The simulation needs [pengine.WithTrace], and may end
+// with the stage [pengine.Constrain].
 func ConstraintsDOT(w io.Writer, result *pengine.Result, opts ConstraintOptions) error {
 	d, err := constraintDiagram(result, opts)
 	if err != nil {
@@ -77,8 +78,8 @@ func ConstraintsMermaid(w io.Writer, result *pengine.Result, opts ConstraintOpti
 }
 
 func constraintDiagram(result *pengine.Result, opts ConstraintOptions) (*diagram.Diagram, error) {
-	if result == nil || result.Trace == nil || !scheduled(result) {
-		return nil, errors.New("drawing constraints needs a result that was scheduled with pengine.WithTrace")
+	if result == nil || result.Trace == nil || !result.Trace.Constrained() {
+		return nil, errors.New("drawing constraints needs a result made with pengine.WithTrace, as far as the stage pengine.Constrain")
 	}
 	status := result.Trace.Status()
 	d := diagram.New(status, result.Trace.Constraints())

@@ -29,11 +29,8 @@ Given resources, it draws only those, what they depend on, and what depends on t
 		Example: `  pacesim graph cluster.xml | dot -Tsvg > constraints.svg
   pacesim graph cluster.crm db --format mermaid`,
 		Args: func(_ *cobra.Command, args []string) error {
-			switch {
-			case len(args) == 0:
+			if len(args) == 0 {
 				return errors.New(`graph needs a file, or "-" for standard input`)
-			case isSameFile(args[0], output):
-				return errors.New("the graph would replace the cluster's file; give -o another name")
 			}
 			return nil
 		},
@@ -46,12 +43,12 @@ Given resources, it draws only those, what they depend on, and what depends on t
 			default:
 				return errors.New("--format is dot or mermaid")
 			}
-			// Constraints are the same whatever runs, so the cluster is not started.
+			// Constraints are the same whatever runs, so the cluster is neither started nor scheduled.
 			cluster, _, err := in.read(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			engine, err := pengine.New(cluster, pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))
+			engine, err := pengine.New(cluster, pengine.WithTrace(), pengine.WithLastStage(pengine.Constrain))
 			if err != nil {
 				return err
 			}

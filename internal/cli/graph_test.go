@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -24,5 +25,17 @@ func TestGraph(t *testing.T) {
 			(stderr.Len() == 0) != (status == 0) {
 			t.Errorf("graph %s: got status %d, errors %q, output:\n%s", test.args, status, &stderr, &stdout)
 		}
+	}
+}
+
+// The scheduler gives up on this cluster.
+func TestGraphOfATangledCluster(t *testing.T) {
+	config, set := "node n1\nnode n2\nnode n3\nnode n4\nproperty stonith-enabled=false\n", "colocation spread -100:"
+	for i := range 40 {
+		config += fmt.Sprintf("primitive vm%d Dummy\n", i)
+		set += fmt.Sprintf(" vm%d", i)
+	}
+	if stdout, stderr, status := runWords("graph -", config+set); status != 0 || !strings.Contains(stdout, "r38 -> r39") {
+		t.Errorf("status %d: %s", status, stderr)
 	}
 }
