@@ -57,7 +57,7 @@ reported on standard error. No status is added, except by --start.`,
 				cluster = opened.Cluster
 			}
 			printWarnings(cmd, cluster.Source.Warnings(), true)
-			return saveFile(cmd, output, func(w io.Writer) error {
+			return clusterFile.save(cmd, output, func(w io.Writer) error {
 				lost, err := convert(w, cluster, from, to)
 				printWarnings(cmd, lost, true)
 				return err

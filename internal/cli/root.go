@@ -58,15 +58,17 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
 
 	root := rootCommand(args)
-	if completing(args[1:]) {
-		completeNames(root)
-	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args[1:])
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(context.WithValue(ctx, argsKey{}, args))
+	if completing(args[1:]) {
+		completeNames(root)
+	} else {
+		honourTZ(root)
+	}
+	err := untilInterrupted(context.WithValue(ctx, argsKey{}, args), root.ExecuteContext)
 	status := exitStatus(err)
 	if err != nil && status != interrupted {
 		printError(root, err)

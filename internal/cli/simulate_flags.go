@@ -62,6 +62,7 @@ func (f *simulateFlags) register(cmd *cobra.Command) {
 	flags.BoolVarP(&f.show.FailCounts, "show-failcounts", "c", false, "show fail counts and failed operations")
 	flags.BoolVarP(&f.show.Scores, "show-scores", "s", false, "show allocation and promotion scores")
 	flags.BoolVarP(&f.show.Utilization, "show-utilization", "U", false, "show capacities and their use")
+	flags.BoolVar(&f.show.ShowValues, "show-values", false, "show passwords among node attributes, and parameters in exit reasons (not in JSON)")
 	flags.BoolVarP(&f.show.Quiet, "quiet", "Q", false, "show nothing but scores and utilization")
 	flags.CountVarP(&f.verbosity, "verbose", "V", "also warn of deprecated forms, and number the actions in DOT")
 	flags.BoolVar(&f.json, "json", false, "print the whole result as JSON")

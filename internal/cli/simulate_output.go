@@ -19,18 +19,19 @@ func (s *simulation) saveFiles(result *pengine.Result, final *model.Cluster) err
 	cannotWrite := func(error) int { return exitCannotWrite }
 	for _, file := range []struct {
 		path   string
+		kind   fileKind
 		write  func(io.Writer) error
 		status func(error) int
 	}{
-		{s.inputFile, cibWriter(result.Input), fileStatus},
-		{s.graphFile, func(w io.Writer) error { return render.GraphXML(w, result.Transition) }, cannotWrite},
-		{s.dotFile, func(w io.Writer) error { return render.DOT(w, result.Transition, dot) }, cannotWrite},
-		{s.outputFile, cibWriter(final), fileStatus},
+		{s.inputFile, clusterFile, cibWriter(result.Input), fileStatus},
+		{s.graphFile, privateReport, func(w io.Writer) error { return render.GraphXML(w, result.Transition) }, cannotWrite},
+		{s.dotFile, reportFile, func(w io.Writer) error { return render.DOT(w, result.Transition, dot) }, cannotWrite},
+		{s.outputFile, clusterFile, cibWriter(final), fileStatus},
 	} {
 		if file.path == "" {
 			continue
 		}
-		if err := saveFile(s.cmd, file.path, file.write); err != nil {
+		if err := file.kind.save(s.cmd, file.path, file.write); err != nil {
 			return &exitError{file.status(err), err}
 		}
 	}
@@ -73,7 +74,11 @@ func (s *simulation) print(write func(io.Writer) error) error {
 	if s.format == noFormat {
 		return nil
 	}
-	if err := saveFile(s.cmd, s.destination, write); err != nil {
+	kind := reportFile
+	if s.show.ShowValues {
+		kind = privateReport
+	}
+	if err := kind.save(s.cmd, s.destination, write); err != nil {
 		return &exitError{fileStatus(err), err}
 	}
 	return nil

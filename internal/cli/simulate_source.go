@@ -52,8 +52,12 @@ func (c cibSource) read(cmd *cobra.Command, as load.Format) (*model.Cluster, loa
 }
 
 func (c cibSource) wait(ctx context.Context, stdin io.Reader, as load.Format) (*model.Cluster, load.Format, error) {
-	// Pacemaker's tools take this file for the running cluster.
+	// Pacemaker's tools take this file for the running cluster, unless a shadow is in
+	// use, which cibadmin knows how to find.
 	standIn := os.Getenv("CIB_file")
+	if os.Getenv("CIB_shadow") != "" {
+		standIn = ""
+	}
 	switch {
 	case c.live && standIn != "":
 		return readCIB(standIn, nil, as)

@@ -25,6 +25,7 @@ func TestCIBSources(t *testing.T) {
 	for name, test := range map[string]struct {
 		source                   cibSource
 		stdin, standIn, cibadmin string
+		shadow                   string
 		status                   int
 		want                     string // the node's name, or part of the error
 	}{
@@ -33,6 +34,7 @@ func TestCIBSources(t *testing.T) {
 		"CIB_file last":     {standIn: saved, want: "saved"},
 		"CIB_file for live": {source: live, standIn: saved, want: "saved"},
 		"live":              {source: live, cibadmin: `[ "$*" = --query ] && echo '` + oneNodeCIB("live") + `'`, want: "live"},
+		"shadow first":      {source: live, standIn: saved, shadow: "trial", cibadmin: "echo '" + oneNodeCIB("shadow") + "'", want: "shadow"},
 		"no cibadmin":       {source: live, status: 102, want: "not on the PATH"},
 		"cluster down":      {source: live, cibadmin: "echo not connected >&2; exit 102", status: 102, want: "failed: not connected"},
 		"missing file":      {source: cibSource{file: saved + ".gone"}, status: 65, want: "saved.xml.gone"},
@@ -42,6 +44,7 @@ func TestCIBSources(t *testing.T) {
 			bin := t.TempDir()
 			t.Setenv("PATH", bin)
 			t.Setenv("CIB_file", test.standIn)
+			t.Setenv("CIB_shadow", test.shadow)
 			if test.cibadmin != "" {
 				if err := os.WriteFile(filepath.Join(bin, "cibadmin"), []byte("#!/bin/sh\n"+test.cibadmin), 0o700); err != nil {
 					t.Fatal(err)

@@ -110,7 +110,8 @@ func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult, page 
 		err := saveFile(cmd, f.html, func(w io.Writer) error {
 			return report.WriteSweep(w, result, page)
 		})
-		if err != nil || f.html == "-" {
+		// After Ctrl-C the old page stays, and what was found is still printed.
+		if err != nil && cmd.Context().Err() == nil || f.html == "-" {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/base/wholefile"
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
@@ -59,7 +60,8 @@ Shapes:
 			if asJSON {
 				format = load.JSON
 			}
-			return saveFile(cmd, output, func(w io.Writer) error {
+			// It is made up, and so has no password to keep.
+			return fileKind{mode: wholefile.Public, isCluster: true}.save(cmd, output, func(w io.Writer) error {
 				_, err := convert(w, edit.Options(cluster, settings), load.JSON, format)
 				return err
 			})

@@ -2,13 +2,15 @@
 package goldenfile
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/pacesim/pacesim/internal/base/wholefile"
 )
 
 // Read returns the [Normal] text of a file.
@@ -27,11 +29,8 @@ func Normal(text string) string {
 
 // Write replaces a file at one stroke, making its folder if need be.
 func Write(path, text string) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, []byte(text), 0o666)
+	return wholefile.Write(context.Background(), path, []byte(text), wholefile.Public)
 }
