@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -87,9 +88,12 @@ func (cfg *config) define(c *command, r *resource) {
 		}
 		cfg.addToGroup(c, name.word, []*resource{r})
 	}
+	gap := agentspec.Gap{Operations: !c.has("--no-default-ops"), Unfencing: true}
 	if !slices.ContainsFunc(r.operations, func(op operation) bool { return op.Name == model.Monitor }) {
 		cfg.addOperation(c, r, c.operation(word{text: string(model.Monitor)}))
+		gap.StandIn = r.operations[len(r.operations)-1].ID
 	}
+	cfg.LeaveGap(r.id, gap)
 	if wrapper == nil {
 		wrapper = r
 	}

@@ -1,6 +1,7 @@
 package agentspec_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -134,7 +135,7 @@ func describe(cluster *model.Cluster) string {
 			continue
 		}
 		for _, op := range p.Operations {
-			parts = append(parts, strings.TrimSpace(strings.Join([]string{string(op.Name), op.Interval, op.Timeout, string(op.Role)}, " ")))
+			parts = append(parts, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", op.Name, op.Interval, op.Timeout, op.Role)))
 		}
 		for _, set := range p.Meta {
 			for _, attr := range set.Attrs {

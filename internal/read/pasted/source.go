@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -16,6 +17,7 @@ type Source struct {
 	lines    map[string]int
 	warnings []model.Warning
 	assumed  []model.Assumption
+	gaps     map[string]agentspec.Gap
 }
 
 // Define records the line of an element or node, replacing an earlier one.
@@ -31,6 +33,18 @@ func (s *Source) Warn(warning model.Warning) { s.warnings = append(s.warnings, w
 
 // Assume records something that the reader took for granted.
 func (s *Source) Assume(assumption model.Assumption) { s.assumed = append(s.assumed, assumption) }
+
+// LeaveGap records what the real tool would add to a primitive from its agent's
+// metadata.
+func (s *Source) LeaveGap(primitive string, gap agentspec.Gap) {
+	if s.gaps == nil {
+		s.gaps = make(map[string]agentspec.Gap)
+	}
+	s.gaps[primitive] = gap
+}
+
+// Gap serves [agentspec.GapIn].
+func (s *Source) Gap(primitive string) agentspec.Gap { return s.gaps[primitive] }
 
 // ErrorAt returns err as an error at a byte of the Text of a line, whose number
 // counts from 1. With no such line, it is an error in the whole file.
