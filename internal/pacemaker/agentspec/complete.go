@@ -115,7 +115,7 @@ func addMonitor(p *model.Primitive, monitor Monitor) {
 		if op.Name != model.Monitor {
 			continue
 		}
-		if op.Role.Canonical() == monitor.Role {
+		if op.Role.Canonical() == monitor.Role.Canonical() {
 			return
 		}
 		interval, _ := value.Interval(op.Interval)
