@@ -35,7 +35,7 @@ func TestGraphOfATangledCluster(t *testing.T) {
 		config += fmt.Sprintf("primitive vm%d Dummy\n", i)
 		set += fmt.Sprintf(" vm%d", i)
 	}
-	if stdout, stderr, status := runWords("graph -", config+set); status != 0 || !strings.Contains(stdout, "r38 -> r39") {
+	if stdout, stderr, status := runWords("graph -", config+set); status != 0 || !strings.Contains(stdout, `r39 [label="vm39"]`) {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 }
