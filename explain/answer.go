@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -184,7 +185,7 @@ func foldStickiness(causes []Cause) (folded []Cause) {
 			for i := range alike {
 				names[i] = alike[i].Resource
 			}
-			c.Text = c.Setting + " holds " + join(names, 3) + " on " + c.Nodes[0]
+			c.Text = c.Setting + " holds " + prose.Some(names, 3) + " on " + c.Nodes[0]
 		}
 		folded = append(folded, c)
 	}

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -17,7 +18,7 @@ func (f influence) nodes() []*sched.Node {
 	for i, step := range f {
 		nodes[i] = step.Node
 	}
-	return distinct(nodes)
+	return prose.Distinct(nodes)
 }
 
 func (f influence) on(n *sched.Node) sched.Step {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 	"github.com/pacesim/pacesim/utilization"
@@ -23,7 +24,7 @@ func (e *Explainer) capacity(f influence) *reason {
 			}
 		}
 		said := fact(c.Kind, r, nodes, "no node has the capacity %q that %s needs", name, nameOf(r)).setting(name).
-			detail("It asks for %s=%s, and %s no such capacity.", name, need, listNodes(nodes)+agree(len(nodes), " defines", " define"))
+			detail("It asks for %s=%s, and %s no such capacity.", name, need, listNodes(nodes)+prose.Agree(len(nodes), " defines", " define"))
 		return didYouMean(said, name, known).mendedBy(func() []remedy { return renameDemand(r, name, meant(name, known)) })
 	}
 
@@ -52,7 +53,7 @@ func (e *Explainer) capacity(f influence) *reason {
 		for i := range names {
 			names[i] = users[i].Name + " (" + users[i].Utilization.Get(name) + ")"
 		}
-		said.detail("The rest goes to %s.", join(append(names, make([]string, len(users)-len(names))...), 4))
+		said.detail("The rest goes to %s.", prose.Some(append(names, make([]string, len(users)-len(names))...), 4))
 		if last := users[len(users)-1]; r.Assigned == nil && last.Top().Priority > r.Top().Priority {
 			said.detail("Resources with a higher priority are placed first.")
 		}

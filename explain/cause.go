@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -140,7 +141,7 @@ func (e *Explainer) noQuorum() *reason {
 		return said.detail("The status says so although every node is online: check the votes in the Corosync configuration.")
 	}
 	said.Nodes = config.Names(absent)
-	said.detail("%d of %d nodes %s online; %s not.", len(members)-len(absent), len(members), agree(len(members)-len(absent), "is", "are"), are(absent))
+	said.detail("%d of %d nodes %s online; %s not.", len(members)-len(absent), len(members), prose.Agree(len(members)-len(absent), "is", "are"), are(absent))
 	if 2*len(absent) < len(members) {
 		said.detail("That is a majority, so check the votes in the Corosync configuration.")
 	} else if len(members) == 2 {
@@ -188,7 +189,7 @@ func limitNames(collective *sched.Resource) (total, perNode string) {
 func (e *Explainer) totalLimit(collective *sched.Resource) *reason {
 	name, _ := limitNames(collective)
 	limit := int(collective.Limits.Max)
-	said := fact(model.CauseCloneMax, collective, nil, "%s may have only %s (%s=%d)", collective.Name, count(limit, "instance"), name, limit).setting(name)
+	said := fact(model.CauseCloneMax, collective, nil, "%s may have only %s (%s=%d)", collective.Name, prose.Count(limit, "instance"), name, limit).setting(name)
 	if hosts := e.hosts(collective); len(hosts) > 0 {
 		said.detail("It is placed on %s.", listNodes(hosts))
 	}
@@ -208,7 +209,7 @@ func (e *Explainer) nodeLimit(collective *sched.Resource, nodes []*sched.Node) *
 	}
 	limit := strconv.Itoa(int(collective.Limits.NodeMax))
 	said := fact(model.CauseCloneNodeMax, collective, nodes, "%s already %s %s, and %s=%s allows no more",
-		listNodes(nodes), agree(len(nodes), "has", "have"), list(there), name, limit).setting(name)
+		listNodes(nodes), prose.Agree(len(nodes), "has", "have"), list(there), name, limit).setting(name)
 	if !e.w.Def(collective).Meta.Has(name) && collective.Kind == sched.Clone {
 		said.detail("That is the default for %s; no constraint is involved.", collective.Name)
 	}

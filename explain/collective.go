@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -160,9 +161,9 @@ func phrase(s State, subjects int) string {
 	case Fenced, Unfenced:
 		return "will be " + string(s)
 	case Unpromoted:
-		return agree(subjects, "is", "are") + " promoted nowhere"
+		return prose.Agree(subjects, "is", "are") + " promoted nowhere"
 	}
-	return agree(subjects, "is ", "are ") + string(s)
+	return prose.Agree(subjects, "is ", "are ") + string(s)
 }
 
 // settled explains a resource all of which runs, and stays as it is.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -166,7 +167,7 @@ func (g goal) progress(run *settle.Run) (measure int, complete bool) {
 		}
 	}
 	bundle := rest.Resource(g.resource)
-	return measure, measure > 0 && (len(served) == len(distinct(ids)) || bundle != nil && bundle.Kind == pengine.Bundle)
+	return measure, measure > 0 && (len(served) == len(prose.Distinct(ids)) || bundle != nil && bundle.Kind == pengine.Bundle)
 }
 
 // calm counts the resource's restarts, moves and stops against a run.
@@ -241,13 +242,13 @@ func (g goal) promise(fix *Fix, baseline, run *settle.Run) string {
 		}
 	}
 	if len(starts) > 0 {
-		text += " and starts " + count(len(starts), "other resource")
+		text += " and starts " + prose.Count(len(starts), "other resource")
 	}
 	if moves := others(fix.Moves); len(moves) > 0 {
-		text += ", moving " + count(len(moves), "other")
+		text += ", moving " + prose.Count(len(moves), "other")
 	}
 	if len(fix.Stops) > 0 {
-		text += ", but stops " + join(fix.Stops, 2)
+		text += ", but stops " + prose.Some(fix.Stops, 2)
 	}
 	return text
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -129,7 +130,7 @@ func (e *Explainer) attributeNames() []string {
 				e.attributes = append(e.attributes, attr.Name)
 			}
 		}
-		e.attributes = distinct(e.attributes)
+		e.attributes = prose.Distinct(e.attributes)
 	}
 	return e.attributes
 }
@@ -161,7 +162,7 @@ func (e *Explainer) exclusive(r *sched.Resource, nodes []*sched.Node) *reason {
 			}
 		}
 	}
-	ids = distinct(ids)
+	ids = prose.Distinct(ids)
 	said := fact(model.CauseExclusiveLocation, r, nodes, "resource-discovery=exclusive in location %s keeps %s off %s", list(ids), nameOf(r), listNodes(nodes))
 	if len(ids) > 0 {
 		said.Constraint = ids[0]

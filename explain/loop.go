@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/colocation"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/pengine"
@@ -122,18 +123,18 @@ func (e *Explainer) loop(actions []*ordering.Action) *reason {
 			waits = append(waits, link.Text)
 		}
 	}
-	said := fact(model.CauseOrderingLoop, nil, nil, "the actions of %s wait for each other in a loop", list(distinct(members)))
+	said := fact(model.CauseOrderingLoop, nil, nil, "the actions of %s wait for each other in a loop", list(prose.Distinct(members)))
 	if len(members) == 0 {
 		said.Text = "actions wait for each other in a loop"
 	}
 	if slices.Sort(makers); len(makers) > 0 {
 		said.Text += ", made by " + list(slices.Compact(makers))
 	}
-	if ids = distinct(ids); len(ids) > 0 {
+	if ids = prose.Distinct(ids); len(ids) > 0 {
 		said.Constraint = ids[0]
 	}
-	if waits = distinct(waits); len(waits) > 0 {
-		said.detail("In the loop, %s.", join(waits, 12))
+	if waits = prose.Distinct(waits); len(waits) > 0 {
+		said.detail("In the loop, %s.", prose.Some(waits, 12))
 	}
 	return said.mendedBy(func() (remedies []remedy) {
 		// The newest constraint is the likeliest mistake.
@@ -177,5 +178,5 @@ func (e *Explainer) colocationLoop(top *sched.Resource) []*reason {
 	slices.Sort(ids)
 	slices.Reverse(bonds)
 	said := fact(model.CauseColocationLoop, nil, nil, "%s must run with each other in a loop, made by colocation %s", list(members), list(slices.Compact(ids)))
-	return []*reason{said.constraint(ids[0]).detail("In the loop, %s.", join(bonds, 12)).detail("Whichever is placed first finds the next without a node.")}
+	return []*reason{said.constraint(ids[0]).detail("In the loop, %s.", prose.Some(bonds, 12)).detail("Whichever is placed first finds the next without a node.")}
 }

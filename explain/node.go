@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -87,11 +88,11 @@ func (e *Explainer) shunned(n *sched.Node) (reasons []*reason) {
 	slices.SortStableFunc(parts, func(a, b []*reason) int { return cmp.Compare(len(b), len(a)) })
 	for i, part := range parts {
 		if i == most && !e.all {
-			return append(reasons, asides(fact(part[0].Kind, nil, nil, "%s apply to fewer resources", count(len(parts)-i, "other cause")))...)
+			return append(reasons, asides(fact(part[0].Kind, nil, nil, "%s apply to fewer resources", prose.Count(len(parts)-i, "other cause")))...)
 		}
 		said := *part[0]
 		if said.roots = []*reason{&said}; len(part) > 1 {
-			said.detail("The same goes for %s.", count(len(part)-1, "more resource"))
+			said.detail("The same goes for %s.", prose.Count(len(part)-1, "more resource"))
 		}
 		reasons = append(reasons, &said)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
@@ -133,7 +134,7 @@ func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason 
 			}
 		}
 	}
-	if nodes = distinct(nodes); len(nodes) == 0 {
+	if nodes = prose.Distinct(nodes); len(nodes) == 0 {
 		return nil
 	}
 	said := fact(model.CauseFencing, r, nodes, "that happens only once %s fenced", are(nodes))

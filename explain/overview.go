@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -139,7 +140,7 @@ func (e *Explainer) headline(findings []finding) (State, string) {
 		if first.Node != "" {
 			noun = "node"
 		}
-		parts = append(parts, count(total, noun)+" "+first.phrase(total))
+		parts = append(parts, prose.Count(total, noun)+" "+first.phrase(total))
 		switch first.State {
 		case Stopped, Blocked, Unmanaged, Unpromoted:
 			state = Degraded
@@ -150,9 +151,9 @@ func (e *Explainer) headline(findings []finding) (State, string) {
 		}
 	}
 	if !acts {
-		return state, "The cluster will change nothing, although " + join(parts, len(parts)) + "."
+		return state, "The cluster will change nothing, although " + prose.And(parts) + "."
 	}
-	return state, join(parts, len(parts)) + "."
+	return state, prose.And(parts) + "."
 }
 
 // phrase returns what follows a number of subjects that have the effect.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -61,7 +62,7 @@ func (e *Explainer) succession(instance *sched.Resource) (reasons []*reason) {
 	for _, other := range instance.Parent.Children {
 		outranked := lastNote(other, sched.AboutPromotion).Kind == model.CausePromotedMax && other.PlannedNode() == other.CurrentNode()
 		if other.OverallRole() == sched.Promoted && other.OverallNextRole() != sched.Promoted && !outranked {
-			link := fact(model.CausePromotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(distinct(other.Active)))
+			link := fact(model.CausePromotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(prose.Distinct(other.Active)))
 			reasons = also(reasons, link.onlySince(e.deposed(other))...)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -45,7 +46,7 @@ func attributesIn(rule *model.Rule) (names []string) {
 	if rule.ScoreAttribute != "" {
 		names = append(names, rule.ScoreAttribute)
 	}
-	return distinct(names)
+	return prose.Distinct(names)
 }
 
 // ruleText writes a rule much as the cluster's shells do.

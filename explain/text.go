@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
 )
@@ -37,7 +38,7 @@ func (a *Answer) WriteText(w io.Writer) error {
 	p.paragraph(score)
 	for i, group := range a.Groups {
 		if i == maxGroups && !p.full {
-			p.paragraph([]string{p.Dim(fmt.Sprintf("... and %s (--all shows them)", count(len(a.Groups)-i, "more cause")))})
+			p.paragraph([]string{p.Dim(fmt.Sprintf("... and %s (--all shows them)", prose.Count(len(a.Groups)-i, "more cause")))})
 			break
 		}
 		p.paragraph(p.group(group))
@@ -139,7 +140,7 @@ func (p printer) score(s *Score, node string) []string {
 		for _, c := range rest {
 			sum = sum.Add(c.Amount)
 		}
-		lines = append(lines, row(signed(sum), count(len(rest), "other contribution")+" (--all shows them)"))
+		lines = append(lines, row(signed(sum), prose.Count(len(rest), "other contribution")+" (--all shows them)"))
 	}
 	for _, c := range s.Later {
 		lines = append(lines, row(signed(c.Amount), "and then, too late for crm_simulate to show: "+c.Text))
@@ -164,7 +165,7 @@ func abridge(s *Score) (shown, rest []Contribution) {
 func (p printer) group(g Group) (lines []string) {
 	for i, c := range g.Causes {
 		if i == maxClauses+1 && !p.full {
-			lines = append(lines, p.Dim("and for "+count(len(g.Causes)-i, "more cause")))
+			lines = append(lines, p.Dim("and for "+prose.Count(len(g.Causes)-i, "more cause")))
 			break
 		}
 		lead := "Because "
@@ -188,7 +189,7 @@ func (p printer) group(g Group) (lines []string) {
 		if p.full {
 			most = len(names)
 		}
-		lines = append(lines, branch+term.Safe(join(names, most)+" "+alike[0].phrase(len(names))))
+		lines = append(lines, branch+term.Safe(prose.Some(names, most)+" "+alike[0].phrase(len(names))))
 	}
 	return lines
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -118,7 +119,7 @@ func (e *Explainer) nodeState(condition sched.Condition, nodes []*sched.Node) *r
 	case sched.PeerOffline:
 		return said("%s offline", are(nodes)).mendedBy(func() []remedy { return startNodes(nodes) })
 	case sched.PeerUnseen:
-		return said("%s %s not been seen since the cluster started", names, agree(len(nodes), "has", "have")).setting("startup-fencing").
+		return said("%s %s not been seen since the cluster started", names, prose.Agree(len(nodes), "has", "have")).setting("startup-fencing").
 			detail("With startup-fencing=true, such a node counts as unclean: it might be running anything.").
 			mendedBy(func() []remedy { return startNodes(nodes) })
 	case sched.PeerLost:

@@ -2,10 +2,10 @@ package explain
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -21,33 +21,14 @@ func nameOf(r *sched.Resource) string {
 // implied reports whether a constraint is one that no configuration names.
 func implied(id string) bool { return id == "" || id[0] == '#' }
 
-// join returns "a, b and c", cut short after most names.
-func join(names []string, most int) string {
-	if len(names) > most+1 {
-		names = append(names[:most:most], strconv.Itoa(len(names)-most)+" more")
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
-}
-
-func list(names []string) string { return join(names, 5) }
+func list(names []string) string { return prose.Some(names, 5) }
 
 func listNodes(nodes []*sched.Node) string { return list(config.Names(nodes)) }
 
-// agree picks the word that suits a number of things.
-func agree(count int, one, several string) string {
-	if count == 1 {
-		return one
-	}
-	return several
-}
-
-func count(n int, noun string) string { return strconv.Itoa(n) + " " + agree(n, noun, noun+"s") }
-
 // are returns "node1 is" or "node1 and node2 are".
-func are(nodes []*sched.Node) string { return listNodes(nodes) + agree(len(nodes), " is", " are") }
+func are(nodes []*sched.Node) string {
+	return listNodes(nodes) + prose.Agree(len(nodes), " is", " are")
+}
 
 func signed(s model.Score) string {
 	if s > 0 {
@@ -66,16 +47,6 @@ func one(n *sched.Node) []*sched.Node {
 		return nil
 	}
 	return []*sched.Node{n}
-}
-
-func distinct[T comparable](items []T) (unique []T) {
-	seen := make(map[T]bool, len(items))
-	for _, item := range items {
-		if !seen[item] {
-			seen[item], unique = true, append(unique, item)
-		}
-	}
-	return unique
 }
 
 // partition sorts items by a key, keeping the order in which keys first appear.

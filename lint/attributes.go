@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -55,7 +56,7 @@ func (c *checker) attributeWriters() *writers {
 			names = append(names, attr.Name)
 		}
 	}
-	w.suggestions = unique(names)
+	w.suggestions = prose.Distinct(names)
 	return w
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -115,7 +116,7 @@ func contradictoryLocations(c *checker) {
 			}
 		}
 	}
-	for _, p := range unique(order) {
+	for _, p := range prose.Distinct(order) {
 		if against := slices.Concat(bans[p], bans[pin{occupant{p.resource, ""}, p.node}]); len(against) > 0 {
 			c.report(musts[p][0], "%s sends %s to %s with INFINITY, but %s %s it from there, and a ban always wins",
 				musts[p][0], p.occupant, p.node, list(against), agree(against, "bans", "ban")).
@@ -190,7 +191,7 @@ func reportIfTight(c *checker, rivals []occupant, ids []string) {
 		}
 		names, nodes = append(names, o.String()), append(nodes, allowed...)
 	}
-	usable := unique(nodes)
+	usable := prose.Distinct(nodes)
 	// If no two want the same node, the colocation takes nothing from them.
 	if len(usable) > len(rivals) || len(usable) == len(nodes) {
 		return

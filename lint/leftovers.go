@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -157,7 +158,7 @@ func missingTickets(c *checker) {
 			granted = append(granted, t.ID)
 		}
 	}
-	for _, ticket := range unique(tickets) {
+	for _, ticket := range prose.Distinct(tickets) {
 		state, recorded := states[ticket]
 		problem, hint := "is not granted", ""
 		switch {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -138,7 +139,7 @@ func stuckTransition(c *checker) {
 		}
 	}
 	for _, loop := range actions.loops() {
-		members := slices.DeleteFunc(unique(loop), func(name string) bool { return name == "" })
+		members := slices.DeleteFunc(prose.Distinct(loop), func(name string) bool { return name == "" })
 		if len(members) == 0 {
 			continue
 		}
@@ -180,7 +181,7 @@ func missingInterleave(c *checker) {
 			clones, causes[o.then] = append(clones, o.then), append(causes[o.then], o)
 		}
 	}
-	for _, clone := range unique(clones) {
+	for _, clone := range prose.Distinct(clones) {
 		var firsts, ids []string
 		for _, o := range causes[clone] {
 			firsts, ids = append(firsts, o.first.ConfigName), append(ids, o.ID)

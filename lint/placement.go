@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -65,7 +66,7 @@ func (c *checker) allowanceIn(role model.Role, r *sched.Resource) (a allowance) 
 			a.nodes = append(a.nodes, n)
 		}
 	}
-	a.bans = unique(a.bans)
+	a.bans = prose.Distinct(a.bans)
 	return a
 }
 
@@ -152,7 +153,7 @@ func strandedDependents(c *checker) {
 			if len(both) == len(own.nodes) || len(theirs.nodes) == 0 {
 				continue
 			}
-			bans := unique(slices.Concat(own.bans, theirs.bans))
+			bans := prose.Distinct(slices.Concat(own.bans, theirs.bans))
 			narrowed[dependent], changed = allowance{both, bans}, true
 			if len(both) > 0 {
 				continue

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -228,16 +229,9 @@ func (c *command) options(names ...string) options {
 }
 
 func alternatives[T ~string](words []T) string {
-	var list strings.Builder
+	quoted := make([]string, len(words))
 	for i, w := range words {
-		switch {
-		case i == 0:
-		case i == len(words)-1:
-			list.WriteString(" or ")
-		default:
-			list.WriteString(", ")
-		}
-		list.WriteString(`"` + string(w) + `"`)
+		quoted[i] = `"` + string(w) + `"`
 	}
-	return list.String()
+	return prose.Or(quoted)
 }

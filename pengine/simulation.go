@@ -12,6 +12,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/engine/transition"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/sched"
@@ -183,13 +184,7 @@ func (s *simulation) warnings() []model.Warning {
 	if source := s.config.Cluster.Source; source != nil {
 		read = source.Warnings()
 	}
-	seen := map[model.Warning]bool{}
-	all := append([]model.Warning{}, slices.Concat(read, s.world.Warnings, s.world.Graph.Warnings())...)
-	return slices.DeleteFunc(all, func(w model.Warning) bool {
-		repeated := seen[w]
-		seen[w] = true
-		return repeated
-	})
+	return append([]model.Warning{}, prose.Distinct(slices.Concat(read, s.world.Warnings, s.world.Graph.Warnings()))...)
 }
 
 func nameOf(r *sched.Resource) string {

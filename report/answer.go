@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
 )
 
@@ -54,7 +55,7 @@ func headline(all []*fate, nodes []*node, state explain.State) (string, tone) {
 		if len(names) == 0 || m == steady {
 			continue
 		}
-		subject := list(names)
+		subject := prose.And(names)
 		if len(names) > 2 || len(names) == 2 && (len(parts) > 0 || len(subject) > 40) {
 			subject, noun = either(len(names) == len(all), "All ", "")+number(len(names))+noun, ""
 		}
@@ -69,14 +70,14 @@ func headline(all []*fate, nodes []*node, state explain.State) (string, tone) {
 		}
 	}
 	if victims := named[fenced]; len(victims) > 0 && len(parts) < 2 {
-		parts = slices.Insert(parts, 0, some(victims, 3)+" "+fenced.verb().of(len(victims)))
+		parts = slices.Insert(parts, 0, prose.Some(victims, 2)+" "+fenced.verb().of(len(victims)))
 	}
 
 	switch {
 	case len(named[stopped])+len(named[blocked])+len(named[down]) > 0:
-		return list(parts) + ".", harmful
+		return prose.And(parts) + ".", harmful
 	case len(parts) > 0:
-		return list(parts) + ".", busy
+		return prose.And(parts) + ".", busy
 	case len(all) == 0:
 		return "The cluster has no resources.", calm
 	case state == explain.Degraded:

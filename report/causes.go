@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/text/prose"
 )
 
 // withoutSpares leaves out what concerns only spare instances, unless there is
@@ -52,7 +53,7 @@ func groupSentence(group explain.Group) sentence {
 	var outcomes, causes []string
 	for _, state := range states {
 		m, v := stateWords(state)
-		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, some(subjects[state], max(4-len(states), 2))+" "+v.of(len(subjects[state])))
+		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, prose.Some(subjects[state], max(3-len(states), 1))+" "+v.of(len(subjects[state])))
 	}
 	for _, c := range group.Causes {
 		causes = append(causes, c.Text)
@@ -61,9 +62,9 @@ func groupSentence(group explain.Group) sentence {
 		causes = append(causes[:2], "for other reasons")
 	}
 	if len(outcomes) == 1 || len(causes) == 0 {
-		s.Text = clauses(outcomes) + given(" because ", clauses(causes)) + "."
+		s.Text = prose.Clauses(outcomes) + given(" because ", prose.Clauses(causes)) + "."
 	} else {
-		s.Text = "Because " + clauses(causes) + ": " + clauses(outcomes) + "."
+		s.Text = "Because " + prose.Clauses(causes) + ": " + prose.Clauses(outcomes) + "."
 	}
 	return s
 }

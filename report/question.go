@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -25,7 +26,7 @@ func question(result *pengine.Result) string {
 	if len(events) == 0 {
 		return "As the cluster stands"
 	}
-	return "If " + some(events, 6)
+	return "If " + prose.Some(events, 5)
 }
 
 func eventWords(event model.Event) string {

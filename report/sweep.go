@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/whatif"
 )
 
@@ -76,7 +77,7 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 			unpromoting = append(unpromoting, s.Name)
 		}
 		if slices.Contains(sweep.SinglePoints, s.Name) {
-			singlePoints = append(singlePoints, list(s.FailedNodes)+s.FailedResource+given(" on ", s.FailedOn))
+			singlePoints = append(singlePoints, prose.And(s.FailedNodes)+s.FailedResource+given(" on ", s.FailedOn))
 		}
 		if !s.Settled {
 			endless = append(endless, s.Name)
@@ -99,7 +100,7 @@ func sweepAnswer(sweep *whatif.SweepResult, opts Options) heading {
 	}
 	tell := func(m mark, before string, names []string, after string) {
 		if len(names) > 0 {
-			h.Details = append(h.Details, sentence{Mark: m, Text: before + some(names, 4) + after})
+			h.Details = append(h.Details, sentence{Mark: m, Text: before + prose.Some(names, 3) + after})
 		}
 	}
 	tell(fenced, "", singlePoints, verb{" is a single point", " are single points"}.of(len(singlePoints))+" of failure.")
@@ -124,7 +125,7 @@ func reasonsOf(s whatif.Scenario) map[string]string {
 // losses says what a failure loses and, if that is for one reason, why.
 func losses(s whatif.Scenario) string {
 	reasons := reasonsOf(s)
-	text, cause := some(s.Unmet, 3)+verb{" is", " are"}.of(len(s.Unmet))+" lost", reasons[s.Unmet[0]]
+	text, cause := prose.Some(s.Unmet, 2)+verb{" is", " are"}.of(len(s.Unmet))+" lost", reasons[s.Unmet[0]]
 	if slices.ContainsFunc(s.Unmet, func(id string) bool { return reasons[id] != cause }) {
 		return text
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
@@ -139,7 +140,7 @@ func (a *analysis) checkLastBatch(sizes []int) {
 	before, last := sizes[len(sizes)-2], sizes[len(sizes)-1]
 	if a.tolerates(last) < a.tolerates(before) {
 		a.warn(ShortLastBatch, "the last batch is short, with %s instead of %d: it tolerates %s instead of %d",
-			plural(last, "host"), before, plural(a.tolerates(last), "failure"), a.tolerates(before))
+			prose.CountOrNo(last, "host"), before, prose.CountOrNo(a.tolerates(last), "failure"), a.tolerates(before))
 	}
 }
 
@@ -183,7 +184,7 @@ func (a *analysis) settings() string {
 	case len(a.fatal) == 1:
 		parts = append(parts, fmt.Sprintf("a failure at %q is fatal", a.fatal[0].Name))
 	case len(a.fatal) > 1:
-		parts = append(parts, fmt.Sprintf("a failure at %q or %s is fatal", a.fatal[0].Name, plural(len(a.fatal)-1, "other task")))
+		parts = append(parts, fmt.Sprintf("a failure at %q or %s is fatal", a.fatal[0].Name, prose.CountOrNo(len(a.fatal)-1, "other task")))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
@@ -50,7 +51,7 @@ func newPlan(result *Result, status *pengine.Snapshot, chosen []int) (*plan, err
 	p := &plan{result: result, nodes: matchHosts(result.Plays, status)}
 	for _, index := range chosen {
 		if index < 0 || index >= len(result.Plays) {
-			return nil, fmt.Errorf("there is no play %d: the playbook has %s", index+1, plural(len(result.Plays), "play"))
+			return nil, fmt.Errorf("there is no play %d: the playbook has %s", index+1, prose.CountOrNo(len(result.Plays), "play"))
 		}
 	}
 	var candidates []rollingPlay

@@ -222,7 +222,7 @@ func TestLongListsAreCutShort(t *testing.T) {
 	if err := (rollout.Report{Result: result, Impact: assess(t, result, running(t, 2, configuration))}).WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"r9: lost because ", "\n    2 more are lost\n", "r7, and 4 more: started", "No serial keeps everything running."} {
+	for _, want := range []string{"r9: lost because ", "\n    2 more are lost\n", "r7 and 4 more: started", "No serial keeps everything running."} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("%q is not in:\n%s", want, &text)
 		}

@@ -2,9 +2,8 @@ package rollout
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/whatif"
 )
@@ -19,7 +18,7 @@ func (p printer) impact(impact *Impact) {
 	if votes.TwoNode {
 		rule = ", as with two_node"
 	}
-	p.line("The cluster has %d of %s; quorum takes %d%s.", votes.Present, plural(votes.Total, "vote"), votes.Needed, rule)
+	p.line("The cluster has %d of %s; quorum takes %d%s.", votes.Present, prose.CountOrNo(votes.Total, "vote"), votes.Needed, rule)
 	for _, outage := range impact.Outages {
 		p.outage(outage)
 	}
@@ -34,7 +33,7 @@ func (p printer) impact(impact *Impact) {
 	}
 	p.line("")
 	if len(impact.Lost) > 0 {
-		p.painted(p.style.Bad, "The rollout loses %s: %s.", plural(len(impact.Lost), "service"), someOf(impact.Lost))
+		p.painted(p.style.Bad, "The rollout loses %s: %s.", prose.CountOrNo(len(impact.Lost), "service"), prose.Some(impact.Lost, mostNamed))
 	} else {
 		p.painted(p.style.Good, "The rollout loses no service.")
 	}
@@ -74,7 +73,7 @@ func (phase Phase) quorum() string {
 	if !phase.Quorum {
 		verdict = "no quorum"
 	}
-	return fmt.Sprintf("%d of %s, %s", phase.Votes.Present, plural(phase.Votes.Total, "vote"), verdict)
+	return fmt.Sprintf("%d of %s, %s", phase.Votes.Present, prose.CountOrNo(phase.Votes.Total, "vote"), verdict)
 }
 
 // phase gives a line to all the resources that fare alike.
@@ -108,7 +107,7 @@ func (p printer) fates(paint func(string) string, indent string, fates grouping,
 	rest := 0
 	for i, fate := range fates.keys {
 		if i < mostLines || len(fates.keys) == mostLines+1 {
-			p.painted(paint, "%s%s: %s", indent, someOf(fates.members[fate]), fate)
+			p.painted(paint, "%s%s: %s", indent, prose.Some(fates.members[fate], mostNamed), fate)
 		} else {
 			rest += len(fates.members[fate])
 		}
@@ -124,11 +123,4 @@ func fateOf(loss whatif.Loss) string {
 		fate = "promoted nowhere"
 	}
 	return fate + prefixed(" because ", loss.Reason)
-}
-
-func someOf(names []string) string {
-	if extra := len(names) - mostNamed; extra > 1 {
-		names = append(slices.Clip(names[:mostNamed]), fmt.Sprintf("and %d more", extra))
-	}
-	return strings.Join(names, ", ")
 }

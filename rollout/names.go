@@ -38,20 +38,6 @@ func splitNumber(name string) (prefix, digits, suffix string) {
 	return prefix, name[len(prefix):end], name[end:]
 }
 
-// plural returns "no hosts", "1 host" or "2 hosts".
-func plural(count int, noun string) string {
-	switch {
-	case count == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "ch"):
-		noun += "e"
-	}
-	if count == 0 {
-		return "no " + noun + "s"
-	}
-	return strconv.Itoa(count) + " " + noun + "s"
-}
-
 // grouping collects names under keys, which keep the order of their first use.
 type grouping struct {
 	keys    []string

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 )
 
@@ -60,7 +61,7 @@ func (p printer) play(index int) {
 		planned += tolerance.Batches
 	}
 	if planned > 0 {
-		p.line("  %s in %s%s", plural(len(play.Hosts), "host"), plural(planned, "batch"), prefixed("; ", play.settings))
+		p.line("  %s in %s%s", prose.CountOrNo(len(play.Hosts), "host"), prose.CountOrNo(planned, "batch"), prefixed("; ", play.settings))
 	}
 	p.batches(play.Batches)
 	switch started := len(play.Batches); started {
@@ -77,7 +78,7 @@ func (p printer) play(index int) {
 	faultless := len(p.options.Fail)+len(p.options.Unreachable) == 0
 	if faultless {
 		for _, tolerance := range play.Tolerances {
-			p.line("  A batch of %d tolerates %s: %s.", tolerance.Size, plural(tolerance.Failures, "failure"), tolerance.reason)
+			p.line("  A batch of %d tolerates %s: %s.", tolerance.Size, prose.CountOrNo(tolerance.Failures, "failure"), tolerance.reason)
 		}
 	}
 	for _, warning := range play.Warnings {
@@ -200,7 +201,7 @@ func (p printer) advice(advice []Advice) {
 		return
 	}
 	p.line("")
-	p.line("To survive %s in a batch, and no more:", plural(advice[0].Failures, "failure"))
+	p.line("To survive %s in a batch, and no more:", prose.CountOrNo(advice[0].Failures, "failure"))
 	for _, a := range advice {
 		var answer string
 		switch {
@@ -221,7 +222,7 @@ func (p printer) elsewhere(a Advice) string {
 	var effects []string
 	for _, other := range p.Plays[a.Play].Tolerances {
 		if count := tolerated(other.Size, *a.Percentage, p.options.ShrinkingBatch); count != a.Failures {
-			effects = append(effects, fmt.Sprintf("%s in a batch of %d", plural(count, "failure"), other.Size))
+			effects = append(effects, fmt.Sprintf("%s in a batch of %d", prose.CountOrNo(count, "failure"), other.Size))
 		}
 	}
 	return prefixed(", which allows ", strings.Join(effects, " and "))

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 )
 
@@ -48,14 +49,14 @@ func (p page) verdict(d *Difference) {
 	if len(d.Disturbed) == 0 {
 		p.line(0, p.style.Good("No running resource is disturbed."))
 	} else {
-		p.line(0, p.style.Bad("Disturbs "+counted(len(d.Disturbed), "running resource")+": "+abridged(d.Disturbed)+"."))
+		p.line(0, p.style.Bad("Disturbs "+prose.Count(len(d.Disturbed), "running resource")+": "+prose.Some(d.Disturbed, 8)+"."))
 	}
 	if !d.Settled {
 		p.line(0, p.style.Bad("The cluster never settles."))
 	}
 	switch {
 	case len(d.Regressions) > 0:
-		p.line(0, p.style.Bad(counted(len(d.Regressions), "failure")+" would cost more than before."))
+		p.line(0, p.style.Bad(prose.Count(len(d.Regressions), "failure")+" would cost more than before."))
 	case d.Regressions != nil:
 		p.line(0, p.style.Good("No failure would cost more than before."))
 	}
@@ -108,7 +109,7 @@ func (p page) decisions(depth int, decisions []Decision) {
 
 func (p page) losses(verb string, ids []string, causes map[string]string) {
 	for _, group := range groupedBy(ids, func(id string) string { return causes[id] }) {
-		p.line(2, p.style.Bad(verb+abridged(group)))
+		p.line(2, p.style.Bad(verb+prose.Some(group, 8)))
 		if cause := causes[group[0]]; cause != "" {
 			p.line(3, p.style.Dim("because "+cause))
 		}

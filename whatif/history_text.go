@@ -3,6 +3,7 @@ package whatif
 import (
 	"io"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 )
 
@@ -31,6 +32,6 @@ func (t *Timeline) WriteText(w io.Writer) error {
 		p.decisions(2, entry.Decisions)
 		p.line(0, "")
 	}
-	p.line(0, counted(len(t.Entries), "transition")+" shown, of "+counted(t.Inputs, "input")+" read.")
+	p.line(0, prose.Count(len(t.Entries), "transition")+" shown, of "+prose.Count(t.Inputs, "input")+" read.")
 	return p.Flush()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/internal/live/whereabouts"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -71,14 +72,11 @@ func settlementOf(run *settle.Run, opts []pengine.Option) *Settlement {
 		opts: slices.Clone(opts),
 	}
 	s.Effects = effectsOf(whereabouts.Of(s.Before), run)
-	warned := map[model.Warning]bool{}
+	var warnings []model.Warning
 	for _, result := range append(slices.Clip(run.Steps), run.Last) {
-		for _, warning := range result.Warnings {
-			if !warned[warning] {
-				warned[warning], s.Warnings = true, append(s.Warnings, warning)
-			}
-		}
+		warnings = append(warnings, result.Warnings...)
 	}
+	s.Warnings = append(s.Warnings, prose.Distinct(warnings)...)
 	for _, change := range run.Last.Changes {
 		if change.Blocked || run.Settled && run.Last.Outcome == pengine.Stuck {
 			change.Blocked = true

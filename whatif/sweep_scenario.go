@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -108,10 +108,7 @@ func (s *sweeper) scenarios() ([]Scenario, error) {
 }
 
 func (s *sweeper) nodeFailure(nodes []string) Scenario {
-	scenario := Scenario{Name: nodes[0] + " fails", FailedNodes: nodes}
-	if last := len(nodes) - 1; last > 0 {
-		scenario.Name = strings.Join(nodes[:last], ", ") + " and " + nodes[last] + " fail"
-	}
+	scenario := Scenario{Name: prose.And(nodes) + prose.Agree(len(nodes), " fails", " fail"), FailedNodes: nodes}
 	for _, node := range nodes {
 		switch failure := (model.NodeFail{Node: node}); {
 		case s.status.Node(node).Kind == pengine.ClusterNode:

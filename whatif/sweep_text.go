@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 )
 
@@ -56,8 +57,7 @@ func (s sweepReport) limit(n, most int) int {
 }
 
 func (s sweepReport) list(names []string, most int) string {
-	shown := s.limit(len(names), most)
-	return strings.Join(names[:shown], ", ") + when(shown < len(names), " and "+strconv.Itoa(len(names)-shown)+" more")
+	return prose.Some(names, s.limit(len(names), most))
 }
 
 // cell names a few resources, and counts many.
@@ -192,7 +192,7 @@ func (s sweepReport) verdict() {
 		}
 	}
 	what := " a " + when(unmet < lost, "required ") + "resource."
-	tried := counted(len(s.Scenarios), "failure")
+	tried := prose.Count(len(s.Scenarios), "failure")
 	verdict := s.style.Good("None of " + tried + " loses" + what)
 	if unmet > 0 {
 		verdict = s.style.Bad(strconv.Itoa(unmet) + " of " + tried + " lose" + when(unmet == 1, "s") + what)

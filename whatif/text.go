@@ -2,9 +2,7 @@ package whatif
 
 import (
 	"bufio"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/term"
@@ -32,22 +30,6 @@ func groupedBy[T any](items []T, key func(T) string) (groups [][]T) {
 		groups[places[k]] = append(groups[places[k]], item)
 	}
 	return groups
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// abridged lists names, or the first of many.
-func abridged(names []string) string {
-	const shown = 8
-	if len(names) > shown+1 {
-		names = append(slices.Clip(names[:shown]), fmt.Sprintf("and %d more", len(names)-shown))
-	}
-	return strings.Join(names, ", ")
 }
 
 // when returns text if a condition holds.

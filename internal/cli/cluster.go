@@ -11,6 +11,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
@@ -120,9 +121,9 @@ func (f *clusterFlags) startNotes(started *whatif.Startup, hadState bool) []stri
 	switch {
 	case len(started.Assumed) == 0:
 	case len(f.scores) > 0:
-		notes = append(notes, "assuming a promotion score of 1 for "+someOf(started.Assumed)+" wherever none is given")
+		notes = append(notes, "assuming a promotion score of 1 for "+prose.Some(started.Assumed, 4)+" wherever none is given")
 	default:
-		notes = append(notes, "assuming equal promotion scores for "+someOf(started.Assumed)+"; set them with --promotion-score RESOURCE@NODE=N")
+		notes = append(notes, "assuming equal promotion scores for "+prose.Some(started.Assumed, 4)+"; set them with --promotion-score RESOURCE@NODE=N")
 	}
 	lacksFencing := func(w model.Warning) bool { return w.Kind == model.Unsafe && w.Element == "stonith-enabled" }
 	switch {
@@ -131,16 +132,7 @@ func (f *clusterFlags) startNotes(started *whatif.Startup, hadState bool) []stri
 	case started.After.Maintenance:
 		notes = append(notes, "maintenance-mode is on, so Pacemaker would start nothing; to go on, add --set maintenance-mode=false")
 	case !started.Settled:
-		notes = append(notes, "the cluster never settles after starting, because of "+someOf(started.Restless))
+		notes = append(notes, "the cluster never settles after starting, because of "+prose.Some(started.Restless, 4))
 	}
 	return notes
-}
-
-// someOf lists names, or the first few of many.
-func someOf(names []string) string {
-	const shown = 4
-	if len(names) > shown+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

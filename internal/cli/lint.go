@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/load"
@@ -145,10 +146,8 @@ func writeFindings(w io.Writer, findings []lint.Finding) error {
 	}
 	var totals []string
 	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
-		if n := counts[severity]; n == 1 {
-			totals = append(totals, "1 "+string(severity))
-		} else if n > 1 {
-			totals = append(totals, fmt.Sprintf("%d %ss", n, severity))
+		if n := counts[severity]; n > 0 {
+			totals = append(totals, prose.Count(n, string(severity)))
 		}
 	}
 	if len(totals) == 0 {

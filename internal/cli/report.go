@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/pengine"
@@ -79,7 +80,7 @@ func (f *clusterFlags) pageNotes(cluster *openedCluster) (notes []string) {
 	if started := cluster.started; started != nil {
 		notes = append(notes, "The cluster was started first, with all nodes online, and left to settle.")
 		if len(started.Assumed) > 0 {
-			notes = append(notes, "Promotion scores are assumed to be equal for "+someOf(started.Assumed)+".")
+			notes = append(notes, "Promotion scores are assumed to be equal for "+prose.Some(started.Assumed, 4)+".")
 		}
 	}
 	return notes
