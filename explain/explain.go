@@ -21,6 +21,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -35,6 +36,8 @@ type Explainer struct {
 	result *pengine.Result
 	w      *state.World
 	all    bool
+	// secrets are what no answer may repeat.
+	secrets *secret.Values
 
 	named   map[string][]*sched.Resource
 	changes map[string][]pengine.Change
@@ -56,7 +59,7 @@ func New(result *pengine.Result, opts ...Option) (*Explainer, error) {
 	}
 	w := state.Open(result.Trace)
 	e := &Explainer{
-		result: result, w: w,
+		result: result, w: w, secrets: secret.Of(result.Input),
 		named: make(map[string][]*sched.Resource, len(w.All)), changes: make(map[string][]pengine.Change, len(result.Changes)),
 	}
 	for _, apply := range opts {

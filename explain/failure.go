@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/history"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
@@ -93,7 +92,7 @@ func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
 	said := fact(c.Kind, r, nodes, "the %s of %s failed on %s (%s)", operationOf(entry), nameOf(r), listNodes(nodes), outcome)
 	said.event = operationOf(entry) + " " + nameOf(r) + " " + listNodes(nodes)
 	if entry.ExitReason != "" {
-		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
+		said.detail("The agent said: %q.", e.secrets.Reason(r.ConfigName, entry.ExitReason))
 	}
 	stopFailed := entry.Operation == model.Stop
 	if c.Kind == model.CauseFailureResponse {
@@ -146,27 +145,6 @@ func (e *Explainer) respond(said *reason, c sched.Cause, stopFailed bool) {
 	}
 }
 
-// withoutParameters masks the values that an agent has repeated in its message.
-func (e *Explainer) withoutParameters(message string, r *sched.Resource) string {
-	for ; r != nil; r = r.Parent {
-		definition := e.definition(r)
-		_, params := edit.SetsOf(definition)
-		for _, template := range e.w.Cluster.Templates {
-			if p, ok := definition.(*model.Primitive); ok && p.Template == template.ID {
-				params = slices.Concat(params, template.Params)
-			}
-		}
-		for _, set := range params {
-			for _, attr := range set.Attrs {
-				if len(attr.Value) > 2 {
-					message = strings.ReplaceAll(message, attr.Value, "<"+attr.Name+">")
-				}
-			}
-		}
-	}
-	return message
-}
-
 // threshold tells of the nodes on which a resource has failed too often.
 func (e *Explainer) threshold(f influence) *reason {
 	const name = "migration-threshold"
@@ -198,7 +176,7 @@ func (e *Explainer) threshold(f influence) *reason {
 		said.detail("The last %s on %s: %s.", operationOf(entry), nodes[0].Name, outcomeOf(entry))
 	}
 	if entry.ExitReason != "" {
-		said.detail("The agent said: %q.", e.withoutParameters(entry.ExitReason, r))
+		said.detail("The agent said: %q.", e.secrets.Reason(r.ConfigName, entry.ExitReason))
 	}
 	if timeout, last := e.w.FailureTimeout(r), e.w.RawFailCount(r, nodes[0]).Last; timeout > 0 && last > 0 {
 		said.detail("Its failure-timeout clears that on %s at %s.", nodes[0].Name, time.Unix(last+timeout, 0).UTC().Format("2006-01-02 15:04:05 MST"))

@@ -9,6 +9,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -98,7 +99,7 @@ func nodeAttributesIn(rule *model.Rule) []string {
 func valuesOf(attribute string, nodes []*sched.Node) string {
 	return attribute + " is " + perNode(nodes, func(n *sched.Node) string {
 		if value, ok := n.Attributes.Lookup(attribute); ok {
-			return cmp.Or(value, "empty")
+			return cmp.Or(secret.Value(attribute, value), "empty")
 		}
 		return "not set"
 	})

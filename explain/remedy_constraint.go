@@ -8,6 +8,7 @@ import (
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -55,7 +56,8 @@ func (e *Explainer) respell(l *model.Location) []remedy {
 	rule.Conditions = nil
 	for _, condition := range l.Rule.Conditions {
 		x, ok := condition.(*model.Expression)
-		if !ok || x.Source != "" && x.Source != model.FromLiteral || strings.ContainsAny(x.Attribute+x.Value, " \t\"'()") {
+		if !ok || x.Source != "" && x.Source != model.FromLiteral || strings.ContainsAny(x.Attribute+x.Value, " \t\"'()") ||
+			secret.Value(x.Attribute, x.Value) != x.Value {
 			return nil
 		}
 		if name := meant(x.Attribute, e.attributeNames()); name != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -87,7 +88,7 @@ func expressionText(x *model.Expression) string {
 	case x.Source == model.FromParam || x.Source == model.FromMeta:
 		return x.Attribute + " " + test + " " + string(x.Source) + "{" + x.Value + "}"
 	}
-	return x.Attribute + " " + test + " " + x.Value
+	return x.Attribute + " " + test + " " + secret.Value(x.Attribute, x.Value)
 }
 
 func dateText(d *model.DateExpression) string {
