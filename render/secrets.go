@@ -26,6 +26,9 @@ func withoutSecrets(result *pengine.Result) *pengine.Result {
 // settlementWithoutSecrets does the same for the first and last status of a settlement.
 func settlementWithoutSecrets(settlement *whatif.Settlement) *whatif.Settlement {
 	s, values := *settlement, secret.Of(settlement.Cluster)
+	if len(s.Transitions) > 0 {
+		values = secret.Of(s.Transitions[0].Input, s.Cluster) // a node that is fenced loses its attributes
+	}
 	s.Before, s.After = snapshotWithoutSecrets(s.Before, values), snapshotWithoutSecrets(s.After, values)
 	return &s
 }

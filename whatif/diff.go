@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif/internal/outline"
@@ -65,6 +66,9 @@ func Diff(ctx context.Context, current, proposed *model.Cluster, options DiffOpt
 	}
 
 	opts = append(slices.Clip(opts), pengine.WithTime(without.Last.Time))
+	// The status outlives the old passwords, which its exit reasons may repeat.
+	current = new(*current)
+	current.Status = secret.Of(current).Status(current.Status)
 	g := newGraft(current, proposed)
 	before, after := outline.Of(current), outline.Of(g.cluster)
 	if err := g.complete(without.Before, opts); err != nil {

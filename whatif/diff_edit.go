@@ -100,7 +100,8 @@ func editsBetween(before, after *outline.Outline, showValues bool) []Edit {
 		edit := Edit{Kind: editKind(elements), Element: ElementKind(element.Kind), ID: element.ID}
 		for _, settings := range outline.Settings(elements) {
 			setting := cmp.Or(settings.New, settings.Old)
-			s := SettingEdit{Kind: editKind(settings), Name: setting.Name, Hidden: setting.Secret && !showValues}
+			hidden := !showValues && (setting.Secret || settings.Old != nil && settings.Old.Secret)
+			s := SettingEdit{Kind: editKind(settings), Name: setting.Name, Hidden: hidden}
 			if settings.Old != nil && !s.Hidden {
 				s.Old = settings.Old.Value
 			}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/pacesim/pacesim/internal/live/whereabouts"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
-	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
 // Observation is a difference between two statuses, other than the results of what
@@ -73,7 +73,7 @@ func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) 
 	for _, node := range status.Nodes {
 		for _, set := range node.Attributes {
 			for _, attr := range set.Attrs {
-				if !vocab.IsBookkeeping(attr.Name) && (showValues || !outline.SoundsSecret(attr.Name)) {
+				if !vocab.IsBookkeeping(attr.Name) && (showValues || secret.Value(attr.Name, attr.Value) == attr.Value) {
 					f.attributes[nodeAttribute{strings.Clone(node.Name), strings.Clone(attr.Name)}] = strings.Clone(attr.Value)
 				}
 			}

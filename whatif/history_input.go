@@ -125,6 +125,9 @@ func (r *inputReader) read(ctx context.Context, input *savedInput) error {
 	if cluster.Status == nil {
 		cluster.Status = &model.Status{}
 	}
+	if !r.options.ShowValues {
+		dropReasons(cluster.Status)
+	}
 	seconds := cluster.Status.Time
 	if input.undated = seconds == 0; input.undated {
 		seconds = info.ModTime().Unix()
@@ -143,6 +146,18 @@ func (r *inputReader) read(ctx context.Context, input *savedInput) error {
 		return fmt.Errorf("%s: %w", input.file, err)
 	}
 	return nil
+}
+
+// dropReasons removes what agents said of their failures. They often quote their
+// parameters, and a failure is remembered after those have been changed.
+func dropReasons(status *model.Status) {
+	for _, node := range status.Nodes {
+		for _, history := range node.History {
+			for i := range history.Entries {
+				history.Entries[i].ExitReason = ""
+			}
+		}
+	}
 }
 
 func (r *inputReader) summarize(input *savedInput, result *pengine.Result) error {

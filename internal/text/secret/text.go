@@ -31,7 +31,7 @@ var patterns = sync.OnceValue(func() (p struct {
 		name + `[ \t]*=[ \t]*`,
 		`--` + name + `[ \t]+`,
 		`\bset[ \t]+([\w.-]+)[ \t]+`,
-		name + `[ \t]+(?:\w+:)?(?:eq|ne)[ \t]+`,
+		name + `[ \t]+(?:\w+:)?(?:eq|ne|[gl]te?)[ \t]+(?:(?:string|integer|number|version)[ \t]+)?`,
 		`(?:-n|--name|-p|--set-parameter)[ =]` + name + `\b.*?[ \t](?:-v|--update|--parameter-value)[ =]+`,
 		`\bauth\b.*?[ \t]-p[ \t]*`,
 		`\bexit[-_]reason"?[=:][ \t]*`,
@@ -39,8 +39,8 @@ var patterns = sync.OnceValue(func() (p struct {
 		p.labels = append(p.labels, regexp.MustCompile(label))
 	}
 	p.colon = regexp.MustCompile(name + `["']?:[ \t]+`)
-	p.value = regexp.MustCompile(`\bvalue(?:=|"[ \t]*:[ \t]*)`)
-	p.name = regexp.MustCompile(`\b(?:name|attribute)(?:=|"[ \t]*:[ \t]*)["']` + name)
+	p.value = regexp.MustCompile(`(?:\b|_)value(?:=|"[ \t]*:[ \t]*)`)
+	p.name = regexp.MustCompile(`(?:\b|_)(?:name|attribute)(?:=|"[ \t]*:[ \t]*)["']` + name)
 	p.address = regexp.MustCompile(`://[^/\s:@]*:(\S+)@`)
 	return p
 })
@@ -113,6 +113,10 @@ func valueAt(text string, label, start int) span {
 	// The quotes may be around the label too.
 	if label > 0 && label < start && strings.ContainsRune(`"'`, rune(text[label-1])) {
 		return upTo(start, text[label-1:label])
+	}
+	// The mistake that is being reported may be a missing quote.
+	if strings.Count(text, `"`) == 1 && strings.Contains(text[start:], `"`) {
+		return upTo(start, `"`)
 	}
 	word := text[start:]
 	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -30,8 +31,8 @@ func join(prefix, name string) string {
 
 func (s *settings) add(name, value string) {
 	// A container's command line is where its passwords go.
-	secret := name == "container.options" || name == "container.run-command" || strings.HasSuffix(name, "].options")
-	*s = append(*s, Setting{Name: name, Value: value, Secret: secret})
+	commandLine := name == "container.options" || name == "container.run-command" || strings.HasSuffix(name, "].options")
+	*s = append(*s, Setting{Name: name, Value: value, Secret: commandLine || secret.Text(value) != value})
 }
 
 func (s *settings) value(name string, v reflect.Value) {
@@ -43,6 +44,11 @@ func (s *settings) value(name string, v reflect.Value) {
 		s.sets(name, typed)
 	case model.Rule:
 		s.add(name, ruleText(&typed))
+	case model.FencingLevel:
+		s.fields(name, v)
+		for i := range *s {
+			(*s)[i].Secret = (*s)[i].Name == "target-value" && secret.IsName(typed.TargetAttribute)
+		}
 	case model.Agent:
 		s.add(name, typed.String())
 	case model.Role:
@@ -108,22 +114,16 @@ func (s *settings) sets(prefix string, sets model.Sets) {
 			condition = " [score " + set.Score.String() + "]"
 		}
 		if set.Rule != nil {
-			condition += " [if " + ruleText(set.Rule) + "]"
+			condition += " [if " + secret.Text(ruleText(set.Rule)) + "]"
 		}
 		for _, attr := range set.Attrs {
-			setting := Setting{Name: join(prefix, attr.Name) + condition, Value: attr.Value, Secret: params || SoundsSecret(attr.Name)}
+			setting := Setting{Name: join(prefix, attr.Name) + condition, Value: attr.Value, Secret: params || secret.Value(attr.Name, attr.Value) != attr.Value}
 			if params {
 				setting.Param = attr.Name
 			}
 			*s = append(*s, setting)
 		}
 	}
-}
-
-// SoundsSecret reports whether a name suggests that its value is a credential.
-func SoundsSecret(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "passw") || strings.Contains(name, "secret") || strings.Contains(name, "token")
 }
 
 // ruleText returns a rule as one line, such as "score=50: rack eq 1 and defined ssd".

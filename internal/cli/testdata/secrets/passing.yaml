@@ -1,0 +1,6 @@
+cluster: cluster.xml
+steps:
+  - events:
+      - node-fail: n2
+    expect:
+      fenced: n2
