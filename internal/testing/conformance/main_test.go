@@ -25,7 +25,7 @@ func referenceProgram(t *testing.T) Program {
 }
 
 // run returns what a program prints, which must succeed.
-func run(t *testing.T, program Program, args ...string) string {
+func run(t testing.TB, program Program, args ...string) string {
 	t.Helper()
 	stdout, status, err := program(args...)
 	if err != nil || status != 0 {
@@ -35,7 +35,7 @@ func run(t *testing.T, program Program, args ...string) string {
 }
 
 // contents returns the text of a file, or "" if there is none.
-func contents(t *testing.T, path string) string {
+func contents(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

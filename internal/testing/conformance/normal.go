@@ -84,15 +84,23 @@ func (e element) attr(name string) string {
 	return ""
 }
 
+// counts reports whether one of an element's attributes must agree.
+func (e element) counts(a xml.Attr) bool {
+	switch a.Name.Local {
+	case "crm_feature_set", "batch-limit":
+		return false
+	case "id":
+		return e.XMLName.Local == "primitive" || e.XMLName.Local == "node"
+	}
+	return true
+}
+
 // tag describes an element without its children.
 func (e element) tag() string {
 	var attrs []string
 	for _, a := range e.Attrs {
-		switch name := a.Name.Local; {
-		case name == "crm_feature_set", name == "batch-limit":
-		case name == "id" && e.XMLName.Local != "primitive" && e.XMLName.Local != "node":
-		default:
-			attrs = append(attrs, fmt.Sprintf(" %s=%q", name, a.Value))
+		if e.counts(a) {
+			attrs = append(attrs, fmt.Sprintf(" %s=%q", a.Name.Local, a.Value))
 		}
 	}
 	slices.Sort(attrs)
