@@ -53,6 +53,14 @@ func (v Value) IsScalar() bool { return !v.IsNull() && v.node.Kind == yaml.Scala
 // IsPlain reports whether the value is a scalar written without quotes.
 func (v Value) IsPlain() bool { return v.IsScalar() && v.node.Style == 0 }
 
+// Tag returns the tag that is written before the value, such as "!vault", if any.
+func (v Value) Tag() string {
+	if v.node == nil || v.node.Style&yaml.TaggedStyle == 0 {
+		return ""
+	}
+	return v.node.Tag
+}
+
 // IsList reports whether the value is a list.
 func (v Value) IsList() bool { return v.node != nil && v.node.Kind == yaml.SequenceNode }
 
