@@ -58,7 +58,9 @@ func Read(r io.Reader, opts ...Option) (*model.Cluster, error) {
 func Parse(name, text string, opts ...Option) (*model.Cluster, error) {
 	r := &reader{source: &source{name: name, text: text}}
 	for _, opt := range opts {
-		opt(&r.options)
+		if opt != nil {
+			opt(&r.options)
+		}
 	}
 	return r.read()
 }

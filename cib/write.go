@@ -20,8 +20,8 @@ import (
 // missing resource, gives [ErrInvalid], unless it was read without validation.
 // Nothing is written then.
 func Write(w io.Writer, c *model.Cluster) error {
-	if c == nil {
-		return errors.New("no cluster to write")
+	if err := c.Check(); err != nil {
+		return err
 	}
 	build := newDocument
 	origin, wasRead := documentOf(c.Source)

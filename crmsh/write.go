@@ -23,6 +23,9 @@ import (
 // them by kind. Where that would change the order, the statements are written
 // between "configure" and "commit", as a script for "crm -f".
 func Write(w io.Writer, c *model.Cluster) ([]model.Warning, error) {
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
 	configuration, err := configurationOf(c)
 	if err != nil {
 		return nil, err

@@ -30,6 +30,8 @@ import (
 // ErrUnknownName is in the error for a resource or node that does not exist.
 var ErrUnknownName = errors.New("unknown name")
 
+var errNotMade = errors.New("the explainer was not made by New")
+
 // Explainer answers questions about one simulation. It remembers what it has
 // worked out, so it is not safe for concurrent use.
 type Explainer struct {
@@ -63,7 +65,9 @@ func New(result *pengine.Result, opts ...Option) (*Explainer, error) {
 		named: make(map[string][]*sched.Resource, len(w.All)), changes: make(map[string][]pengine.Change, len(result.Changes)),
 	}
 	for _, apply := range opts {
-		apply(e)
+		if apply != nil {
+			apply(e)
+		}
 	}
 	for _, r := range w.All {
 		if e.named[r.Name] = append(e.named[r.Name], r); r.Name != r.ConfigName {
@@ -79,6 +83,9 @@ func New(result *pengine.Result, opts ...Option) (*Explainer, error) {
 // About explains the resource with a name or, failing that, the node. Its error
 // suggests names of both kinds.
 func (e *Explainer) About(name string) (*Answer, error) {
+	if e.w == nil {
+		return nil, errNotMade
+	}
 	found, n := e.named[name], e.w.NodeNamed(name)
 	switch {
 	case n != nil && (found == nil || found[0].Is(sched.Connection) && !e.verdictOn(found[0]).notable()):
@@ -94,6 +101,9 @@ func (e *Explainer) About(name string) (*Answer, error) {
 // resources returns what a name stands for: one resource or, for the configured
 // name of something cloned, each of its instances.
 func (e *Explainer) resources(name string) ([]*sched.Resource, error) {
+	if e.w == nil {
+		return nil, errNotMade
+	}
 	if found := e.named[name]; found != nil {
 		return found, nil
 	}
@@ -108,6 +118,9 @@ func (e *Explainer) resources(name string) ([]*sched.Resource, error) {
 }
 
 func (e *Explainer) node(name string) (*sched.Node, error) {
+	if e.w == nil {
+		return nil, errNotMade
+	}
 	if n := e.w.NodeNamed(name); n != nil {
 		return n, nil
 	}

@@ -3,6 +3,7 @@ package explain
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -72,6 +73,9 @@ func (f *Fix) WriteText(w io.Writer, shell Shell) error {
 // nothing needs fixing. It never proposes what puts data at risk, such as
 // turning fencing off.
 func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
+	if a == nil || e.w == nil {
+		return nil, errors.New("a fix needs an answer from this explainer")
+	}
 	g := a.goal
 	if g.aim == content {
 		return nil, nil

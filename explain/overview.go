@@ -14,6 +14,9 @@ import (
 // unpromoted or about to change, and every node that must be fenced, in
 // [Answer.Groups].
 func (e *Explainer) Overview() *Answer {
+	if e.w == nil {
+		return &Answer{}
+	}
 	var findings []finding
 	for _, n := range e.w.Nodes {
 		if v := e.troubleWith(n); v.notable() && v.state != Unavailable {

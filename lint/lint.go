@@ -112,6 +112,9 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 // and that [pengine.Result.Warnings] does not have. It needs no trace and does
 // not simulate, so it applies only some rules, at a small part of the plan's cost.
 func CheckPlan(result *pengine.Result) []Finding {
+	if result == nil || result.Input == nil || result.Before == nil {
+		return nil
+	}
 	c := newChecker(result)
 	for _, r := range rules() {
 		if r.scope == plan {

@@ -70,7 +70,9 @@ func Reader(r io.Reader, name string, opts ...Option) (*model.Cluster, Format, e
 func parse(name, text string, opts []Option) (cluster *model.Cluster, format Format, err error) {
 	var o options
 	for _, opt := range opts {
-		opt(&o)
+		if opt != nil {
+			opt(&o)
+		}
 	}
 	if format = o.format; format == "" {
 		format = detect(text)

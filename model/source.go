@@ -92,10 +92,14 @@ func (e *ReadError) Error() string {
 	if e.Line > 0 && e.Column > 0 {
 		where += ":" + strconv.Itoa(e.Column)
 	}
-	if where == "" {
-		return e.Err.Error()
+	cause := "cannot be read"
+	if e.Err != nil {
+		cause = e.Err.Error()
 	}
-	return where + ": " + e.Err.Error()
+	if where == "" {
+		return cause
+	}
+	return where + ": " + cause
 }
 
 // Unwrap returns the cause.

@@ -15,7 +15,7 @@ func (c *Cluster) AllResources() iter.Seq[Resource] {
 }
 
 func walk(resource Resource, yield func(Resource) bool) bool {
-	if resource == nil {
+	if isNil(resource) {
 		return true
 	}
 	if !yield(resource) {
@@ -29,7 +29,7 @@ func walk(resource Resource, yield func(Resource) bool) bool {
 			}
 		}
 	case *Clone:
-		return walk(r.Of, yield)
+		return !isCloneable(r.Of) || walk(r.Of, yield)
 	case *Bundle:
 		return r.Primitive == nil || yield(r.Primitive)
 	}

@@ -75,10 +75,13 @@ func roleFilter(role sched.Role) model.Role {
 }
 
 // Constrained reports whether the simulation got as far as the stage [Constrain].
-func (t *Trace) Constrained() bool { return t.world != nil && t.world.Colocations != nil }
+func (t *Trace) Constrained() bool { return t != nil && t.world != nil && t.world.Colocations != nil }
 
 // Constraints returns the constraints that the simulation applied.
 func (t *Trace) Constraints() *Constraints {
+	if t == nil || t.world == nil {
+		return &Constraints{}
+	}
 	w, c := t.world, new(Constraints)
 	for r := range t.status.All() {
 		c.Resources = append(c.Resources, r.ID)

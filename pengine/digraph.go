@@ -103,6 +103,9 @@ func (g *digraph) Edge(u, v int64) graph.Edge {
 // action, and an edge leads from each action to those that wait for it.
 // Unscheduled actions appear only if something waits for them.
 func (t *Transition) Graph() graph.Directed {
+	if t == nil {
+		return newDigraph(0).finish()
+	}
 	limit := 0
 	for _, a := range t.Actions {
 		limit = max(limit, a.ID+1, slices.Max(append([]int{0}, a.After...))+1)

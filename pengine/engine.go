@@ -63,7 +63,9 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 	}
 	e := &Engine{options: options{until: Execute, observe: func(string) {}}}
 	for _, apply := range opts {
-		apply(&e.options)
+		if apply != nil {
+			apply(&e.options)
+		}
 	}
 	if cluster.Status == nil {
 		cluster = allOnline(cluster)
@@ -132,6 +134,9 @@ func (e *Engine) Status() *Snapshot { return e.snapshot }
 // Simulate applies events to the cluster, and works out what it does next. Each
 // call starts from the cluster as it was prepared.
 func (e *Engine) Simulate(ctx context.Context, events ...model.Event) (*Result, error) {
+	if e.config == nil {
+		return nil, errors.New("the engine was not made by New")
+	}
 	s := &simulation{
 		Engine: e, ctx: ctx, events: events, config: e.config,
 		result: &Result{Before: e.snapshot, Outcome: NotRun},

@@ -27,6 +27,9 @@ type Snapshot struct {
 
 // Node returns the node with the given name, or nil.
 func (s *Snapshot) Node(name string) *NodeStatus {
+	if s == nil {
+		return nil
+	}
 	for i := range s.Nodes {
 		if s.Nodes[i].Name == name {
 			return &s.Nodes[i]
@@ -48,7 +51,11 @@ func (s *Snapshot) Resource(id string) *ResourceStatus {
 
 // All yields every resource, each before its children.
 func (s *Snapshot) All() iter.Seq[*ResourceStatus] {
-	return func(yield func(*ResourceStatus) bool) { walk(s.Resources, yield) }
+	return func(yield func(*ResourceStatus) bool) {
+		if s != nil {
+			walk(s.Resources, yield)
+		}
+	}
 }
 
 func walk(resources []ResourceStatus, yield func(*ResourceStatus) bool) bool {

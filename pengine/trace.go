@@ -32,7 +32,12 @@ func causeOf(c sched.Cause) Cause {
 }
 
 // Status returns the state that the scheduler started from: that after the events.
-func (t *Trace) Status() *Snapshot { return t.status }
+func (t *Trace) Status() *Snapshot {
+	if t == nil {
+		return nil
+	}
+	return t.status
+}
 
 // Contribution is one change to a score.
 type Contribution struct {
@@ -64,6 +69,9 @@ type ResourceTrace struct {
 // Resource returns the trace of the resource that [Snapshot.Resource] finds by an
 // ID, or nil.
 func (t *Trace) Resource(id string) *ResourceTrace {
+	if t == nil || t.world == nil {
+		return nil
+	}
 	w := t.world
 	r := w.Find(id)
 	if r == nil {

@@ -22,7 +22,7 @@ type Transition struct {
 
 // Action returns the action, scheduled or not, with the given ID, or nil.
 func (t *Transition) Action(id int) *Action {
-	if id < 0 || id >= len(t.byID) {
+	if t == nil || id < 0 || id >= len(t.byID) {
 		return nil
 	}
 	return t.byID[id]

@@ -13,6 +13,9 @@ const jsonVersion = 1
 // JSON writes a result as one object: its fields, after a "format_version".
 // docs/simulate.md describes them.
 func JSON(w io.Writer, result *pengine.Result) error {
+	if result == nil {
+		return errNoResult
+	}
 	return writeJSON(w, struct {
 		Version int `json:"format_version"`
 		*pengine.Result

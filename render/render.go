@@ -7,11 +7,14 @@ package render
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"time"
 
 	"github.com/pacesim/pacesim/pengine"
 )
+
+var errNoResult = errors.New("there is no result to write")
 
 // Options selects what [Text] and [XML] show. The zero value gives what
 // crm_simulate shows by default.

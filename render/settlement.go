@@ -23,6 +23,9 @@ const shownOfEndless = 5
 // Settlement writes, in the manner of [Text], the status, each transition, the
 // status at the end, and the net change. What stays blocked is listed once.
 func Settlement(w io.Writer, s *whatif.Settlement, opts SettlementOptions) error {
+	if s == nil || s.Before == nil {
+		return errNoResult
+	}
 	t := textReport{lists: lists{out: buffered(w)}, Options: opts.Options}
 	if !t.ShowValues {
 		s = settlementWithoutSecrets(s)
@@ -125,6 +128,9 @@ func (t *textReport) netChange(s *whatif.Settlement) {
 // SettlementJSON writes a settlement as one object: its fields, after a
 // "format_version". docs/what-if.md describes them.
 func SettlementJSON(w io.Writer, s *whatif.Settlement) error {
+	if s == nil {
+		return errNoResult
+	}
 	s = settlementWithoutSecrets(s)
 	s.Before, s.After, s.Transitions = snapshotForJSON(s.Before), snapshotForJSON(s.After), slices.Clone(s.Transitions)
 	for i, result := range s.Transitions {

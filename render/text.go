@@ -12,6 +12,9 @@ import (
 // transition's summary and execution, and the status that results. Control
 // characters in names and values are written as escapes.
 func Text(w io.Writer, result *pengine.Result, opts Options) error {
+	if result == nil || result.Before == nil {
+		return errNoResult
+	}
 	t := textReport{lists: lists{out: buffered(w)}, Options: opts}
 	result = opts.shown(result)
 	if !t.Quiet {

@@ -28,6 +28,9 @@ type XMLOptions struct {
 // After events crm_simulate loses the rest of its document. XML instead nests
 // the events in their list, as Pacemaker's schema says, and goes on.
 func XML(w io.Writer, result *pengine.Result, opts XMLOptions) error {
+	if result != nil && result.Before == nil {
+		return errNoResult
+	}
 	x := xmlReport{markup: markup{out: buffered(w)}, Options: opts.Options}
 	x.start("pacemaker-result").attr("api-version", "2.38").attr("request", commandLine(opts.Command))
 	if result != nil {

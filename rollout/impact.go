@@ -83,6 +83,9 @@ type AssessOptions struct {
 // A host is the node of the same name or, failing that, the only one whose name is
 // the same up to the first dot.
 func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options AssessOptions, opts ...pengine.Option) (*Impact, error) {
+	if result == nil {
+		return nil, errNoResult
+	}
 	s, err := newStage(ctx, cluster, options.Voting, opts)
 	if err != nil {
 		return nil, err

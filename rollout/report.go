@@ -3,11 +3,14 @@ package rollout
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 
 	"golang.org/x/exp/maps"
 )
+
+var errNoResult = errors.New("there is no prediction")
 
 // Report is a prediction, with whatever else was asked of it.
 type Report struct {
@@ -22,6 +25,9 @@ type Report struct {
 // [json.Marshal] and needs less memory, because it encodes a list of tasks once
 // for all the hosts in a row that share it.
 func (r Report) WriteJSON(w io.Writer) error {
+	if r.Result == nil {
+		return errNoResult
+	}
 	rest, err := json.Marshal(struct {
 		Report
 		Ran struct{} `json:"ran,omitzero"` // hides the result's own

@@ -72,6 +72,9 @@ func ReadInventory(sources ...string) (*Inventory, error) {
 // ClusterInventory returns an inventory of a cluster's nodes, in the order of its
 // configuration. It leaves out remote and guest nodes.
 func ClusterInventory(cluster *model.Cluster) (*Inventory, error) {
+	if err := cluster.Check(); err != nil {
+		return nil, err
+	}
 	var names []string
 	for _, node := range cluster.Nodes {
 		if !node.Remote {
@@ -124,6 +127,9 @@ const maxWork = 20_000_000
 
 // Predict tells what ansible-playbook would do. It changes none of its arguments.
 func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
+	if book == nil || inv == nil {
+		return nil, errors.New("a prediction needs a playbook and an inventory")
+	}
 	plays, err := withSerial(book.book.Plays, options.Serial)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,9 @@ const longestQuietRun = 20
 // WriteText writes the report for people. If no fault was given, it adds what
 // each play tolerates, and its warnings.
 func (r Report) WriteText(w io.Writer) error {
+	if r.Result == nil {
+		return errNoResult
+	}
 	p := printer{bufio.NewWriter(w), term.StyleFor(w), r.Result}
 	plays := !r.minimal || r.Impact == nil || r.Advice != nil
 	if plays {

@@ -81,6 +81,9 @@ type Advice struct {
 // survives the given number of failures in a batch and no more. It allows for
 // [Options.ShrinkingBatch].
 func (r *Result) Tolerate(failures int) []Advice {
+	if r == nil {
+		return nil
+	}
 	advice := []Advice{}
 	for i, play := range r.Plays {
 		for _, tolerance := range play.Tolerances {

@@ -2,8 +2,10 @@ package scenario
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +43,9 @@ type junitProblem struct {
 // WriteJUnit writes results in the XML that CI servers show as test reports, with
 // a test case for each scenario.
 func WriteJUnit(w io.Writer, results []*Result) error {
+	if slices.Contains(results, nil) {
+		return errors.New("a result is nil")
+	}
 	suite := junitSuite{junitCounts: junitCounts{Name: "pacesim", Tests: len(results)}}
 	for _, r := range results {
 		file := filepath.ToSlash(r.File)

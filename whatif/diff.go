@@ -50,8 +50,8 @@ type Difference struct {
 // settles the cluster. A current cluster without a state is started first, and the
 // status of the proposed one is ignored. The engine's options apply to each transition.
 func Diff(ctx context.Context, current, proposed *model.Cluster, options DiffOptions, opts ...pengine.Option) (*Difference, error) {
-	if current == nil || proposed == nil {
-		return nil, errors.New("the cluster is nil")
+	if err := errors.Join(current.Check(), proposed.Check()); err != nil {
+		return nil, err
 	}
 	if !HasState(current) {
 		started, err := Start(ctx, current, nil, opts...)

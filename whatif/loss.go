@@ -26,6 +26,9 @@ func (l Loss) String() string { return l.Resource + " is " + string(l.Kind) + " 
 // Losses explains the effects that are losses, by the state that the cluster ends
 // in. If there are any, it simulates that once more, so the settling needs no trace.
 func (s *Settlement) Losses(ctx context.Context) ([]Loss, error) {
+	if s == nil {
+		return nil, nil
+	}
 	return lossesOf(ctx, s.Effects, s.Before, s.Last, s.opts)
 }
 

@@ -39,6 +39,9 @@ func (v Votes) Quorum() bool { return v.Present >= v.Needed }
 
 // Count counts the votes of a cluster. Remote and guest nodes have none.
 func (v Voting) Count(status *pengine.Snapshot) Votes {
+	if status == nil {
+		return Votes{}
+	}
 	votes := Votes{Total: v.ExtraVotes, Present: v.ExtraVotes}
 	for i := range status.Nodes {
 		if n := &status.Nodes[i]; n.Kind == pengine.ClusterNode {

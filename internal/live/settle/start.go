@@ -13,7 +13,7 @@ import (
 
 // HasState reports whether anything is known of the state of a cluster's nodes.
 func HasState(cluster *model.Cluster) bool {
-	return cluster.Status != nil && len(cluster.Status.Nodes) > 0
+	return cluster != nil && cluster.Status != nil && len(cluster.Status.Nodes) > 0
 }
 
 // Start brings a cluster up from nothing, with every node online and quorum, and
