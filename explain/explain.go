@@ -22,13 +22,14 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/text/secret"
-	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
-// ErrUnknownName is in the error for a resource or node that does not exist.
-var ErrUnknownName = errors.New("unknown name")
+// ErrUnknownName is in the error for a resource or node that does not exist. It is
+// [model.ErrUnknownName].
+var ErrUnknownName = model.ErrUnknownName
 
 var errNotMade = errors.New("the explainer was not made by New")
 
@@ -95,7 +96,7 @@ func (e *Explainer) About(name string) (*Answer, error) {
 	case found != nil:
 		return e.Resource(name)
 	}
-	return nil, unknown("resource or node", name, slices.Concat(e.w.ResourceNames(), e.w.NodeNames()))
+	return nil, model.UnknownName(model.ResourceOrNodeName, name, slices.Concat(e.w.ResourceNames(), e.w.NodeNames()))
 }
 
 // resources returns what a name stands for: one resource or, for the configured
@@ -108,13 +109,13 @@ func (e *Explainer) resources(name string) ([]*sched.Resource, error) {
 		return found, nil
 	}
 	if e.w.NodeNamed(name) != nil {
-		return nil, unknownName(fmt.Sprintf("%q is a node, and this question is about a resource", name))
+		return nil, fmt.Errorf("%w: that is a node, and this question is about a resource", model.UnknownName(model.ResourceName, name, nil))
 	}
 	names := e.w.ResourceNames()
 	for _, r := range e.w.All {
 		names = append(names, r.Name)
 	}
-	return nil, unknown("resource", name, names)
+	return nil, model.UnknownName(model.ResourceName, name, names)
 }
 
 func (e *Explainer) node(name string) (*sched.Node, error) {
@@ -124,14 +125,5 @@ func (e *Explainer) node(name string) (*sched.Node, error) {
 	if n := e.w.NodeNamed(name); n != nil {
 		return n, nil
 	}
-	return nil, unknown("node", name, e.w.NodeNames())
-}
-
-type unknownName string
-
-func (u unknownName) Error() string { return string(u) }
-func (unknownName) Unwrap() error   { return ErrUnknownName }
-
-func unknown(kind, name string, known []string) error {
-	return unknownName(fmt.Sprintf("there is no %s %q%s", kind, name, suggest.Hint(name, known)))
+	return nil, model.UnknownName(model.NodeName, name, e.w.NodeNames())
 }

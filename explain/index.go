@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/edit"
@@ -48,13 +47,10 @@ func (e *Explainer) indexConstraints() {
 	}
 	e.constraints, e.locations = map[string]model.Constraint{}, map[string][]*model.Location{}
 	for i, c := range e.w.Cluster.Constraints {
-		id := c.ConstraintID()
+		e.constraints[e.w.Cluster.ConstraintName(i)] = c
 		if l, ok := c.(*model.Location); ok {
-			if e.locations[l.Resource] = append(e.locations[l.Resource], l); id == "" {
-				id = "location-" + strconv.Itoa(i+1) // as the engine calls it
-			}
+			e.locations[l.Resource] = append(e.locations[l.Resource], l)
 		}
-		e.constraints[id] = c
 	}
 }
 

@@ -128,13 +128,13 @@ func unknownAttributes(c *checker) {
 		switch k := constraint.(type) {
 		case *model.Colocation:
 			if k.NodeAttribute != "" {
-				c.checkAttribute(attributeUse{element: c.constraintID(i), name: k.NodeAttribute, consequence: func() string {
+				c.checkAttribute(attributeUse{element: c.cluster.ConstraintName(i), name: k.NodeAttribute, consequence: func() string {
 					return "it cannot tell one node from another"
 				}})
 			}
 		case *model.Location:
 			if k.Rule != nil {
-				c.checkLocationRule(c.constraintID(i), k)
+				c.checkLocationRule(c.cluster.ConstraintName(i), k)
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
@@ -130,27 +129,10 @@ func (c *checker) locate(d *draft) (position model.Position) {
 	return position
 }
 
-// constraintID names a constraint as the engine does, even one without an ID.
-func (c *checker) constraintID(i int) string {
-	kind := "ticket"
-	switch c.cluster.Constraints[i].(type) {
-	case *model.Location:
-		kind = "location"
-	case *model.Colocation:
-		kind = "colocation"
-	case *model.Order:
-		kind = "order"
-	}
-	if id := c.cluster.Constraints[i].ConstraintID(); id != "" {
-		return id
-	}
-	return kind + "-" + strconv.Itoa(i+1)
-}
-
 // locations yields the location constraints with their IDs.
 func (c *checker) locations(yield func(string, *model.Location) bool) {
 	for i, constraint := range c.cluster.Constraints {
-		if l, ok := constraint.(*model.Location); ok && !yield(c.constraintID(i), l) {
+		if l, ok := constraint.(*model.Location); ok && !yield(c.cluster.ConstraintName(i), l) {
 			return
 		}
 	}

@@ -148,7 +148,7 @@ func stuckTransition(c *checker) {
 			if o, ok := constraint.(*model.Order); ok {
 				named := append(membersOf(o.Sets), o.First, o.Then)
 				if len(slices.DeleteFunc(named, func(name string) bool { return !slices.Contains(members, name) })) > 1 {
-					ids = append(ids, c.constraintID(i))
+					ids = append(ids, c.cluster.ConstraintName(i))
 				}
 			}
 		}

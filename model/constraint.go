@@ -1,11 +1,31 @@
 package model
 
+import "strconv"
+
 // Constraint is a [*Location], [*Colocation], [*Order] or [*TicketDependency].
 // Wherever a constraint names a resource, it may name a tag or a template.
 type Constraint interface {
 	// ConstraintID returns the ID field.
 	ConstraintID() string
 	isConstraint()
+}
+
+// ConstraintName returns the name by which results call the i'th constraint: its ID
+// or, if it has none, one such as "location-3".
+func (c *Cluster) ConstraintName(i int) string {
+	if id := c.Constraints[i].ConstraintID(); id != "" {
+		return id
+	}
+	kind := "ticket"
+	switch c.Constraints[i].(type) {
+	case *Location:
+		kind = "location"
+	case *Colocation:
+		kind = "colocation"
+	case *Order:
+		kind = "order"
+	}
+	return kind + "-" + strconv.Itoa(i+1)
 }
 
 // Location gives resources a preference for nodes. The resources are named by

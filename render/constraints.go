@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/pacesim/pacesim/internal/show/diagram"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/internal/text/term"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
 
@@ -98,7 +98,7 @@ func constraintDiagram(result *pengine.Result, opts ConstraintOptions) (*diagram
 	for _, name := range opts.Around {
 		i, ok := boxOf[name]
 		if !ok {
-			return nil, fmt.Errorf("there is no resource %q%s", name, suggest.Hint(name, names))
+			return nil, model.UnknownName(model.ResourceName, name, names)
 		}
 		chosen = append(chosen, i)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -161,7 +160,7 @@ func (f *eventFlags) checkTickets(cluster *model.Cluster) error {
 	}
 	for _, ticket := range slices.Concat(f.grant, f.revoke, f.standby, f.activate) {
 		if !slices.Contains(known, ticket) {
-			return fmt.Errorf("there is no ticket %q%s", ticket, suggest.Hint(ticket, known))
+			return model.UnknownName(model.TicketName, ticket, known)
 		}
 	}
 	return nil
@@ -175,5 +174,5 @@ func checkResource(status *pengine.Snapshot, id string) error {
 		}
 		known = append(known, r.ConfigID)
 	}
-	return fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, known))
+	return model.UnknownName(model.ResourceName, id, known)
 }

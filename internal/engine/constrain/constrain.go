@@ -6,11 +6,9 @@ package constrain
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/state"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -28,21 +26,21 @@ func Configured(ctx context.Context, w *state.World) {
 	w.Colocations = colocation.NewGraph(ctx, w.NodesByID, len(w.All))
 	recordHealth(w)
 	for i, configured := range w.Cluster.Constraints {
-		named := func(id *string, kind string) constraint {
+		named := func(id *string) constraint {
 			if *id == "" {
-				id = new(kind + "-" + strconv.Itoa(i+1))
+				id = new(w.Cluster.ConstraintName(i))
 			}
 			return constraint{w, id}
 		}
 		switch c := configured.(type) {
 		case *model.Location:
-			named(&c.ID, "location").location(c)
+			named(&c.ID).location(c)
 		case *model.Colocation:
-			named(&c.ID, "colocation").colocation(c)
+			named(&c.ID).colocation(c)
 		case *model.Order:
-			named(&c.ID, "order").order(c)
+			named(&c.ID).order(c)
 		case *model.TicketDependency:
-			named(&c.ID, "ticket").ticket(c)
+			named(&c.ID).ticket(c)
 		}
 	}
 	applyShutdownLocks(w)
@@ -76,7 +74,7 @@ func (c constraint) resource(name string) *sched.Resource {
 	} else if cloned := c.Cloned(name); cloned != nil {
 		c.Warn(model.Ignored, *c.id, "%s is inside a clone and has no history, so the constraint is ignored; name %s instead", name, cloned.Top().Name)
 	} else {
-		c.Warn(model.UnknownReference, *c.id, "there is no resource %q%s", name, suggest.Hint(name, c.ResourceNames()))
+		c.Warn(model.UnknownReference, *c.id, "%v", model.UnknownName(model.ResourceName, name, c.ResourceNames()))
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -68,7 +67,7 @@ func operationResult(j *journal.Journal, before *state.World, e model.OperationR
 	}
 	switch {
 	case r == nil:
-		return nil, fmt.Errorf("there is no resource %q%s", e.Resource, suggest.Hint(e.Resource, before.ResourceNames()))
+		return nil, model.UnknownName(model.ResourceName, e.Resource, before.ResourceNames())
 	case r.Kind != sched.Primitive:
 		return nil, fmt.Errorf("%s has no operations of its own: name a primitive in it", e.Resource)
 	case e.Operation == "" || e.Interval < 0:

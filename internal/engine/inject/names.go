@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
-	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -13,7 +13,7 @@ func nodeNamed(w *state.World, name string) (*sched.Node, error) {
 	if n := w.NodeNamed(name); n != nil {
 		return n, nil
 	}
-	return nil, fmt.Errorf("there is no node %q%s", name, suggest.Hint(name, w.NodeNames()))
+	return nil, model.UnknownName(model.NodeName, name, w.NodeNames())
 }
 
 // named returns the resource with an ID or, in a clone, all that were made from it.
@@ -25,7 +25,7 @@ func named(w *state.World, id string) ([]*sched.Resource, error) {
 		}
 	}
 	if found == nil {
-		return nil, fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, w.ResourceNames()))
+		return nil, model.UnknownName(model.ResourceName, id, w.ResourceNames())
 	}
 	return found, nil
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -94,7 +93,7 @@ func (j *Journal) Node(name, id string) (Node, error) {
 		ids, names := knownNodes(cluster)
 		i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) })
 		if i < 0 {
-			return Node{}, fmt.Errorf("there is no node %q%s", name, suggest.Hint(name, names))
+			return Node{}, model.UnknownName(model.NodeName, name, names)
 		}
 		id = ids[i]
 	}

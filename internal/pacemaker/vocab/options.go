@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/model"
 )
 
 // ClusterOptions are the properties of a cluster.
@@ -81,11 +82,11 @@ func CheckOptionName(name string) error {
 	case ClusterOptions.Has(name):
 		return nil
 	case ClusterOptions.Has(meant):
-		return fmt.Errorf("there is no cluster option %q%s", name, suggest.Hint(meant, []string{meant}))
+		return &model.UnknownNameError{Kind: model.OptionName, Name: name, Suggestion: meant}
 	case MetaAttributes.Has(meant):
-		return fmt.Errorf("there is no cluster option %q: %s is a meta-attribute of resources", name, meant)
+		return fmt.Errorf("%w: %s is a meta-attribute of resources", model.UnknownName(model.OptionName, name, nil), meant)
 	}
-	return fmt.Errorf("there is no cluster option %q%s", name, suggest.Hint(name, ClusterOptions.Names()))
+	return model.UnknownName(model.OptionName, name, ClusterOptions.Names())
 }
 
 // CheckOption returns an error unless name is a cluster option and text a value
