@@ -66,7 +66,11 @@ func (e *Explainer) namesNodes(rule *model.Rule) bool {
 
 // describeRule adds a rule's text, and the values that it found on the nodes.
 func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.Node) {
-	said.detail("Its rule is: %s.", ruleText(rule, false))
+	text := prose.Rule(rule)
+	if rule.ScoreAttribute != "" {
+		text = "score-attribute=" + rule.ScoreAttribute + " " + text
+	}
+	said.detail("Its rule is: %s.", text)
 	for _, name := range nodeAttributesIn(rule) {
 		said.Setting = cmp.Or(said.Setting, name)
 		if slices.Contains(e.attributeNames(), name) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/model"
 )
 
 func TestWording(t *testing.T) {
@@ -30,5 +31,22 @@ func TestWording(t *testing.T) {
 	}
 	if !slices.Equal(abcd, []string{"a", "b", "c", "d"}) {
 		t.Errorf("the list was changed to %q", abcd)
+	}
+}
+
+func TestARuleInWords(t *testing.T) {
+	rule := &model.Rule{Op: model.Or, Conditions: []model.Condition{
+		&model.Expression{Attribute: "db_password", Op: model.Eq, Value: "hunter2", Type: model.AsString},
+		&model.Rule{Conditions: []model.Condition{
+			&model.Expression{Attribute: "rack", Op: model.Lt, Value: "9", Type: model.AsString},
+			&model.DateExpression{Op: model.MatchesSpec, Spec: &model.DateSpec{Hours: "9-16"}},
+		}},
+	}}
+	const rest = " or (rack string:lt 9 and date spec hours=9-16)"
+	if got, want := prose.Rule(rule), "db_password eq <hidden>"+rest; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got, want := prose.RuleWithSecrets(rule), "db_password eq hunter2"+rest; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

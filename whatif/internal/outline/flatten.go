@@ -1,13 +1,13 @@
 package outline
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 )
@@ -128,34 +128,13 @@ func (s *settings) sets(prefix string, sets model.Sets) {
 
 // ruleText returns a rule as one line, such as "score=50: rack eq 1 and defined ssd".
 func ruleText(rule *model.Rule) string {
-	parts := make([]string, len(rule.Conditions))
-	for i, condition := range rule.Conditions {
-		switch c := condition.(type) {
-		case *model.Rule:
-			parts[i] = "(" + ruleText(c) + ")"
-		case *model.Expression:
-			parts[i] = expressionText(*c)
-		case *model.DateExpression:
-			parts[i] = "date " + pairs(flatten(c))
-		default:
-			parts[i] = pairs(flatten(c))
-		}
-	}
-	text := strings.Join(parts, " "+string(cmp.Or(rule.Op, model.And))+" ")
+	text := prose.RuleWithSecrets(rule)
 	var head settings
 	head.fields("", reflect.ValueOf(model.Rule{Role: rule.Role, Score: rule.Score, ScoreAttribute: rule.ScoreAttribute}))
 	if len(head) > 0 {
 		return pairs(head) + ": " + text
 	}
 	return text
-}
-
-func expressionText(e model.Expression) string {
-	text := e.Attribute + " " + string(e.Op) + " " + e.Value
-	if e.Op == model.Defined || e.Op == model.NotDefined {
-		text = string(e.Op) + " " + e.Attribute
-	}
-	return strings.TrimSpace(text + " " + pairs(flatten(model.Expression{Type: e.Type, Source: e.Source})))
 }
 
 func pairs(s settings) string {

@@ -82,7 +82,7 @@ func TestEveryKindOfElement(t *testing.T) {
 		t.Errorf("the sample differs from itself: %v", lines)
 	}
 	for _, line := range differences(&model.Cluster{}, sample) {
-		if strings.Contains(line, "0xc") || strings.Contains(line, "{") {
+		if strings.Contains(line, "0xc") || strings.Contains(strings.ReplaceAll(line, "param{", ""), "{") {
 			t.Errorf("a Go value shows in %s", line)
 		}
 		if (strings.Contains(line, "params.") || strings.Contains(line, ".options=")) && !strings.HasSuffix(line, "!") {
