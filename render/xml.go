@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -129,7 +129,7 @@ func (x *xmlReport) log(log []pengine.LogEntry) {
 		}
 		for _, amount := range e.Amounts {
 			// The user's name becomes that of an element, so it must be a valid one.
-			x.start(cmp.Or(value.XMLName(amount.Name), "_")).endWithText(amount.Value)
+			x.start(cmp.Or(xmlid.Sanitize(amount.Name), "_")).endWithText(amount.Value)
 		}
 		x.end()
 	}

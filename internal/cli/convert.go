@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/whatif"
@@ -58,7 +58,7 @@ reported on standard error. No status is added, except by --start.`,
 			}
 			printWarnings(cmd, cluster.Source.Warnings(), true)
 			return clusterFile.save(cmd, output, func(w io.Writer) error {
-				lost, err := convert(w, cluster, from, to)
+				lost, err := convert(w, cluster, to)
 				printWarnings(cmd, lost, true)
 				return err
 			})
@@ -71,7 +71,7 @@ reported on standard error. No status is added, except by --start.`,
 }
 
 // convert writes the cluster, and returns a warning for each thing left out.
-func convert(w io.Writer, cluster *model.Cluster, from, to load.Format) ([]model.Warning, error) {
+func convert(w io.Writer, cluster *model.Cluster, to load.Format) ([]model.Warning, error) {
 	switch to {
 	case load.XML:
 		return nil, cib.Write(w, cluster)
@@ -79,32 +79,10 @@ func convert(w io.Writer, cluster *model.Cluster, from, to load.Format) ([]model
 		return crmsh.Write(w, cluster)
 	}
 	var lost []model.Warning
-	if from == load.XML {
-		var err error
-		if lost, err = beyondModel(cluster); err != nil {
-			return nil, err
-		}
+	for _, name := range cibxml.BeyondModel(cluster) {
+		lost = append(lost, model.Warning{Kind: model.Ignored, Message: "the " + name + " are left out; they have no effect on scheduling"})
 	}
 	out := json.NewEncoder(w)
 	out.SetIndent("", "  ")
 	return lost, out.Encode(cluster)
-}
-
-// beyondModel names what a cluster's XML has that the model, and so its JSON
-// form, has no place for.
-func beyondModel(cluster *model.Cluster) ([]model.Warning, error) {
-	configuration := *cluster
-	configuration.Status = nil
-	var xml strings.Builder
-	if err := cib.Write(&xml, &configuration); err != nil {
-		return nil, err
-	}
-	var lost []model.Warning
-	// Values are escaped, so these can only be markup.
-	for _, part := range []struct{ markup, name string }{{"<acl_", "ACLs"}, {"<alert ", "alerts"}, {"<!--", "comments"}} {
-		if strings.Contains(xml.String(), part.markup) {
-			lost = append(lost, model.Warning{Kind: model.Ignored, Message: "the " + part.name + " are left out; they have no effect on scheduling"})
-		}
-	}
-	return lost, nil
 }

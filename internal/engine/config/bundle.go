@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -149,7 +149,7 @@ func (b *bundleReader) addPart(k int, p *model.Primitive) *sched.Resource {
 
 func monitored(id, agent string, params []model.Attr) *model.Primitive {
 	return &model.Primitive{
-		ID: value.XMLName(id), Agent: model.OCF("heartbeat", agent), Params: model.Set(params...),
+		ID: xmlid.Sanitize(id), Agent: model.OCF("heartbeat", agent), Params: model.Set(params...),
 		Operations: []model.Operation{{Name: model.Monitor, Interval: "60s"}},
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -119,7 +119,7 @@ func (in injector) setMeta(id string, attr model.Attr) error {
 	return nil
 }
 
-func banID(resource, node string) string { return value.XMLName(vocab.BanID(resource, node)) }
+func banID(resource, node string) string { return xmlid.Sanitize(vocab.BanID(resource, node)) }
 
 func (in injector) move(e model.ResourceMove) error {
 	if e.Node == "" {

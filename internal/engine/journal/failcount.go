@@ -6,6 +6,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -69,7 +70,7 @@ func (n Node) setAttribute(name, text string) Update {
 		s.Attributes = model.Sets{{ID: s.ID}}
 	}
 	set := &s.Attributes[0]
-	attr := model.Attr{ID: value.XMLName(set.ID + "-" + name), Name: name, Value: text}
+	attr := model.Attr{ID: xmlid.Sanitize(set.ID + "-" + name), Name: name, Value: text}
 	set.Attrs = slices.Clone(set.Attrs)
 	if i := slices.IndexFunc(set.Attrs, func(a model.Attr) bool { return a.ID == attr.ID || a.ID == "" && a.Name == name }); i >= 0 {
 		set.Attrs[i] = attr

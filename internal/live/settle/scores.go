@@ -8,6 +8,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -135,10 +136,10 @@ func hasScores(cluster *model.Cluster, clone *pengine.ResourceStatus) bool {
 func assume(state *model.NodeState, name string) {
 	sets := slices.Clone(state.Attributes)
 	if len(sets) == 0 {
-		sets = model.Sets{{ID: value.XMLName("status-" + state.ID)}}
+		sets = model.Sets{{ID: xmlid.Sanitize("status-" + state.ID)}}
 	}
 	sets[0].Attrs = append(slices.Clip(sets[0].Attrs), model.Attr{
-		ID: value.XMLName(assumedPrefix + state.ID + "-" + name), Name: name, Value: assumedScore.String(),
+		ID: xmlid.Sanitize(assumedPrefix + state.ID + "-" + name), Name: name, Value: assumedScore.String(),
 	})
 	state.Attributes = sets
 }

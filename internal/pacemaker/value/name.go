@@ -82,20 +82,3 @@ func SplitOperationKey(key string) (resource string, operation model.Action, int
 	}
 	return key[:cut], model.Action(key[cut+1:]), model.Millis(ms), cut > 0
 }
-
-// XMLName makes text fit to be an XML ID, by Pacemaker's method: a bad first
-// byte becomes an underscore, and any other a dot.
-func XMLName(text string) string {
-	name := []byte(text)
-	for i, c := range name {
-		letter := 'a' <= lower(c) && lower(c) <= 'z' || c == '_' || c == ':' || c >= 0x80
-		switch {
-		case letter:
-		case i == 0:
-			name[i] = '_'
-		case !isDigit(c) && c != '-':
-			name[i] = '.'
-		}
-	}
-	return string(name)
-}

@@ -26,53 +26,6 @@ func plainBytes(w uint64) int {
 	return bits.TrailingZeros64((w|(w-' '*ones)|((w|4*ones)^'&'*ones-ones)|(w^'<'*ones-ones))&highs) / 8
 }
 
-// asciiNames classifies the ASCII characters: those that can begin a name (b),
-// and those that can only continue one (c).
-const asciiNames = "" +
-	"................................" +
-	".............cc.ccccccccccb....." +
-	".bbbbbbbbbbbbbbbbbbbbbbbbbb....b" +
-	".bbbbbbbbbbbbbbbbbbbbbbbbbb....."
-
-// nameEnd returns the end of the name that begins at from, or from if none does.
-func nameEnd(text string, from int) int {
-	if from < len(text) && text[from] < utf8.RuneSelf && asciiNames[text[from]] != 'b' {
-		return from
-	}
-	i := from
-	for i < len(text) {
-		if c := text[i]; c < utf8.RuneSelf {
-			if asciiNames[c] == '.' {
-				break
-			}
-			i++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if size == 1 || !beginsName(r) && (i == from || !continuesName(r)) {
-			break
-		}
-		i += size
-	}
-	return i
-}
-
-func beginsName(r rune) bool {
-	in := func(low, high rune) bool { return low <= r && r <= high }
-	return in(0xC0, 0x2FF) && r != 0xD7 && r != 0xF7 || in(0x370, 0x1FFF) && r != 0x37E ||
-		in(0x200C, 0x200D) || in(0x2070, 0x218F) || in(0x2C00, 0x2FEF) || in(0x3001, 0xD7FF) ||
-		in(0xF900, 0xFDCF) || in(0xFDF0, 0xFFFD) || in(0x10000, 0xEFFFF)
-}
-
-func continuesName(r rune) bool {
-	return r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
-}
-
-// IsID reports whether text can be an XML ID: a name without a colon.
-func IsID(text string) bool {
-	return text != "" && nameEnd(text, 0) == len(text) && !strings.Contains(text, ":")
-}
-
 func isLegal(r rune) bool {
 	return r == '\t' || r == '\n' || r == '\r' || r >= ' ' && r != 0xFFFE && r != 0xFFFF && utf8.ValidRune(r)
 }

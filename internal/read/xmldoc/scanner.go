@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/base/slab"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 )
 
 // Limits on a document, far above anything a cluster writes.
@@ -224,7 +225,7 @@ func (s *Scanner) comment() Kind {
 }
 
 func (s *Scanner) instruction() {
-	if from := s.Offset + len("<?"); nameEnd(s.text, from) == from {
+	if from := s.Offset + len("<?"); xmlid.NameEnd(s.text, from) == from {
 		s.unexpected(from, "a name")
 	}
 	s.enclosed("<?", "?>", "processing instruction")

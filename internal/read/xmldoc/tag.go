@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 )
 
 func (s *Scanner) startTag() Kind {
@@ -13,7 +15,7 @@ func (s *Scanner) startTag() Kind {
 	last := &s.recent[len(s.open)%len(s.recent)]
 	i := from + len(last.name)
 	if last.name == "" || i >= len(text) || text[i] != ' ' || text[from:i] != last.name {
-		i = nameEnd(text, from)
+		i = xmlid.NameEnd(text, from)
 	}
 	switch s.Name = text[from:i]; {
 	case s.Name == "":
@@ -64,7 +66,7 @@ func repeatedAttrs(text string, i int, attrs []Attr) ([]Attr, int) {
 
 // attribute scans any one attribute, and returns the offset after it.
 func (s *Scanner) attribute(from int) int {
-	i := nameEnd(s.text, from)
+	i := xmlid.NameEnd(s.text, from)
 	attr := Attr{Name: s.text[from:i]}
 	switch {
 	case attr.Name == "":
@@ -129,7 +131,7 @@ func (s *Scanner) endTag() Kind {
 			return End
 		}
 	}
-	i := nameEnd(s.text, from)
+	i := xmlid.NameEnd(s.text, from)
 	name := s.text[from:i]
 	if i = skipSpace(s.text, i); i == len(s.text) || s.text[i] != '>' {
 		return s.unexpected(i, `">" after </`+name)

@@ -1,4 +1,4 @@
-package cib
+package cibxml
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 
 // source is the [model.Source] of a cluster that was read from XML.
 type source struct {
-	options
+	Options
 	name, text string
 	schema     label
 	// root is the upgraded document, in which every lrm element is empty.

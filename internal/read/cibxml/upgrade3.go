@@ -1,4 +1,4 @@
-package cib
+package cibxml
 
 import (
 	"slices"
@@ -34,7 +34,7 @@ type to3 struct {
 // mix of old names and newer syntax, as the crm shell does.
 func (r *reader) upgradeTo3() {
 	config := r.root.Child("configuration")
-	if config == nil || !r.lenient && usesSchema3(config) {
+	if config == nil || !r.Lenient && usesSchema3(config) {
 		return
 	}
 	warnings := len(r.warnings)
@@ -144,7 +144,7 @@ func (u *to3) unshare() {
 // copyOf returns a copy of e in which every ID is new. Once there have been too
 // many copies, it is empty and the reading fails.
 func (u *to3) copyOf(e *element) *element {
-	if u.err != nil {
+	if u.fault != nil {
 		return xmldoc.New(e.Name)
 	}
 	clone := e.Clone()

@@ -1,7 +1,6 @@
-package cib
+package cibxml
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -9,38 +8,35 @@ import (
 	"github.com/pacesim/pacesim/model"
 )
 
-// Write writes a cluster as XML for Pacemaker 3.0.
-//
-// If this package read the cluster, or the one it was derived from, the output
-// is that document, upgraded, with the cluster's differences applied. All else
-// in it is kept. Otherwise the document is new, IDs are made up where they are
-// empty, invalid or taken, and a nil status becomes an empty one.
-//
-// A cluster that the schema cannot hold, such as one with a constraint on a
-// missing resource, gives [ErrInvalid], unless it was read without validation.
-// Nothing is written then.
+// Write writes a cluster as a CIB, or nothing if the schema cannot hold it.
 func Write(w io.Writer, c *model.Cluster) error {
-	if err := c.Check(); err != nil {
-		return err
-	}
-	build := newDocument
-	origin, wasRead := documentOf(c.Source)
-	if wasRead {
-		build = origin.updatedDocument
-	} else {
-		origin = &source{}
-	}
-	root, deferred, err := build(c)
+	root, deferred, err := document(c)
 	if err != nil {
 		return err
 	}
-	if !origin.lenient {
+	origin, wasRead := documentOf(c.Source)
+	if !wasRead {
+		origin = &source{}
+	}
+	if !origin.Lenient {
 		check := &reader{source: &source{text: origin.text, schema: origin.schema, root: root}}
-		if check.validate(); check.err != nil {
-			return errors.Unwrap(check.err) // without a position, as there is no file yet
+		check.validate()
+		if check.fault != nil {
+			return check.fault
 		}
 	}
 	return xmldoc.Write(w, root, deferred)
+}
+
+// document returns the document that describes c, valid or not.
+func document(c *model.Cluster) (*element, xmldoc.Deferred, error) {
+	if err := c.Check(); err != nil {
+		return nil, nil, err
+	}
+	if origin, wasRead := documentOf(c.Source); wasRead {
+		return origin.updatedDocument(c)
+	}
+	return newDocument(c)
 }
 
 // newDocument returns a document for c. Its history, which is nearly all of a
@@ -74,7 +70,7 @@ func newDocument(c *model.Cluster) (*element, xmldoc.Deferred, error) {
 // the text again, so that even a cluster that was edited in place is compared
 // with what the document says.
 func (s *source) updatedDocument(c *model.Cluster) (*element, xmldoc.Deferred, error) {
-	r := &reader{source: &source{options: s.options, name: s.name, text: s.text}}
+	r := &reader{source: &source{Options: s.Options, name: s.name, text: s.text}}
 	original, err := r.read()
 	if err != nil {
 		return nil, nil, err

@@ -1,4 +1,4 @@
-package cib
+package cibxml
 
 import (
 	"slices"
@@ -139,7 +139,7 @@ func (r *reader) ticketDependency(e *element, sets []model.ResourceSet) model.Co
 // follow the referenced one, in the constraint that defines it.
 func (r *reader) resourceSets(constraint *element) (sets []model.ResourceSet) {
 	var jumps []*element
-	for rest := constraint.Children; len(rest) > 0 && r.err == nil; rest = rest[1:] {
+	for rest := constraint.Children; len(rest) > 0 && r.fault == nil; rest = rest[1:] {
 		e := rest[0]
 		if e.Name != "resource_set" {
 			continue

@@ -1,4 +1,4 @@
-package cib
+package cibxml
 
 import (
 	"strings"
@@ -51,7 +51,7 @@ func (v *validator) unknown(e *element, format string, args ...any) {
 
 func (v *validator) check(e, owner *element) {
 	shape := shapeOf(e.Name)
-	if shape == nil || v.err != nil {
+	if shape == nil || v.fault != nil {
 		return
 	}
 	if e.Name != "resource_ref" && e.Has("id") {
@@ -113,7 +113,7 @@ func (v *validator) define(e *element, id string) {
 	switch first := v.defined[id]; {
 	case first == nil:
 		v.defined[id] = e
-	case v.lenient || first.Offset == 0:
+	case v.Lenient || first.Offset == 0:
 		v.reject(model.Conflict, e, "<%s> has the same id as an earlier <%s>", e.Name, first.Name)
 	default:
 		v.invalid(e, "<%s> has the same id as the <%s> of line %d", e.Name, first.Name, v.position(first.Offset).Line)
@@ -164,10 +164,10 @@ func childHint(child *element, parent *shape) string {
 func (v *validator) checkReferences() {
 	hints := 0
 	for _, ref := range v.references {
-		if v.defined[strings.TrimSpace(ref.Value)] != nil || v.err != nil {
+		if v.defined[strings.TrimSpace(ref.Value)] != nil || v.fault != nil {
 			continue
 		}
-		if ref.Name == "id-ref" && v.lenient {
+		if ref.Name == "id-ref" && v.Lenient {
 			continue // reported when it is followed
 		}
 		hint := ""

@@ -1,10 +1,11 @@
-package cib
+package cibxml
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
@@ -77,7 +78,7 @@ func assignIDs(root *element, copies map[*element]bool, refs map[*element]*eleme
 		if copies[e] && !includeCopies {
 			return
 		}
-		if id := e.ID(); owners[id] == nil && xmldoc.IsID(id) && definesID(e) {
+		if id := e.ID(); owners[id] == nil && xmlid.Valid(id) && definesID(e) {
 			owners[id] = e
 		}
 		for _, child := range e.Children {

@@ -1,4 +1,4 @@
-package cib
+package cibxml
 
 import "strings"
 

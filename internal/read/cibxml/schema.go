@@ -1,9 +1,9 @@
-package cib
+package cibxml
 
 import (
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/read/xmldoc"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 )
 
 // syntax is what an attribute may hold: one of the kinds in the first group of
@@ -54,7 +54,7 @@ func (s syntax) allows(text string) bool {
 	text = strings.TrimSpace(text)
 	switch s {
 	case anID:
-		return xmldoc.IsID(text)
+		return xmlid.Valid(text)
 	case aReference:
 		return true
 	case aScore:

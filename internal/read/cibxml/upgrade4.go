@@ -1,4 +1,4 @@
-package cib
+package cibxml
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
@@ -99,7 +100,7 @@ func (u *to4) pair(pair, set, owner *element) bool {
 		}
 		u.needed = true
 		name := pair.Get("name")
-		pair.Attrs = newPair(upgradePrefix+id+"-"+value.XMLName(name), name, target.Get("value")).Attrs
+		pair.Attrs = newPair(upgradePrefix+id+"-"+xmlid.Sanitize(name), name, target.Get("value")).Attrs
 		if !target.Has("value") {
 			return true
 		}
@@ -306,7 +307,7 @@ func (u *to4) pingNodes() {
 			constraints = xmldoc.New("constraints")
 			u.config.Add(constraints)
 		}
-		ban := xmldoc.New("rsc_location", "id", value.XMLName(upgradePrefix+"ping-node-ban-"+name),
+		ban := xmldoc.New("rsc_location", "id", xmlid.Sanitize(upgradePrefix+"ping-node-ban-"+name),
 			"rsc-pattern", ".*", "node", name, "score", "-INFINITY", "resource-discovery", "never")
 		ban.Offset = node.Offset
 		constraints.Add(ban)

@@ -1,10 +1,11 @@
-package cib
+package cibxml
 
 import (
 	"strconv"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
@@ -28,7 +29,7 @@ func (r *reader) readLabel() label {
 	switch {
 	case text == "none":
 		r.warn(model.Deprecated, nil, `validate-with="none" turns off validation and the upgrade of old syntax`)
-		r.lenient = true
+		r.Lenient = true
 		return label{major: 4}
 	case text == "pacemaker-0.6" || text == "transitional-0.6":
 		r.refuse(ErrInvalid, r.root.Offset, `schema %s is the syntax of Heartbeat; run "cibadmin --upgrade" with Pacemaker 1.1 first`, text)
@@ -67,7 +68,7 @@ func complete(root *element) {
 // that Pacemaker applies between major versions.
 func (r *reader) upgrade() {
 	from := r.schema
-	if from.major >= 4 || r.err != nil {
+	if from.major >= 4 || r.fault != nil {
 		return
 	}
 	if from.major < 2 {
@@ -76,7 +77,7 @@ func (r *reader) upgrade() {
 	if from.major < 3 {
 		r.upgradeTo3()
 	}
-	if r.err == nil {
+	if r.fault == nil {
 		r.upgradeTo4()
 	}
 	r.root.Set("validate-with", currentSchema)
@@ -154,15 +155,8 @@ func usedIDs(root *element) idSet {
 
 // fresh returns an unused, valid ID that resembles wish.
 func (ids idSet) fresh(wish string) string {
-	if !xmldoc.IsID(wish) {
-		wish = strings.Map(func(r rune) rune {
-			if !xmldoc.IsID("_" + string(r)) {
-				return '.'
-			}
-			return r
-		}, wish)
-	}
-	if !xmldoc.IsID(wish) {
+	wish = xmlid.Dotted(wish)
+	if !xmlid.Valid(wish) {
 		wish = "_" + wish
 	}
 	id := wish
