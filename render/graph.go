@@ -29,7 +29,7 @@ func GraphXML(w io.Writer, transition *pengine.Transition) error {
 	if err != nil {
 		return err
 	}
-	m := markup{out: buffered(w)}
+	m := newMarkup(w)
 	m.start("transition_graph").attrs(transition.Settings)
 	for i := range transition.Actions {
 		action := &transition.Actions[i]

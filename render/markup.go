@@ -1,59 +1,29 @@
 package render
 
 import (
-	"bufio"
-	"fmt"
+	"io"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 
-// markup writes XML as Pacemaker lays it out: a tag to a line, and elements
-// without children closed on the spot, which encoding/xml cannot do.
-type markup struct {
-	out *bufio.Writer
-	// open holds the elements that have been started and not ended.
-	open []string
-	// inTag is set while the newest of them can still take attributes.
-	inTag bool
-}
+// markup lets an element and its attributes be written in one chain of calls.
+type markup struct{ out *xmldoc.Printer }
+
+func newMarkup(w io.Writer) markup { return markup{xmldoc.NewPrinter(w)} }
 
 func (m *markup) start(name string) *markup {
-	m.indent()
-	m.out.WriteByte('<')
-	m.out.WriteString(name)
-	m.open, m.inTag = append(m.open, name), true
+	m.out.Start(name)
 	return m
 }
 
-func (m *markup) end() {
-	name := m.pop()
-	if m.inTag {
-		m.out.WriteString("/>\n")
-		m.inTag = false
-		return
-	}
-	m.indent()
-	m.endTag(name)
-}
+func (m *markup) end() { m.out.End() }
 
-// endWithText ends an element that holds nothing but text.
-func (m *markup) endWithText(text string) {
-	m.out.WriteByte('>')
-	m.out.WriteString(escapeXML(text))
-	m.inTag = false
-	m.endTag(m.pop())
-}
+func (m *markup) endWithText(text string) { m.out.EndWithText(text) }
 
 func (m *markup) attr(name, value string) *markup {
-	m.out.WriteByte(' ')
-	m.out.WriteString(name)
-	m.out.WriteString(`="`)
-	m.out.WriteString(escapeXML(value))
-	m.out.WriteByte('"')
+	m.out.Attr(name, value)
 	return m
 }
 
@@ -74,56 +44,4 @@ func (m *markup) attrs(attrs []model.Attr) *markup {
 		m.attr(attrs[i].Name, attrs[i].Value)
 	}
 	return m
-}
-
-func (m *markup) indent() {
-	if m.inTag {
-		m.out.WriteString(">\n")
-	}
-	m.out.WriteString(spaces(2 * len(m.open)))
-}
-
-func (m *markup) pop() string {
-	name := m.open[len(m.open)-1]
-	m.open = m.open[:len(m.open)-1]
-	return name
-}
-
-func (m *markup) endTag(name string) {
-	m.out.WriteString("</")
-	m.out.WriteString(name)
-	m.out.WriteString(">\n")
-}
-
-// escapeXML makes text fit for an attribute or an element.
-func escapeXML(text string) string {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' {
-			return text[:i] + escapeRunes(text[i:])
-		}
-	}
-	return text
-}
-
-func escapeRunes(text string) string {
-	var escaped strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '<':
-			escaped.WriteString("&lt;")
-		case r == '>':
-			escaped.WriteString("&gt;")
-		case r == '&':
-			escaped.WriteString("&amp;")
-		case r == '"':
-			escaped.WriteString("&quot;")
-		case r < ' ' && r != '\t' && r != '\n' && r != '\r', r == 0xfffe, r == 0xffff:
-			escaped.WriteRune(utf8.RuneError) // XML has no way to write these
-		case unicode.IsControl(r):
-			fmt.Fprintf(&escaped, "&#x%02X;", r)
-		default:
-			escaped.WriteRune(r)
-		}
-	}
-	return escaped.String()
 }

@@ -31,7 +31,7 @@ func XML(w io.Writer, result *pengine.Result, opts XMLOptions) error {
 	if result != nil && result.Before == nil {
 		return errNoResult
 	}
-	x := xmlReport{markup: markup{out: buffered(w)}, Options: opts.Options}
+	x := xmlReport{markup: newMarkup(w), Options: opts.Options}
 	x.start("pacemaker-result").attr("api-version", "2.38").attr("request", commandLine(opts.Command))
 	if result != nil {
 		x.result(opts.shown(result))

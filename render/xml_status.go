@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -29,13 +30,13 @@ func (x *xmlReport) status(element string, s *status) {
 // startOnce starts a list that is left out when empty, at the given depth,
 // unless an earlier item has started it. endFrom ends it, if it was started.
 func (x *xmlReport) startOnce(depth int, element string) {
-	if len(x.open) == depth {
+	if x.out.Depth() == depth {
 		x.start(element)
 	}
 }
 
 func (x *xmlReport) endFrom(depth int) {
-	for len(x.open) > depth {
+	for x.out.Depth() > depth {
 		x.end()
 	}
 }
@@ -63,7 +64,7 @@ func featureSet(node *pengine.NodeStatus) string {
 }
 
 func (x *xmlReport) resources(s *status) {
-	depth := len(x.open)
+	depth := x.out.Depth()
 	defer x.endFrom(depth)
 	for i := range s.Resources {
 		if r := topLevel(&s.Resources[i]); r.listed() {
@@ -107,14 +108,14 @@ func (x *xmlReport) primitive(s *status, r resource) {
 }
 
 func (x *xmlReport) clone(s *status, r resource) {
-	depth := len(x.open)
+	depth := x.out.Depth()
 	defer x.endFrom(depth)
 	for i := range r.Children {
 		instance := r.child(i)
 		if instance.hidden() {
 			continue
 		}
-		if len(x.open) == depth {
+		if x.out.Depth() == depth {
 			x.start("clone").attr("id", r.ID).flag("multi_state", r.Promotable).flag("unique", r.Unique).
 				flag("maintenance", r.Maintenance).flag("managed", r.Managed).flag("disabled", r.Disabled).
 				flag("failed", r.Failed).flag("failure_ignored", r.FailureIgnored).
@@ -141,7 +142,7 @@ func (x *xmlReport) bundle(s *status, r resource) {
 }
 
 func (x *xmlReport) attributes(nodes []pengine.NodeStatus) {
-	depth := len(x.open)
+	depth := x.out.Depth()
 	defer x.endFrom(depth)
 	for i := range nodes {
 		node := &nodes[i]
@@ -206,7 +207,7 @@ func exitReason(e *model.HistoryEntry) string {
 	if e.ExitReason == "" && e.NoExitReason {
 		return "none"
 	}
-	return escapeXML(e.ExitReason)
+	return xmldoc.Escape(e.ExitReason)
 }
 
 func isoTime(t time.Time) string {

@@ -62,7 +62,7 @@ Shapes:
 			}
 			// It is made up, and so has no password to keep.
 			return fileKind{mode: wholefile.Public, isCluster: true}.save(cmd, output, func(w io.Writer) error {
-				_, err := convert(w, edit.Options(cluster, settings), load.JSON, format)
+				_, err := convert(w, edit.Options(cluster, settings), format)
 				return err
 			})
 		},

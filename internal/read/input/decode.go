@@ -3,16 +3,19 @@ package input
 import (
 	"bytes"
 	"errors"
-	"strings"
+	"regexp"
 	"unicode/utf8"
 	"unsafe"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/pacesim/pacesim/model"
 )
+
+// declaration finds the encoding that an XML declaration names.
+var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']*)`)
 
 // decode takes over data and returns it as UTF-8, without a copy if it is that
 // already.
@@ -20,7 +23,8 @@ func decode(name string, data []byte) (string, error) {
 	declared := declaredDecoder(data)
 	if declared != transform.Nop || bytes.HasPrefix(data, []byte("\ufeff")) || !utf8.Valid(data) {
 		var err error
-		if data, _, err = transform.Bytes(unicode.BOMOverride(declared), data); err != nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(declared), data)
+		if err != nil {
 			return "", located(name, err)
 		}
 		if !utf8.Valid(data) {
@@ -30,32 +34,26 @@ func decode(name string, data []byte) (string, error) {
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil
 }
 
-// declaredDecoder returns the decoder for the 8-bit encoding that an XML
-// declaration names, or else transform.Nop. The indexes of x/text would find it
-// too, but they build large maps whenever the program starts.
+// declaredDecoder returns the decoder for the encoding that an XML declaration
+// names, or else transform.Nop. UTF-16 needs none: it has a byte order mark.
 func declaredDecoder(data []byte) transform.Transformer {
-	head := strings.TrimSpace(string(data[:min(len(data), 256)]))
-	declaration, _, _ := strings.Cut(head, "?>")
-	_, rest, found := strings.Cut(declaration, "encoding")
-	if !found || !strings.HasPrefix(declaration, "<?xml") {
+	label := declaration.FindSubmatch(bytes.ToLower(data[:min(len(data), 256)]))
+	if label == nil || bytes.HasPrefix(label[1], []byte("utf")) {
 		return transform.Nop
 	}
-	label, _, _ := strings.Cut(strings.TrimLeft(strings.ReplaceAll(rest, "'", `"`), "=\" \t\r\n"), `"`)
-	plain := strings.NewReplacer("-", "", "_", "", " ", "", "latin1", "iso88591")
-	label = plain.Replace(strings.ToLower(label))
-	for _, candidate := range charmap.All {
-		if table, ok := candidate.(*charmap.Charmap); ok && plain.Replace(strings.ToLower(table.String())) == label {
-			return table.NewDecoder()
-		}
+	named, err := htmlindex.Get(string(label[1]))
+	if err != nil {
+		return transform.Nop
 	}
-	return transform.Nop
+	return named.NewDecoder()
 }
 
 // notText reports the line of the first byte that is not UTF-8.
 func notText(name string, data []byte) error {
 	at := model.Position{File: name}
 	for line := range bytes.Lines(data) {
-		if at.Line++; !utf8.Valid(line) {
+		at.Line++
+		if !utf8.Valid(line) {
 			break
 		}
 	}

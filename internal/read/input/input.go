@@ -104,20 +104,42 @@ func decompress(data []byte) ([]byte, error) {
 		r      io.Reader
 		err    error
 	)
+	// Padding after a stream is harmless, as it is to bzip2 and gzip. With more of
+	// it than a header's length, every whole stream ends in the same error.
+	padded := io.MultiReader(bytes.NewReader(data), bytes.NewReader(make([]byte, 16)))
 	switch {
 	case bytes.HasPrefix(data, []byte("BZh")):
-		format, r = "bzip2", bzip2.NewReader(bytes.NewReader(data))
+		format = "bzip2"
+		r = endingAt{bzip2.NewReader(padded), bzip2.StructuralError("bad magic value in continuation file")}
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		format = "gzip"
-		r, err = gzip.NewReader(bytes.NewReader(data))
+		r, err = gzip.NewReader(padded)
+		r = endingAt{r, gzip.ErrHeader}
 	default:
 		return data, nil
 	}
 	if err == nil {
 		data, err = readAll(r, min(max(maxRatio*int64(len(data)), smallSize), maxStream))
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, ErrTooLarge):
 		return nil, fmt.Errorf("cannot decompress this %s data: %w", format, err)
+	case err != nil:
+		return nil, fmt.Errorf("cannot decompress this %s data, which is damaged or cut short: %w", format, err)
 	}
 	return data, nil
+}
+
+// endingAt is a reader that takes one error for the end of its data.
+type endingAt struct {
+	io.Reader
+	end error
+}
+
+func (r endingAt) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if errors.Is(err, r.end) {
+		err = io.EOF
+	}
+	return n, err
 }

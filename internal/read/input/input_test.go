@@ -27,19 +27,50 @@ func gzipped(t *testing.T, text string) string {
 func TestRead(t *testing.T) {
 	const latin, windows = `<?xml version="1.0" encoding="ISO-8859-1"?>`, `<?xml version='1.0' encoding = 'windows-1252'?>`
 	for name, test := range map[string]struct{ data, want string }{
-		"empty":           {"", ""},
-		"plain":           {"café\r\n", "café\r\n"},
-		"UTF-8 mark":      {"\ufeffcafé", "café"},
-		"UTF-16LE":        {"\xff\xfea\x00\xe9\x00", "aé"},
-		"UTF-16BE":        {"\xfe\xff\x00a\x00\xe9", "aé"},
-		"ISO-8859-1":      {latin + "caf\xe9", latin + "café"},
-		"Windows-1252":    {windows + "\x80", windows + "€"},
-		"mark over label": {"\ufeff" + latin + "é", latin + "é"},
-		"bzip2":           {bzipped, "hello\n"},
-		"gzip of UTF-16":  {gzipped(t, "\xff\xfea\x00"), "a"},
+		"empty":             {"", ""},
+		"plain":             {"café\r\n", "café\r\n"},
+		"UTF-8 mark":        {"\ufeffcafé", "café"},
+		"UTF-16LE":          {"\xff\xfea\x00\xe9\x00", "aé"},
+		"UTF-16BE":          {"\xfe\xff\x00a\x00\xe9", "aé"},
+		"ISO-8859-1":        {latin + "caf\xe9", latin + "café"},
+		"Windows-1252":      {windows + "\x80", windows + "€"},
+		"mark over label":   {"\ufeff" + latin + "é", latin + "é"},
+		"bzip2":             {bzipped, "hello\n"},
+		"bzip2, padded":     {bzipped + "\x00\x00\x00\x00", "hello\n"},
+		"bzip2, a line end": {bzipped + "\n", "hello\n"},
+		"bzip2, twice":      {bzipped + bzipped, "hello\nhello\n"},
+		"gzip, padded":      {gzipped(t, "a") + gzipped(t, "b") + "\x00", "ab"},
+		"gzip of UTF-16":    {gzipped(t, "\xff\xfea\x00"), "a"},
 	} {
 		if got, err := Read(strings.NewReader(test.data)); got != test.want || err != nil {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, test.want)
+		}
+	}
+}
+
+func TestDeclaredEncodings(t *testing.T) {
+	for label, test := range map[string]struct{ data, want string }{
+		"latin2":          {"\xb3", "ł"},
+		"l1":              {"\xe9", "é"},
+		"cp1252":          {"\x80", "€"},
+		"ISO_8859-1:1987": {"\xe9", "é"},
+		"Shift_JIS":       {"\x82\xa0", "あ"},
+		"UTF-16":          {"é", "é"}, // saved again as UTF-8, with its old declaration
+	} {
+		head := `<?xml version="1.0" encoding="` + label + `"?>`
+		if got, err := Read(strings.NewReader(head + test.data)); got != head+test.want || err != nil {
+			t.Errorf("%s: got %q, %v", label, got, err)
+		}
+	}
+}
+
+func TestDataCutShortIsNeverMisread(t *testing.T) {
+	for _, data := range []string{bzipped, gzipped(t, "hello\n")} {
+		for n := len("BZh"); n < len(data); n++ {
+			// The padding may happen to supply the last bytes, which are then checked.
+			if got, err := Read(strings.NewReader(data[:n])); err == nil && got != "hello\n" {
+				t.Errorf("%d bytes of %q read as %q", n, data, got)
+			}
 		}
 	}
 }

@@ -1,34 +1,41 @@
 package xmldoc
 
-import "io"
+import (
+	"fmt"
+	"io"
+	"unicode"
+	"unicode/utf8"
+)
 
 // flushSize is how much text a [Printer] gathers before it writes.
-const flushSize = 256 << 10
+const flushSize = 64 << 10
 
 // Deferred has, for some elements of a tree, what prints their content. That
 // spares building the parts of a large document that are only passed through.
 type Deferred map[*Element]func(*Printer)
 
 // Printer lays XML out as Pacemaker does: one element on a line, indented by two
-// spaces a level.
+// spaces a level, and closed on the spot if it is empty.
 type Printer struct {
 	w        io.Writer
 	deferred Deferred
 	out      []byte
 	err      error // the first
-	depth    int
+	// open holds the elements that have been started and not ended.
+	open []string
 	// inTag says that the latest start tag still lacks its ">" or "/>".
 	inTag   bool
 	scanner Scanner
 }
 
-// Write writes a tree, which must hold no character for which [IndexIllegal]
-// would stop.
+// NewPrinter returns a printer for a document that is given tag by tag.
+func NewPrinter(w io.Writer) *Printer { return &Printer{w: w} }
+
+// Write writes a tree.
 func Write(w io.Writer, root *Element, deferred Deferred) error {
 	p := &Printer{w: w, deferred: deferred}
 	p.Print(root)
-	p.flush()
-	return p.err
+	return p.Flush()
 }
 
 // Print prints an element with its content.
@@ -44,7 +51,7 @@ func (p *Printer) Print(e *Element) {
 	for _, child := range e.Children {
 		p.Print(child)
 	}
-	p.end(e.Name)
+	p.End()
 }
 
 // Copy prints the content of the element at offset in a well-formed text.
@@ -61,35 +68,77 @@ func (p *Printer) copyContent(s *Scanner) {
 			p.leaf(kind == Comment, s.Content)
 			continue
 		}
-		name := s.Name
-		p.start(name, s.Attrs)
+		p.start(s.Name, s.Attrs)
 		p.copyContent(s)
-		p.end(name)
+		p.End()
 	}
 }
 
 func (p *Printer) start(name string, attrs []Attr) {
-	p.newLine()
-	out := append(append(p.out, '<'), name...)
+	p.Start(name)
 	for _, attr := range attrs {
-		out = append(append(append(out, ' '), attr.Name...), `="`...)
-		out = append(appendEscaped(out, attr.Value, true), '"')
+		p.Attr(attr.Name, attr.Value)
 	}
-	p.out, p.inTag = out, true
-	p.depth++
 }
 
-func (p *Printer) end(name string) {
-	if p.depth--; p.inTag {
-		p.out, p.inTag = append(p.out, "/>\n"...), false
+// Start begins an element.
+func (p *Printer) Start(name string) {
+	p.newLine()
+	p.out = append(append(p.out, '<'), name...)
+	p.open = append(p.open, name)
+	p.inTag = true
+}
+
+// Attr gives an attribute to the element that has just been started.
+func (p *Printer) Attr(name, value string) {
+	out := append(append(append(p.out, ' '), name...), `="`...)
+	p.out = append(appendEscaped(out, value, true), '"')
+}
+
+// End ends the innermost open element.
+func (p *Printer) End() {
+	name := p.pop()
+	if p.inTag {
+		p.out = append(p.out, "/>\n"...)
+		p.inTag = false
 		return
 	}
 	p.newLine()
+	p.endTag(name)
+}
+
+// EndWithText ends the element that has just been started, on the same line.
+func (p *Printer) EndWithText(text string) {
+	p.out = appendEscaped(append(p.out, '>'), text, true)
+	p.inTag = false
+	p.endTag(p.pop())
+}
+
+// Depth returns the number of elements that are open.
+func (p *Printer) Depth() int { return len(p.open) }
+
+// Flush writes what has been gathered, and returns the first error in writing.
+func (p *Printer) Flush() error {
+	if p.err == nil {
+		_, p.err = p.w.Write(p.out)
+	}
+	p.out = p.out[:0]
+	return p.err
+}
+
+func (p *Printer) pop() string {
+	name := p.open[len(p.open)-1]
+	p.open = p.open[:len(p.open)-1]
+	return name
+}
+
+func (p *Printer) endTag(name string) {
 	p.out = append(append(append(p.out, "</"...), name...), ">\n"...)
 }
 
 func (p *Printer) leaf(isComment bool, content string) {
-	if p.newLine(); isComment {
+	p.newLine()
+	if isComment {
 		p.out = append(append(append(p.out, "<!--"...), content...), "-->\n"...)
 	} else {
 		p.out = append(appendEscaped(p.out, content, false), '\n')
@@ -98,52 +147,47 @@ func (p *Printer) leaf(isComment bool, content string) {
 
 func (p *Printer) newLine() {
 	if p.inTag {
-		p.out, p.inTag = append(p.out, ">\n"...), false
+		p.out = append(p.out, ">\n"...)
+		p.inTag = false
 	}
 	if len(p.out) >= flushSize {
-		p.flush()
+		_ = p.Flush() // the last flush returns the error again
 	}
-	for range p.depth {
+	for range p.open {
 		p.out = append(p.out, "  "...)
 	}
 }
 
-func (p *Printer) flush() {
-	if p.err == nil {
-		_, p.err = p.w.Write(p.out)
-	}
-	p.out = p.out[:0]
-}
+// Escape returns text as it is written in the value of an attribute.
+func Escape(text string) string { return string(appendEscaped(nil, text, true)) }
 
-// needsEscape has a bit for each character that is ever escaped.
-const needsEscape uint64 = 1<<'&' | 1<<'<' | 1<<'>' | 1<<'\r' | 1<<'"' | 1<<'\n' | 1<<'\t'
+// suspects has a bit for each character below 64 that is ever escaped.
+const suspects uint64 = 1<<' ' - 1 | 1<<'&' | 1<<'<' | 1<<'>' | 1<<'"'
 
 func appendEscaped(out []byte, text string, isValue bool) []byte {
-	done := 0
-	for i := range len(text) {
-		var escape string
-		switch c := text[i]; {
-		case needsEscape>>c&1 == 0:
-			continue
-		case c == '&':
-			escape = "&amp;"
-		case c == '<':
-			escape = "&lt;"
-		case c == '>':
-			escape = "&gt;"
-		case c == '\r':
-			escape = "&#x0D;"
-		case c == '"' && isValue:
-			escape = "&quot;"
-		case c == '\n' && isValue:
-			escape = "&#x0A;"
-		case c == '\t' && isValue:
-			escape = "&#x09;"
-		default:
-			continue
-		}
-		out = append(append(out, text[done:i]...), escape...)
-		done = i + 1
+	// Nearly all text is plain ASCII, and is copied in one piece.
+	plain := 0
+	for plain < len(text) && text[plain] <= '~' && suspects>>text[plain]&1 == 0 {
+		plain++
 	}
-	return append(out, text[done:]...)
+	out = append(out, text[:plain]...)
+	for _, r := range text[plain:] {
+		switch {
+		case r == '&':
+			out = append(out, "&amp;"...)
+		case r == '<':
+			out = append(out, "&lt;"...)
+		case r == '>':
+			out = append(out, "&gt;"...)
+		case r == '"' && isValue:
+			out = append(out, "&quot;"...)
+		case !isLegal(r): // XML has no way to write it
+			out = utf8.AppendRune(out, utf8.RuneError)
+		case unicode.IsControl(r) && (isValue || r != '\n' && r != '\t'):
+			out = fmt.Appendf(out, "&#x%02X;", r)
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return out
 }
