@@ -30,6 +30,7 @@ linters:
     misspell:
       ignore-rules:
         - unmigrateable # Pacemaker's spelling, which its output keeps
+        - exportfs # a resource agent
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

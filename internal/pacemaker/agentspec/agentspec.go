@@ -40,6 +40,7 @@ const (
 	SAPHanaTopology   Type = "SAPHanaTopology"
 	SAPInstance       Type = "SAPInstance"
 	Stateful          Type = "Stateful"
+	SysInfo           Type = "SysInfo"
 	VirtualDomain     Type = "VirtualDomain"
 )
 
@@ -55,6 +56,8 @@ type Spec struct {
 	RequiredToReplicate []Parameter
 	// Unfences marks a fence agent that needs the meta-attribute provides=unfencing.
 	Unfences bool
+	// Address marks an agent that does no more than lead clients to its node.
+	Address bool
 
 	Cloning Cloning
 	// Interleave and Notify are the clone options that the agent needs to be true.
@@ -65,6 +68,11 @@ type Spec struct {
 
 	Timeouts Timeouts
 	Monitors []Monitor
+	// ScoresByMonitor marks an agent that keeps its promotion score up to date in
+	// its monitors, and so needs one in each role.
+	ScoresByMonitor bool
+	// Unmonitored marks an agent that is meant to have no monitor.
+	Unmonitored bool
 
 	reload reload
 	// publish and writes give the attributes that an instance sets.
@@ -161,6 +169,21 @@ func (s *Spec) Timeout(action model.Action) model.Millis {
 		return 0
 	}
 	return millis(slices.MinFunc(s.Monitors, func(a, b Monitor) int { return a.Timeout - b.Timeout }).Timeout)
+}
+
+// Monitor returns the check that the agent advises for a role, or for any if it
+// has none for that one. Without advice the timeout is zero, and the interval one
+// that is usual and differs by role.
+func (s *Spec) Monitor(role model.Role) (interval, timeout model.Millis) {
+	for _, wanted := range []model.Role{role, ""} {
+		if i := slices.IndexFunc(s.Monitors, func(m Monitor) bool { return m.Role == wanted }); i >= 0 {
+			return millis(s.Monitors[i].Interval), millis(s.Monitors[i].Timeout)
+		}
+	}
+	if role == model.Promoted {
+		return millis(29), 0
+	}
+	return millis(30), 0
 }
 
 func millis(seconds int) model.Millis { return model.Millis(seconds) * 1000 }

@@ -70,10 +70,10 @@ func TestPublishes(t *testing.T) {
 		agent, params string
 		want          p
 	}{
-		{"ping", "host_list=a b  c,multiplier=100", p{Attribute: "pingd", Running: "300", Isolated: "0"}},
-		{"ping", "host_list=a,name=up", p{Attribute: "up", Running: "1", Isolated: "0"}},
-		{"ethmonitor", "interface=eth1", p{Attribute: "ethmonitor-eth1", Running: "1", Isolated: "0"}},
-		{"ifspeed", "iface=eth1", p{Attribute: "ifspeed", Running: "1000", Isolated: "0"}},
+		{"ping", "host_list=a b  c,multiplier=100", p{Attribute: "pingd", Running: "300", Isolated: "0", Connectivity: true}},
+		{"ping", "host_list=a,name=up", p{Attribute: "up", Running: "1", Isolated: "0", Connectivity: true}},
+		{"ethmonitor", "interface=eth1", p{Attribute: "ethmonitor-eth1", Running: "1", Isolated: "0", Connectivity: true}},
+		{"ifspeed", "iface=eth1", p{Attribute: "ifspeed", Running: "1000", Isolated: "0", Connectivity: true}},
 		{"attribute", "active_value=on", p{Attribute: "opa-r", Running: "on", Isolated: "on", Stopped: "0"}},
 		{"SAPInstance", "InstanceName=Ab1_ERS10_h,IS_ERS=true", p{Attribute: "runs_ers_Ab1", Running: "1", Isolated: "1", Stopped: "0"}},
 		{"SAPInstance", "InstanceName=AB1_ASCS00_h", p{}},

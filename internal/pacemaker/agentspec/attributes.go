@@ -32,10 +32,9 @@ type Publication struct {
 	Kept    bool
 	// Permanent marks an attribute that outlasts a reboot.
 	Permanent bool
+	// Connectivity marks a value that tells how well the node is connected.
+	Connectivity bool
 }
-
-// TellsConnectivity reports whether the value drops on an isolated node.
-func (p Publication) TellsConnectivity() bool { return p.Isolated != p.Running }
 
 // Publishes returns the value that an instance of the agent publishes, if any.
 func (s *Spec) Publishes(i Instance) (Publication, bool) {
@@ -73,7 +72,7 @@ func publishIfspeed(i Instance) (Publication, bool) {
 }
 
 func connectivity(attribute, running string) (Publication, bool) {
-	return Publication{Attribute: attribute, Running: running, Isolated: "0"}, true
+	return Publication{Attribute: attribute, Running: running, Isolated: "0", Connectivity: true}, true
 }
 
 // steady is for a value that does not depend on the network.
@@ -85,7 +84,7 @@ func publishAttribute(i Instance) (Publication, bool) {
 	return steady(i.param("name", "opa-"+i.ID), i.param("active_value", "1"), i.param("inactive_value", "0")), true
 }
 
-// RunsERSPrefix, followed by an SAP system's ID, names the attribute that is 1 on
+// RunsERSPrefix and an SAP system's ID make up the attribute that is 1 on
 // the node of that system's ERS.
 const RunsERSPrefix = "runs_ers_"
 

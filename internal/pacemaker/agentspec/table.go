@@ -20,7 +20,7 @@ func unpromoted(interval, timeout int) Monitor { return Monitor{model.Unpromoted
 var resourceAgents = []Spec{
 	// Addresses, storage and plain services.
 	{
-		Type: IPaddr2, Required: needs("ip"), Cloning: ClonedIfUnique,
+		Type: IPaddr2, Required: needs("ip"), Cloning: ClonedIfUnique, Address: true,
 		Timeouts: Timeouts{Start: 20, Stop: 20}, Monitors: []Monitor{every(10, 20)},
 	},
 	{
@@ -68,45 +68,45 @@ var resourceAgents = []Spec{
 
 	// Addresses in the clouds.
 	{
-		Type: "azure-lb", Cloning: NeverCloned,
+		Type: "azure-lb", Cloning: NeverCloned, Address: true,
 		Timeouts: Timeouts{Start: 20, Stop: 20}, Monitors: []Monitor{every(10, 20)},
 	},
 	{
-		Type: "aws-vpc-move-ip", Required: []Parameter{{"ip", "address"}, {"routing_table"}}, Cloning: NeverCloned,
+		Type: "aws-vpc-move-ip", Required: []Parameter{{"ip", "address"}, {"routing_table"}}, Cloning: NeverCloned, Address: true,
 		Timeouts: Timeouts{Start: 180, Stop: 180}, Monitors: []Monitor{every(60, 30)},
 	},
 	{
-		Type: "awsvip", Required: needs("secondary_private_ip"), Cloning: NeverCloned,
+		Type: "awsvip", Required: needs("secondary_private_ip"), Cloning: NeverCloned, Address: true,
 		Timeouts: Timeouts{Start: 30, Stop: 30}, Monitors: []Monitor{every(20, 30)},
 	},
 	{
-		Type: "awseip", Required: needs("elastic_ip", "allocation_id"), Cloning: NeverCloned,
+		Type: "awseip", Required: needs("elastic_ip", "allocation_id"), Cloning: NeverCloned, Address: true,
 		Timeouts: Timeouts{Start: 30, Stop: 30}, Monitors: []Monitor{every(20, 30)},
 	},
 	{
-		Type: "gcp-vpc-move-vip", Required: needs("alias_ip"), Cloning: NeverCloned,
+		Type: "gcp-vpc-move-vip", Required: needs("alias_ip"), Cloning: NeverCloned, Address: true,
 		Timeouts: Timeouts{Start: 300, Stop: 15}, Monitors: []Monitor{every(60, 15)},
 	},
 	{
-		Type: "gcp-ilb", Cloning: NeverCloned,
+		Type: "gcp-ilb", Cloning: NeverCloned, Address: true,
 		Timeouts: Timeouts{Start: 10, Stop: 30}, Monitors: []Monitor{every(30, 30)},
 	},
 
 	// Replicated data.
 	{
-		Type: DRBD, Provider: "linbit", Required: needs("drbd_resource"), Cloning: AlwaysPromotable, Notify: true, MostPromoted: 2,
+		Type: DRBD, Provider: "linbit", Required: needs("drbd_resource"), Cloning: AlwaysPromotable, Notify: true, MostPromoted: 2, ScoresByMonitor: true,
 		Timeouts: Timeouts{Start: 240, Stop: 100, Promote: 90, Demote: 90, Notify: 90},
 		Monitors: []Monitor{promoted(10, 20), unpromoted(20, 20)},
 		reload:   allBut("drbd_resource"),
 	},
 	{
-		Type: PgSQL, RequiredToReplicate: needs("node_list", "master_ip"), Cloning: PromotableToReplicate, Notify: true,
+		Type: PgSQL, RequiredToReplicate: needs("node_list", "master_ip"), Cloning: PromotableToReplicate, Notify: true, ScoresByMonitor: true,
 		Timeouts: Timeouts{Start: 120, Stop: 120, Promote: 120, Demote: 120, Notify: 90},
 		Monitors: []Monitor{every(30, 30), promoted(29, 30)},
 		writes:   writesPgSQL,
 	},
 	{
-		Type: PAF, Cloning: AlwaysPromotable, Notify: true, MostPromoted: 1,
+		Type: PAF, Cloning: AlwaysPromotable, Notify: true, MostPromoted: 1, ScoresByMonitor: true,
 		Timeouts: Timeouts{Start: 60, Stop: 60, Promote: 30, Demote: 120, Notify: 60},
 		Monitors: []Monitor{promoted(15, 10), unpromoted(16, 10)},
 		reload:   allBut("pgdata", "datadir", "recovery_template"),
@@ -152,13 +152,13 @@ var resourceAgents = []Spec{
 		reload:   allBut("InstanceName", "START_PROFILE", "ERS_InstanceName", "ERS_START_PROFILE"), publish: publishERS,
 	},
 	{
-		Type: SAPHana, Required: needs("SID", "InstanceNumber"), Cloning: AlwaysPromotable, Interleave: true,
+		Type: SAPHana, Required: needs("SID", "InstanceNumber"), Cloning: AlwaysPromotable, Interleave: true, ScoresByMonitor: true,
 		Timeouts: Timeouts{Start: 3600, Stop: 3600, Promote: 3600, Demote: 320},
 		Monitors: []Monitor{every(120, 700), promoted(119, 700), unpromoted(121, 700)},
 		reload:   allBut("INSTANCE_PROFILE"), writes: writesHANA,
 	},
 	{
-		Type: SAPHanaController, Required: needs("SID", "InstanceNumber"), Cloning: AlwaysPromotable, Interleave: true,
+		Type: SAPHanaController, Required: needs("SID", "InstanceNumber"), Cloning: AlwaysPromotable, Interleave: true, ScoresByMonitor: true,
 		Timeouts: Timeouts{Start: 3600, Stop: 600, Promote: 900, Demote: 320},
 		Monitors: []Monitor{every(120, 700), promoted(119, 700), unpromoted(121, 700)},
 		reload:   allBut("INSTANCE_PROFILE"), writes: writesHANA,
@@ -167,6 +167,10 @@ var resourceAgents = []Spec{
 		Type: SAPHanaTopology, Required: needs("SID", "InstanceNumber"), Cloning: OnEachNode, Interleave: true,
 		Timeouts: Timeouts{Start: 600, Stop: 300}, Monitors: []Monitor{every(600, 60)},
 		reload: allBut(), writes: writesHANA,
+	},
+	{
+		// A monitor that failed would restart the instance that it serves.
+		Type: "SAPStartSrv", Unmonitored: true,
 	},
 
 	// Agents that only watch, and publish what they see.
@@ -208,7 +212,7 @@ var resourceAgents = []Spec{
 		reload: allBut("state"), publish: always(Publication{Attribute: "#health-smart", Running: "green"}),
 	},
 	{
-		Type: "SysInfo", Cloning: OnEachNode,
+		Type: SysInfo, Cloning: OnEachNode,
 		Timeouts: Timeouts{Start: 20, Stop: 20}, Monitors: []Monitor{every(60, 20)},
 		reload:  only("disks", "disk_unit", "min_disk_free"),
 		publish: always(Publication{Attribute: "#health_disk", Running: "green", Kept: true}), writes: writesSysInfo,
