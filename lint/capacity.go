@@ -68,7 +68,7 @@ func unknownUtilization(c *checker) {
 			}
 			if right, ok := suggest.Closest(attr.Name, demanded); ok && askers[right] == nil && !sched.Settings(n.Capacity).Has(right) {
 				c.report(n.Name, "%s provides %q, which no resource needs (did you mean %q?), so it has no room for those that need %s", n.Name, attr.Name, right, right).
-					fix("rename it to %s", right).lowerIf(true, Warning)
+					fix("rename it to %s", right).lower(Warning)
 			}
 		}
 	}
@@ -114,8 +114,9 @@ func excessiveDemands(c *checker) {
 		for _, member := range r.Children {
 			reported[member.ID] = true
 		}
+		reported[r.ID] = true
 		// A name that no node provides has a rule of its own.
-		if reported[r.ID] = true; slices.ContainsFunc(demand, func(a model.Attr) bool { return !slices.Contains(provided, a.Name) }) {
+		if slices.ContainsFunc(demand, func(a model.Attr) bool { return !slices.Contains(provided, a.Name) }) {
 			continue
 		}
 		var needs, most []string
@@ -191,7 +192,7 @@ func crowdedOut(c *checker, reported map[string]bool) {
 		}
 		if len(shortages) > 0 {
 			c.report(r.ConfigName, "%s stays stopped because no node that it may use has room: %s", r.ConfigName, list(shortages)).
-				fix("add capacity, lower some utilization, or give %s a higher priority", r.ConfigName).lowerIf(true, Warning)
+				fix("add capacity, lower some utilization, or give %s a higher priority", r.ConfigName).lower(Warning)
 		}
 	}
 }

@@ -1,15 +1,20 @@
 package lint
 
-import "github.com/pacesim/pacesim/model"
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+)
 
 // Pieces of configuration, in the crm shell's syntax. Unless a case has its own
 // nodes or fence device, it gets n1, n2 and n3, and one that reaches them all.
 const (
 	abc        = "primitive a Dummy; primitive b Dummy; primitive c Dummy; "
 	db         = "primitive db ocf:pacemaker:Stateful; clone db-clone db meta promotable=true; "
-	clones     = "primitive a Dummy; clone a-clone a; primitive b Dummy; clone b-clone b"
+	clones     = "primitive a ocf:site:app; clone a-clone a; primitive b ocf:site:app; clone b-clone b"
 	ping       = "primitive p ocf:pacemaker:ping params name=uplink; clone p-clone p; "
 	twoNodes   = "node n1; node n2; "
+	noNodes    = "# no nodes; "
 	capacities = "node n1 utilization memory=8; node n2 utilization memory=4; "
 	balanced   = capacities + "property placement-strategy=balanced; "
 )
@@ -37,6 +42,9 @@ var (
 	monitorFails = model.OperationResult{Resource: "a", Operation: model.Monitor, Interval: 10_000, Node: "n1", Code: model.ExitError}
 	started      = model.Quorum{Present: true} // an event that changes nothing
 )
+
+// casesOf returns the cases of a rule.
+func casesOf(rule Rule) []ruleCase { return slices.Concat(ruleCases[rule], agentCases[rule]) }
 
 var ruleCases = map[Rule][]ruleCase{
 	"unknown-utilization": {
@@ -99,6 +107,10 @@ var ruleCases = map[Rule][]ruleCase{
 		fires("fencing level", "fencing_topology n1: fense", Error, "fencing", `did you mean "fence"`),
 		quiet("tag", abc+"tag both a b; order o both c"),
 	},
+	"repeated-name": {
+		fires("a remote node's", "primitive n3 ocf:pacemaker:remote", Error, "n3", "a cluster node has the same name"),
+		quiet("a remote node's entry", "node n1; node far:remote; primitive far ocf:pacemaker:remote"),
+	},
 	"unmatched-pattern": {
 		fires("mistyped", "primitive web-1 Dummy; location l /^wbe-.*/ 50: n1", Warning, "l", `did you mean "web-1"`),
 		fires("only members", abc+"group g a b; location l /^a$/ 50: n1", Warning, "l", "enclosing"),
@@ -111,6 +123,10 @@ var ruleCases = map[Rule][]ruleCase{
 	"deprecated": {
 		fires("default as a value", "primitive a Dummy meta resource-stickiness=default", Note, "a", "resource-stickiness"),
 		quiet("current forms", db),
+	},
+	"fragment": {
+		fires("no nodes", noNodes+abc, Note, "", "names no nodes"),
+		quiet("nodes", abc),
 	},
 
 	"leftover-move": {
@@ -176,6 +192,12 @@ var ruleCases = map[Rule][]ruleCase{
 		fires("off", "property stonith-enabled=false", Warning, "stonith-enabled", "failed stop blocks"),
 		fires("by its new name", "property fencing-enabled=false", Warning, "fencing-enabled", "fencing-enabled=true"),
 		quiet("by default", abc),
+	},
+	"quorum-ignored": {
+		fires("three nodes", "property no-quorum-policy=ignore", Warning, "no-quorum-policy", "fence the majority"),
+		fires("without fencing", "property no-quorum-policy=ignore stonith-enabled=false", Warning, "no-quorum-policy", "a second time"),
+		quiet("two nodes and a remote one", twoNodes+"primitive far ocf:pacemaker:remote; property no-quorum-policy=ignore"),
+		quiet("freeze", "property no-quorum-policy=freeze"),
 	},
 
 	"ordering-loop": {

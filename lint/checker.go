@@ -20,6 +20,9 @@ type checker struct {
 	options sched.Settings
 	// layout is nil when only the plan rules run.
 	layout *layout
+	// isFragment is set if the nodes are not known, and so neither is the whole
+	// configuration.
+	isFragment bool
 	// writers is worked out on demand.
 	writers *writers
 
@@ -76,10 +79,15 @@ func (d *draft) at(part string) *draft {
 	return d
 }
 
-// lowerIf makes the finding less grave than its rule, if a condition holds.
+// lower makes the finding less grave than its rule.
+func (d *draft) lower(severity Severity) *draft {
+	d.Severity = severity
+	return d
+}
+
 func (d *draft) lowerIf(condition bool, severity Severity) *draft {
 	if condition {
-		d.Severity = severity
+		d.lower(severity)
 	}
 	return d
 }
@@ -122,7 +130,8 @@ func (c *checker) locate(d *draft) (position model.Position) {
 		ids = append(ids, sets[0].ID)
 	}
 	for _, id := range ids {
-		if position = c.cluster.Source.Locate(id); position.Line > 0 {
+		position = c.cluster.Source.Locate(id)
+		if position.Line > 0 {
 			return position
 		}
 	}

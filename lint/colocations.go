@@ -26,6 +26,9 @@ func colocationLoops(c *checker) {
 			steps = append(steps, k.label()+" puts "+inRole(k.dependent, k.DependentRole)+" with "+inRole(k.primary, k.PrimaryRole))
 			members = append(members, k.dependent.ConfigName, k.primary.ConfigName)
 		}
+		if len(ids) == 0 {
+			continue // a group that has one member twice
+		}
 		c.report(ids[0], "%s follow each other in a loop, so Pacemaker ignores a link as it places them, and one that cannot run may stop all: %s",
 			list(members), strings.Join(abridge(steps), "; ")).
 			fix("remove %s", oneOf(ids)).
@@ -81,7 +84,8 @@ func contradictoryColocations(c *checker) {
 		dependent, primary := k.occupants()
 		ties := []string{groupLabel(dependent.resource)}
 		if dependent != primary {
-			if ties = with.path(dependent, primary); ties == nil && dependent.single() {
+			ties = with.path(dependent, primary)
+			if ties == nil && dependent.single() {
 				ties = with.path(primary, dependent)
 			}
 		}
@@ -110,7 +114,8 @@ func contradictoryLocations(c *checker) {
 			p := pin{occupantOf(r, l.Role), l.Scores[0].Node}
 			switch score := l.Scores[0].Score; {
 			case score >= model.Infinity:
-				order, musts[p] = append(order, p), append(musts[p], l.ID)
+				order = append(order, p)
+				musts[p] = append(musts[p], l.ID)
 			case score <= -model.Infinity:
 				bans[p] = append(bans[p], l.ID)
 			}
@@ -120,7 +125,7 @@ func contradictoryLocations(c *checker) {
 		if against := slices.Concat(bans[p], bans[pin{occupant{p.resource, ""}, p.node}]); len(against) > 0 {
 			c.report(musts[p][0], "%s sends %s to %s with INFINITY, but %s %s it from there, and a ban always wins",
 				musts[p][0], p.occupant, p.node, list(against), agree(against, "bans", "ban")).
-				fix("remove whichever is out of date").lowerIf(true, Warning)
+				fix("remove whichever is out of date").lower(Warning)
 		}
 	}
 }
@@ -150,8 +155,11 @@ func tightAntiColocations(c *checker) {
 		a, b := k.occupants()
 		switch {
 		case !k.separates() || a == b || !a.single() || c.layout.disabled(a.resource) || c.layout.disabled(b.resource):
+		case c.layout.givesWay(k):
 		case b.single():
-			pairs, rivals[a], rivals[b] = append(pairs, pair{a, b}), append(rivals[a], b), append(rivals[b], a)
+			pairs = append(pairs, pair{a, b})
+			rivals[a] = append(rivals[a], b)
+			rivals[b] = append(rivals[b], a)
 			apart[pair{a, b}], apart[pair{b, a}] = k.ID, k.ID
 		case a.role == "" && b.role == "":
 			crowdedOutByClone(c, k)
@@ -173,11 +181,25 @@ func tightAntiColocations(c *checker) {
 		var ids []string
 		for i, a := range clique {
 			for _, b := range clique[:i] {
-				ids, examined[pair{a, b}], examined[pair{b, a}] = append(ids, apart[pair{a, b}]), true, true
+				ids = append(ids, apart[pair{a, b}])
+				examined[pair{a, b}], examined[pair{b, a}] = true, true
 			}
 		}
 		reportIfTight(c, clique, ids)
 	}
+}
+
+// givesWay reports whether an anti-colocation is meant to stop its dependent, which
+// borrows a spare node: an order stops that to make room for the primary or for
+// what the primary follows, or the design is HANA's cost-optimized one.
+func (l *layout) givesWay(k colocation) bool {
+	if _, yields := l.yieldsToHANA(k); yields {
+		return true
+	}
+	return slices.ContainsFunc(l.orders, func(o order) bool {
+		makesRoom := o.FirstAction == model.Stop && (o.ThenAction == model.Start || o.ThenAction == model.Promote)
+		return makesRoom && o.first.Top() == k.dependent.Top() && l.attracted().keeps(k.primary, o.then, "")
+	})
 }
 
 // reportIfTight reports mutual rivals that have no node to spare.
@@ -189,7 +211,8 @@ func reportIfTight(c *checker, rivals []occupant, ids []string) {
 		if len(allowed) == 0 {
 			return
 		}
-		names, nodes = append(names, o.String()), append(nodes, allowed...)
+		names = append(names, o.String())
+		nodes = append(nodes, allowed...)
 	}
 	usable := prose.Distinct(nodes)
 	// If no two want the same node, the colocation takes nothing from them.

@@ -58,8 +58,11 @@ func dependentsOfDisabled(c *checker) {
 				if !l.stopped[n.dependent] || l.disabled(n.dependent) || l.Def(queue[0]).TargetRole == sched.Unpromoted && !n.promoted {
 					continue
 				}
-				if labels = append(labels, n.label); !seen[n.dependent] {
-					seen[n.dependent], victims, queue = true, append(victims, n.dependent.ConfigName), append(queue, n.dependent)
+				labels = append(labels, n.label)
+				if !seen[n.dependent] {
+					seen[n.dependent] = true
+					victims = append(victims, n.dependent.ConfigName)
+					queue = append(queue, n.dependent)
 				}
 			}
 		}

@@ -15,7 +15,7 @@ func mistypedCluster() *model.Cluster {
 		Options: model.Set(model.Fencing(false)),
 		Nodes:   []model.Node{{Name: "alpha"}, {Name: "beta"}},
 		Resources: []model.Resource{
-			&model.Primitive{ID: "db", Agent: model.OCF("heartbeat", "pgsql")},
+			&model.Primitive{ID: "db", Agent: model.Agent{Class: "systemd", Type: "postgresql"}, Operations: []model.Operation{{Name: model.Monitor, Interval: "30s"}}},
 		},
 		Constraints: []model.Constraint{
 			&model.Location{ID: "db-home", Resource: "db", Node: "btea", Score: 100},

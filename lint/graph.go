@@ -32,7 +32,9 @@ func (n *network[V, L]) vertex(v V) vertex {
 			n.index = map[V]vertex{}
 		}
 		id = vertex(len(n.vertices))
-		n.index[v], n.vertices, n.arcs = id, append(n.vertices, v), append(n.arcs, nil)
+		n.index[v] = id
+		n.vertices = append(n.vertices, v)
+		n.arcs = append(n.arcs, nil)
 	}
 	return id
 }
@@ -51,7 +53,8 @@ func (n *network[V, L]) path(from, to V) []L {
 			if _, seen := reachedBy[a.to]; seen {
 				continue
 			}
-			reachedBy[a.to], queue = a, append(queue, a.to)
+			reachedBy[a.to] = a
+			queue = append(queue, a.to)
 			if a.to != end {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -29,7 +30,17 @@ type layout struct {
 	// stopped has the resources of which nothing runs once the cluster has acted.
 	stopped map[*sched.Resource]bool
 
-	allowed map[*sched.Resource]allowance // filled on demand
+	// primitives include those inside bundles, and within has those at or below
+	// each resource.
+	primitives []*primitive
+	byType     map[agentspec.Type][]*primitive
+	within     map[*sched.Resource][]*primitive
+
+	// The rest is worked out on demand.
+	allowed            map[*sched.Resource]allowance
+	readers            map[string][]reader
+	moments            *network[moment, wait]
+	attractions, bonds *ties
 }
 
 type colocation struct {
@@ -39,6 +50,9 @@ type colocation struct {
 
 // binds reports whether the dependent must be on the very node of the primary.
 func (l colocation) binds() bool { return l.Score >= model.Infinity && l.byNode() }
+
+// attracts reports whether the dependent at least prefers the primary's node.
+func (l colocation) attracts() bool { return l.Score > 0 }
 
 // separates reports whether the two must be on different nodes.
 func (l colocation) separates() bool { return l.Score <= -model.Infinity && l.byNode() }
@@ -86,6 +100,7 @@ func layoutOf(c *checker) (*layout, error) {
 	for _, top := range tree.Resources {
 		l.add(top)
 	}
+	l.addPrimitives(result.Input)
 	standIns := l.standIns()
 	for _, resolved := range constraints.Colocations {
 		k := colocation{resolved, standIns[resolved.Dependent], standIns[resolved.Primary]}
@@ -162,7 +177,8 @@ func leaves(r *sched.Resource) (found []*sched.Resource) {
 // promotable returns the clone whose instances a role of r refers to, or nil if
 // they cannot be promoted.
 func promotable(r *sched.Resource) *sched.Resource {
-	if r = r.Top(); r.Kind == sched.Bundle {
+	r = r.Top()
+	if r.Kind == sched.Bundle {
 		r = r.InnerClone()
 	}
 	if r == nil || !r.Is(sched.Promotable) {

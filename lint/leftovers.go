@@ -36,7 +36,7 @@ func leftoverMoves(c *checker) {
 		case end.After(c.result.Time):
 			d = c.report(id, "%s, left by a move or ban, %s until %s", id, effect, timeText(end))
 		default:
-			d = c.report(id, "%s, left by a move or ban, expired on %s and does nothing now", id, timeText(end)).lowerIf(true, Note)
+			d = c.report(id, "%s, left by a move or ban, expired on %s and does nothing now", id, timeText(end)).lower(Note)
 		}
 		d.fix(`remove it, as "pcs resource clear" and "crm resource clear" do; if it is meant to stay, give it another ID`)
 	}
@@ -150,11 +150,13 @@ func missingTickets(c *checker) {
 	var tickets, granted []string
 	needs := map[string][]pengine.TicketNeed{}
 	for _, need := range c.layout.tickets {
-		tickets, needs[need.Ticket] = append(tickets, need.Ticket), append(needs[need.Ticket], need)
+		tickets = append(tickets, need.Ticket)
+		needs[need.Ticket] = append(needs[need.Ticket], need)
 	}
 	states := map[string]model.TicketState{}
 	for _, t := range c.cluster.Status.Tickets {
-		if states[t.ID] = t; t.Granted && needs[t.ID] == nil {
+		states[t.ID] = t
+		if t.Granted && needs[t.ID] == nil {
 			granted = append(granted, t.ID)
 		}
 	}

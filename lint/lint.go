@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -80,7 +81,12 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 			return nil, err
 		}
 	}
-	if cluster != nil && cluster.Status != nil && len(cluster.Status.Nodes)+len(cluster.Status.Tickets) == 0 {
+	// What follows walks the cluster before the engine has seen it.
+	if err := cluster.Check(); err != nil {
+		return nil, err
+	}
+	cluster, isFragment := withStandIns(agentspec.Complete(cluster))
+	if cluster.Status != nil && len(cluster.Status.Nodes)+len(cluster.Status.Tickets) == 0 {
 		// With every node offline nothing would be placed, and little be learned.
 		fresh := *cluster
 		fresh.Status, cluster = nil, &fresh
@@ -94,6 +100,7 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 		return nil, err
 	}
 	c := newChecker(result)
+	c.isFragment = isFragment
 	if c.layout, err = layoutOf(c); err != nil {
 		return nil, err
 	}
@@ -101,7 +108,7 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if !slices.Contains(options.Ignore, r.name) {
+		if !slices.Contains(options.Ignore, r.name) && (r.input == anyPart || !isFragment) {
 			c.apply(r)
 		}
 	}
@@ -132,6 +139,17 @@ func Rules() []Rule {
 		names = append(names, r.name)
 	}
 	return names
+}
+
+// Summary says in a few words what the rule finds. It is empty for a name that
+// is not in [Rules].
+func (r Rule) Summary() string {
+	for _, e := range rules() {
+		if e.name == r {
+			return e.summary
+		}
+	}
+	return ""
 }
 
 // ParseRule returns the rule with a name, or an error that suggests one.

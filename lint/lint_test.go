@@ -12,11 +12,13 @@ import (
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/internal/testing/corpustest"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pcs"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"
 )
 
-const threeMistakes = "node n1 attributes standby=on; node n2; " + abc + "location cli-ban-a-on-n1 a -inf: n1; order bc b c; order cb c b"
+const threeMistakes = "node n1 attributes standby=on; node n2; primitive a Dummy op monitor interval=5s; " +
+	"primitive b Dummy op monitor interval=5s; primitive c Dummy op monitor interval=5s; location cli-ban-a-on-n1 a -inf: n1; order bc b c; order cb c b"
 
 func summaries(findings []Finding) (lines []string) {
 	for _, f := range findings {
@@ -89,8 +91,8 @@ func TestCheckPlanDoesNotBlameTheEvents(t *testing.T) {
 
 // TestCheckPlanAtEveryStage also shows that no plan rule needs what only Check has.
 func TestCheckPlanAtEveryStage(t *testing.T) {
-	for rule, cases := range ruleCases {
-		for _, c := range cases {
+	for _, rule := range Rules() {
+		for _, c := range casesOf(rule) {
 			for _, stage := range []pengine.Stage{pengine.ApplyEvents, pengine.Schedule, pengine.Execute} {
 				cluster := clusterOf(t, c.config)
 				if c.events != nil {
@@ -129,6 +131,67 @@ func TestMissingResourceIsReportedOnce(t *testing.T) {
 	}
 	if found := check(t, cluster, "unknown-resource"); len(found) != 1 || found[0].Line != 3 || !strings.Contains(found[0].Message, `did you mean "website"`) {
 		t.Errorf("got %v", found)
+	}
+}
+
+func TestRepeatedMember(t *testing.T) {
+	cluster := clusterOf(t, abc+"group g a b")
+	for r := range cluster.AllResources() {
+		if g, ok := r.(*model.Group); ok {
+			g.Members = append(g.Members, g.Members[0])
+			break
+		}
+	}
+	if found := check(t, cluster, "repeated-name"); len(found) != 1 || found[0].Element != "a" {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestQuorumDeviceIsAThirdVote(t *testing.T) {
+	cluster := clusterOf(t, twoNodes+"property no-quorum-policy=ignore")
+	cluster.Corosync = &model.Corosync{Device: &model.QuorumDevice{}}
+	if found := check(t, cluster, "quorum-ignored"); len(found) != 1 {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestFragmentGetsTheRulesThatNeedNoNodes(t *testing.T) {
+	cluster := clusterOf(t, noNodes+"# no stonith:; primitive a Dummy meta resource-stickyness=1 utilization cpu=1; property placement-strategy=balanced; "+
+		"location home a 50: alpha; location fast a rule 50: ssd eq 1")
+	findings, err := Check(t.Context(), cluster, Options{Ignore: []Rule{"unmonitored-resource"}})
+	if diff := cmp.Diff([]string{"test.crm:6 misspelled-option a", "test.crm fragment "}, summaries(findings)); err != nil || diff != "" {
+		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+}
+
+// pcs gives a resource its agent's operations, and a disk fence device unfencing.
+func TestPCSTextIsCheckedAsPCSCompletesIt(t *testing.T) {
+	cluster, err := pcs.Parse("test.pcs", `pcs cluster setup demo n1 n2
+pcs stonith create f fence_scsi devices=/dev/sdb
+pcs resource create disk ocf:linbit:drbd drbd_resource=r0 promotable notify=true
+pcs resource create cache redis clone
+pcs resource create db ocf:site:db promotable`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if findings, err := Check(t.Context(), cluster, Options{}); err != nil || len(findings) > 0 {
+		t.Errorf("got %v, %v", findings, err)
+	}
+}
+
+func TestExceptions(t *testing.T) {
+	findings := []Finding{{Rule: "standby", Element: "n1"}, {Rule: "standby", Element: "n2"}, {Rule: "unmanaged", Element: "n1"}, {Rule: "deprecated"}}
+	var exceptions []Exception
+	for _, text := range []string{"standby:n1", "deprecated", "unmanaged:n2"} {
+		e, err := ParseException(text)
+		if err != nil || e.String() != text {
+			t.Fatalf("got %v, %v for %s", e, err, text)
+		}
+		exceptions = append(exceptions, e)
+	}
+	kept, unused := Except(findings, exceptions)
+	if !slices.Equal(kept, findings[1:3]) || !slices.Equal(unused, exceptions[2:]) {
+		t.Errorf("kept %v, and did not use %v", kept, unused)
 	}
 }
 

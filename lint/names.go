@@ -8,6 +8,7 @@ import (
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/sched"
 )
 
 func unknownNodes(c *checker) {
@@ -117,4 +118,24 @@ func patternHint(pattern string, ids []string) string {
 	}
 	id := ids[slices.Index(starts, start)]
 	return suggest.Hint(id, []string{id})
+}
+
+// repeatedNames reports what a schema would refuse or, for a remote node, what
+// Pacemaker accepts and cannot use.
+func repeatedNames(c *checker) {
+	seen := map[string]bool{}
+	for r := range c.cluster.AllResources() {
+		id := r.ResourceID()
+		if seen[id] {
+			c.report(id, "two resources have the ID %s, so constraints and the status cannot tell them apart, and Pacemaker's tools refuse the configuration", id).
+				fix("rename one, or remove it if it is there twice")
+		}
+		seen[id] = true
+	}
+	for _, p := range c.layout.primitives {
+		if n := c.layout.NodeNamed(p.ConfigName); n != nil && p.Is(sched.Connection) && !n.Is(sched.Remote) {
+			c.report(p.ConfigName, "%s connects to a remote node, but a cluster node has the same name, so the connection never starts", p.ConfigName).
+				fix("if %s is a remote node, give its node entry the type remote; if not, rename the resource", n.Name)
+		}
+	}
 }

@@ -45,7 +45,11 @@ func opposite(action model.Action) model.Action {
 // once. It leaves out that a restart stops before it starts, which would make
 // loops of orders that are never in play together.
 func (l *layout) timeline() *network[moment, wait] {
+	if l.moments != nil {
+		return l.moments
+	}
 	n := new(network[moment, wait])
+	l.moments = n
 	follow := func(first *sched.Resource, a model.Action, then *sched.Resource, b model.Action, why wait) {
 		// A member that follows its own group waits only for that to begin.
 		n.link(moment{first, a, !first.Contains(then)}, moment{then, b, false}, why)
@@ -82,6 +86,12 @@ func (l *layout) timeline() *network[moment, wait] {
 	return n
 }
 
+// startsBefore reports whether an order or a group, directly or not, has one
+// resource start before another.
+func (l *layout) startsBefore(first, then *sched.Resource) bool {
+	return l.timeline().path(moment{first, model.Start, true}, moment{then, model.Start, false}) != nil
+}
+
 func orderingLoops(c *checker) {
 	found := false
 	if c.layout != nil {
@@ -108,7 +118,8 @@ func reportOrderingLoop(c *checker, loop []wait) {
 	for i, w := range loop {
 		switch {
 		case w.order != nil:
-			ids, optional = append(ids, w.order.ID), optional || w.order.Kind == model.Optional
+			ids = append(ids, w.order.ID)
+			optional = optional || w.order.Kind == model.Optional
 			steps = append(steps, w.order.ID+" puts "+actionOf(w.order.first, w.order.FirstAction)+" before "+actionOf(w.order.then, w.order.ThenAction))
 			members = append(members, w.order.first.ConfigName, w.order.then.ConfigName)
 		case w.first != nil:
@@ -178,13 +189,15 @@ func missingInterleave(c *checker) {
 				return k.binds() && k.dependent == o.then && k.primary == o.first && spread(o.first, k.PrimaryRole) > 1 && o.ThenAction == model.Start
 			})
 		if paired && !c.countsInstances(o) {
-			clones, causes[o.then] = append(clones, o.then), append(causes[o.then], o)
+			clones = append(clones, o.then)
+			causes[o.then] = append(causes[o.then], o)
 		}
 	}
 	for _, clone := range prose.Distinct(clones) {
 		var firsts, ids []string
 		for _, o := range causes[clone] {
-			firsts, ids = append(firsts, o.first.ConfigName), append(ids, o.ID)
+			firsts = append(firsts, o.first.ConfigName)
+			ids = append(ids, o.ID)
 		}
 		c.report(clone.ConfigName, "%s is ordered after %s (%s) without interleave=true, so when one instance of %s restarts, %s restarts on every node",
 			clone.ConfigName, list(firsts), list(ids), agree(firsts, firsts[0], "those"), clone.ConfigName).
@@ -199,30 +212,4 @@ func (c *checker) countsInstances(o order) bool {
 		configured, ok := k.(*model.Order)
 		return ok && configured.ID == o.ID && !configured.RequireAll.Or(true)
 	})
-}
-
-func missingPromoteOrders(c *checker) {
-	var timeline *network[moment, wait]
-	for _, k := range c.layout.colocations {
-		if !k.binds() || k.PrimaryRole != model.Promoted || k.DependentRole == model.Promoted || promotable(k.primary) == nil {
-			continue
-		}
-		if timeline == nil {
-			timeline = c.layout.timeline()
-		}
-		// An order either way round shows that the matter was thought about.
-		primary, members := leaves(k.primary)[0], leaves(k.dependent)
-		if timeline.path(moment{primary, model.Promote, true}, moment{members[len(members)-1], model.Start, false}) != nil ||
-			timeline.path(moment{members[0], model.Start, true}, moment{primary, model.Promote, false}) != nil {
-			continue
-		}
-		dependent, clone := k.dependent.ConfigName, k.primary.ConfigName
-		d := c.report(k.ID, "%s puts %s with the promoted %s, but no order makes it wait for the promote, so it can start too early and fail",
-			k.ID, dependent, clone).fix("add an order: promote %s, then start %s", clone, dependent)
-		for _, o := range c.layout.orders {
-			if o.first == k.primary && o.then.Top() == k.dependent.Top() && o.FirstAction == model.Start {
-				d.fix("%s waits only for the start of %s: give it first-action=promote and then-action=start", o.ID, clone)
-			}
-		}
-	}
 }

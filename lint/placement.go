@@ -55,7 +55,9 @@ func (c *checker) allowanceIn(role model.Role, r *sched.Resource) (a allowance) 
 				if n == nil || location.Role != "" && s.Score > -model.Infinity || s.Score < 0 && c.undecided(configured, s.Node) {
 					continue
 				}
-				if scores[n.ID], listed[n.ID] = scores[n.ID].Add(s.Score), true; s.Score < 0 {
+				scores[n.ID] = scores[n.ID].Add(s.Score)
+				listed[n.ID] = true
+				if s.Score < 0 {
 					a.bans = append(a.bans, location.ID)
 				}
 			}
@@ -107,8 +109,7 @@ func homelessResources(c *checker) {
 		name := r.ConfigName
 		switch bans := c.allowance(r).bans; {
 		case l.Symmetric && len(bans) > 0:
-			c.report(name, "%s can run nowhere: %s %s it off every node", name, list(bans), agree(bans, "keeps", "keep")).
-				fix("remove or narrow %s", oneOf(bans))
+			c.reportBanned(name, "can run nowhere", "it", bans)
 		case !l.Symmetric:
 			d := c.report(name, "%s can run nowhere: symmetric-cluster is false, and no location constraint allows it on a node", name).
 				fix("add a location constraint with a score of 0 or more for each node that may run %s", name)
@@ -122,11 +123,22 @@ func homelessResources(c *checker) {
 			continue
 		}
 		if a := c.allowanceIn(model.Promoted, leaves(r)[0]); len(a.nodes) == 0 {
-			c.report(r.ConfigName, "%s can be promoted nowhere: %s %s that role off every node", r.ConfigName, list(a.bans), agree(a.bans, "keeps", "keep")).
-				fix("remove or narrow %s", oneOf(a.bans))
+			c.reportBanned(r.ConfigName, "can be promoted nowhere", "that role", a.bans)
 		}
 	}
 	strandedDependents(c)
+}
+
+// reportBanned reports a resource that some locations keep off every node, as a
+// whole or in a role.
+func (c *checker) reportBanned(name, outcome, what string, bans []string) {
+	// Another rule tells of a ban that no network could lift.
+	if slices.ContainsFunc(bans, c.bansAtBest) {
+		return
+	}
+	d := c.report(name, "%s %s: %s %s %s off every node", name, outcome, list(bans), agree(bans, "keeps", "keep"), what).
+		fix("remove or narrow %s", oneOf(bans))
+	c.respectGuards(d, bans)
 }
 
 // strandedDependents reports resources that are allowed somewhere, but nowhere
@@ -154,16 +166,18 @@ func strandedDependents(c *checker) {
 				continue
 			}
 			bans := prose.Distinct(slices.Concat(own.bans, theirs.bans))
-			narrowed[dependent], changed = allowance{both, bans}, true
+			narrowed[dependent] = allowance{both, bans}
+			changed = true
 			if len(both) > 0 {
 				continue
 			}
 			if !l.Symmetric {
 				bans = append(bans, "symmetric-cluster=false")
 			}
-			c.report(k.dependent.ConfigName, "%s can run nowhere: it must be with %s (%s), but is limited to %s, and %s to %s, by %s",
+			d := c.report(k.dependent.ConfigName, "%s can run nowhere: it must be with %s (%s), but is limited to %s, and %s to %s, by %s",
 				k.dependent.ConfigName, k.primary.ConfigName, k.label(), nodeList(own.nodes), k.primary.ConfigName, nodeList(theirs.nodes), list(bans)).
 				fix("allow both on one node, or drop the colocation")
+			c.respectGuards(d, bans)
 		}
 	}
 }

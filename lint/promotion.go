@@ -2,7 +2,9 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
@@ -10,49 +12,80 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-func notPromotable(c *checker) {
+// expectation is a setting that takes a resource for a promotable one.
+type expectation struct {
+	label string
+	// inherited marks an order whose second action is the same as its first, as it
+	// is if left out.
+	inherited bool
+}
+
+// expectations returns those that are not met, by top-level resource.
+func (c *checker) expectations() map[*sched.Resource][]expectation {
 	l := c.layout
-	signs := map[*sched.Resource][]string{}
-	note := func(r *sched.Resource, isSign bool, sign string) {
-		if isSign && promotable(r) == nil {
-			signs[r.Top()] = append(signs[r.Top()], sign)
+	found := map[*sched.Resource][]expectation{}
+	note := func(r *sched.Resource, expects bool, e expectation) {
+		if expects && promotable(r) == nil {
+			found[r.Top()] = append(found[r.Top()], e)
 		}
 	}
 	isRole := func(role model.Role) bool { return role == model.Promoted || role == model.Unpromoted }
 	isAction := func(action model.Action) bool { return action == model.Promote || action == model.Demote }
 	for _, r := range l.resources {
 		for _, name := range []string{"promoted-max", "promoted-node-max", "master-max", "master-node-max"} {
-			note(r, r.Kind == sched.Clone && value.Count(l.Def(r).Meta.Get(name)) > 0, name)
+			note(r, r.Kind == sched.Clone && value.Count(l.Def(r).Meta.Get(name)) > 0, expectation{label: name})
 		}
 		// pcs copies these from the agent even for a resource that is not cloned.
+		chosen := r.Top().Kind == sched.Clone && agentspec.GapIn(c.cluster, r.ConfigName).StandIn == ""
 		for _, op := range l.Def(r).Operations {
-			note(r, r.Top().Kind == sched.Clone && op.Role.Canonical() == model.Promoted, "the Promoted "+string(op.Name)+" of "+r.ConfigName)
+			note(r, chosen && op.Role.Canonical() == model.Promoted, expectation{label: "the Promoted " + string(op.Name) + " of " + r.ConfigName})
 		}
 		for _, location := range l.locations[r] {
-			note(r, isRole(location.Role) && l.configuredLocations[location.ID].Pattern == "", location.ID)
+			note(r, isRole(location.Role) && l.configuredLocations[location.ID].Pattern == "", expectation{label: location.ID})
 		}
 	}
 	for _, k := range l.colocations {
-		note(k.dependent, isRole(k.DependentRole), k.ID)
-		note(k.primary, isRole(k.PrimaryRole), k.ID)
+		note(k.dependent, isRole(k.DependentRole), expectation{label: k.ID})
+		note(k.primary, isRole(k.PrimaryRole), expectation{label: k.ID})
 	}
 	for _, o := range l.orders {
-		note(o.first, isAction(o.FirstAction), o.ID)
-		note(o.then, isAction(o.ThenAction), o.ID)
+		note(o.first, isAction(o.FirstAction), expectation{label: o.ID})
+		note(o.then, isAction(o.ThenAction), expectation{o.ID, o.ThenAction == model.Promote && o.FirstAction == model.Promote && promotable(o.first) != nil})
 	}
-	for _, r := range l.Resources {
-		found, name := signs[r], r.ConfigName
-		if len(found) == 0 {
+	return found
+}
+
+// mayPromote reports whether the agent has a promote action, for all that is known.
+func (p *primitive) mayPromote() bool {
+	return p.spec.Promotes() || !p.spec.Known() && strings.EqualFold(p.def.Agent.Class, "ocf")
+}
+
+func notPromotable(c *checker) {
+	expectations := c.expectations()
+	for _, r := range c.layout.Resources {
+		members := c.layout.within[r]
+		if len(expectations[r]) == 0 || slices.ContainsFunc(members, (*primitive).needsPromotableClone) {
 			continue
 		}
-		d := c.report(name, "%s is not promotable, so it is never promoted, although %s %s it to be", name, list(found), agree(found, "expects", "expect"))
-		switch r.Kind {
-		case sched.Clone:
-			d.fix("set promotable=true on %s, or drop the roles", name)
-		case sched.Bundle:
-			d.fix("set promoted-max on the container of %s, or drop the roles", name)
+		var labels []string
+		allInherited := true
+		for _, e := range expectations[r] {
+			labels = append(labels, e.label)
+			allInherited = allInherited && e.inherited
+		}
+		name := r.ConfigName
+		d := c.report(name, "%s is not promotable, so it is never promoted, although %s %s it to be", name, list(labels), agree(labels, "expects", "expect"))
+		switch {
+		case allInherited:
+			d.fix("give %s the second action start, as in then-action=start or %s:start; left out, it is the same as the first", list(labels), name)
+		case !slices.ContainsFunc(members, (*primitive).mayPromote):
+			d.fix("its agent cannot promote: name Started or start for %s there, and drop what is only for a promoted role", name)
+		case r.Kind == sched.Clone:
+			d.fix("set promotable=true on %s if its agent can promote, or else drop the roles", name)
+		case r.Kind == sched.Bundle:
+			d.fix("set promoted-max on the container of %s if its agent can promote, or else drop the roles", name)
 		default:
-			d.fix("name Started or start for %s in these constraints, or put it in a clone with promotable=true", name)
+			d.fix("name Started or start for %s in these constraints or, if its agent can promote, put it in a clone with promotable=true", name)
 		}
 	}
 }

@@ -31,6 +31,9 @@ func clusterOf(t *testing.T, config string) *model.Cluster {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if strings.Contains(config, noNodes) {
+		cluster.Nodes = nil
+	}
 	return cluster
 }
 
@@ -58,7 +61,7 @@ func check(t *testing.T, cluster *model.Cluster, rule Rule) []Finding {
 
 func TestRules(t *testing.T) {
 	for _, rule := range rules() {
-		cases := ruleCases[rule.name]
+		cases := casesOf(rule.name)
 		for _, severity := range []Severity{rule.severity, ""} {
 			if !slices.ContainsFunc(cases, func(c ruleCase) bool { return c.severity == severity }) {
 				t.Errorf("%s needs a case with the severity %q", rule.name, severity)
@@ -94,14 +97,14 @@ func TestDocsListTheRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got, want []string
-	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)`( †)? \\| (error|warning|note) \\|").FindAllStringSubmatch(string(page), -1) {
-		got = append(got, fmt.Sprint(row[1], " ", row[3], " ", row[2] != ""))
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)`( †)?( ‡)? \\| (error|warning|note) \\|").FindAllStringSubmatch(string(page), -1) {
+		got = append(got, fmt.Sprint(row[1], " ", row[4], " ", row[2] != "", " ", row[3] != ""))
 	}
 	for _, r := range rules() {
-		want = append(want, fmt.Sprint(r.name, " ", r.severity, " ", r.scope == plan))
+		want = append(want, fmt.Sprint(r.name, " ", r.severity, " ", r.scope == plan, " ", r.input == whole))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("rule, severity and whether simulate applies it (-table +docs):\n%s", diff)
+		t.Errorf("rule, severity, whether simulate applies it, and whether it needs nodes (-table +docs):\n%s", diff)
 	}
 }
 
@@ -161,7 +164,8 @@ func TestHomelessResourcesStop(t *testing.T) {
 		after := simulate(t, cluster).After
 		healthy := after.Resource("db-clone").Role == model.Promoted &&
 			!slices.ContainsFunc(after.Resources, func(r pengine.ResourceStatus) bool { return !r.FullyActive })
-		if fired++; healthy {
+		fired++
+		if healthy {
 			t.Errorf("everything runs, despite %v: %s", findings, config)
 		}
 	}

@@ -1,7 +1,10 @@
 package lint
 
 import (
+	"strconv"
+
 	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/model"
 )
 
 // oneOf offers a choice between names.
@@ -16,3 +19,6 @@ func list(names []string) string { return prose.And(abridge(names)) }
 func agree(names []string, one, several string) string {
 	return prose.Agree(len(prose.Distinct(names)), one, several)
 }
+
+// seconds writes a time as one would in a configuration: "90s".
+func seconds(ms model.Millis) string { return strconv.FormatFloat(float64(ms)/1000, 'f', -1, 64) + "s" }
