@@ -14,6 +14,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/load"
@@ -27,8 +28,9 @@ const foundProblems = 1
 type linter struct {
 	in      opener
 	events  eventFlags // only the date
-	ignored []lint.Rule
+	ignored []lint.Exception
 	json    bool
+	sarif   bool
 }
 
 func lintCommand() *cobra.Command {
@@ -37,7 +39,8 @@ func lintCommand() *cobra.Command {
 		Use:   "lint FILE...",
 		Short: "Find the mistakes in a cluster before they bite",
 		Long: `Lint looks for what Pacemaker accepts without a word: mistyped names, forgotten
-bans, nodes that cannot be fenced, constraints that cannot all hold. Each finding
+bans, nodes that cannot be fenced, constraints that cannot all hold, and designs
+that HANA, DRBD, PostgreSQL and other agents cannot work with. Each finding
 says where the mistake is, what comes of it, and how to mend it.
 
 A FILE is CIB XML, JSON, crm shell syntax or pcs commands, and "-" is standard
@@ -45,6 +48,7 @@ input. The exit status is 1 if there are errors or warnings, 0 if there are only
 notes or nothing, and 2 if a file could not be checked.`,
 		Example: `  pacesim lint cluster.xml
   pacesim lint staging.crm --ignore fencing-disabled
+  pacesim lint cluster.pcs --ignore leftover-move:cli-ban-web-on-beta --sarif
   cibadmin --query | pacesim lint - --json`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -57,12 +61,14 @@ notes or nothing, and 2 if a file could not be checked.`,
 	l.in.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&l.json, "json", false, "print JSON")
+	flags.BoolVar(&l.sarif, "sarif", false, "print SARIF 2.1.0, for code review tools")
+	cmd.MarkFlagsMutuallyExclusive("json", "sarif")
 	flags.StringVarP(&l.events.date, "set-datetime", "t", "", "judge bans and date rules as of `DATE` (ISO 8601)")
-	flags.Func("ignore", "leave out `RULE`; repeat the flag, or separate rules by commas", l.ignore)
+	flags.Func("ignore", "leave out `RULE`, or with RULE:ELEMENT one finding; repeat the flag, or use commas", l.ignore)
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("ignore", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
 		for _, rule := range lint.Rules() {
-			names = append(names, string(rule))
+			names = append(names, cobra.CompletionWithDesc(string(rule), rule.Summary()))
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp
 	})
@@ -71,11 +77,11 @@ notes or nothing, and 2 if a file could not be checked.`,
 
 func (l *linter) ignore(names string) error {
 	for name := range strings.SplitSeq(names, ",") {
-		rule, err := lint.ParseRule(strings.TrimSpace(name))
+		exception, err := lint.ParseException(strings.TrimSpace(name))
 		if err != nil {
 			return err
 		}
-		l.ignored = append(l.ignored, rule)
+		l.ignored = append(l.ignored, exception)
 	}
 	return nil
 }
@@ -85,33 +91,41 @@ func (l *linter) run(cmd *cobra.Command, files []string) error {
 	if _, ok := value.Date(l.events.date, now); !ok && l.events.date != "" {
 		return fmt.Errorf("%q is not an ISO 8601 date", l.events.date)
 	}
-	findings, failed := []lint.Finding{}, 0
+	all := []lint.Finding{}
+	var unread []string
 	for _, file := range files {
 		found, err := l.check(cmd, file, now)
 		if errors.Is(err, context.Canceled) {
 			return err
 		} else if err != nil {
 			printError(cmd, err)
-			failed++
+			unread = append(unread, file)
 		}
-		findings = append(findings, found...)
+		all = append(all, found...)
+	}
+	findings, unused := lint.Except(all, l.ignored)
+	// What an exception was meant for may be in a file that could not be read.
+	if len(unread) == 0 {
+		printUnused(cmd, unused, all)
 	}
 
 	var err error
 	switch {
-	case failed == len(files):
+	case l.sarif:
+		err = writeSARIF(cmd.OutOrStdout(), findings, unread)
+	case len(unread) == len(files):
 	case l.json:
 		err = writeJSON(cmd.OutOrStdout(), struct {
 			jsonHeader
 			Findings []lint.Finding `json:"findings"`
 		}{jsonV1, findings})
-	case len(findings) > 0 || failed == 0:
+	case len(findings) > 0 || len(unread) == 0:
 		err = writeFindings(cmd.OutOrStdout(), findings)
 	}
 	switch {
 	case err != nil:
 		return err
-	case failed > 0:
+	case len(unread) > 0:
 		return &exitError{status: cannotRun}
 	case slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Severity != lint.Note }):
 		return &exitError{status: foundProblems}
@@ -126,23 +140,52 @@ func (l *linter) check(cmd *cobra.Command, file string, now time.Time) ([]lint.F
 		return nil, err
 	}
 	clock, _ := l.events.clock(cluster, now)
-	findings, err := lint.Check(cmd.Context(), cluster, lint.Options{Time: clock, Ignore: l.ignored})
+	findings, err := lint.Check(cmd.Context(), cluster, lint.Options{Time: clock})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return findings, nil
 }
 
+// printUnused reports the exceptions that silence nothing, since they would hide a
+// later mistake, or were mistyped.
+func printUnused(cmd *cobra.Command, unused []lint.Exception, findings []lint.Finding) {
+	for _, exception := range prose.Distinct(unused) {
+		var elements []string
+		for _, f := range findings {
+			if f.Rule == exception.Rule {
+				elements = append(elements, f.Element)
+			}
+		}
+		warnf(cmd, "--ignore %s matches no finding%s", exception, suggest.Hint(exception.Element, elements))
+	}
+}
+
 func writeFindings(w io.Writer, findings []lint.Finding) error {
 	style, out := term.StyleFor(w), bufio.NewWriter(w)
 	paints := map[lint.Severity]func(string) string{lint.Error: style.Bad, lint.Warning: style.Caution, lint.Note: style.Dim}
 	counts := map[lint.Severity]int{}
+	// A large cluster can have the same note on every resource, which would scroll
+	// the errors away.
+	const mostNotes = 10
+	notes := map[lint.Rule]int{}
 	for _, f := range findings {
 		counts[f.Severity]++
+		if f.Severity == lint.Note {
+			notes[f.Rule]++
+		}
+		if notes[f.Rule] > mostNotes {
+			continue
+		}
 		heading := []string{term.Safe(f.Position.String()), paints[f.Severity](string(f.Severity)), style.Bold(f.Element)}
 		heading = slices.DeleteFunc(heading, func(part string) bool { return part == "" })
 		fmt.Fprintf(out, "%s %s\n", strings.Join(heading, ": "), style.Dim("["+string(f.Rule)+"]"))
 		fmt.Fprintf(out, "  %s.\n  Fix: %s.\n\n", term.Safe(f.Message), term.Safe(f.Fix))
+	}
+	for _, rule := range lint.Rules() {
+		if more := notes[rule] - mostNotes; more > 0 {
+			fmt.Fprintf(out, "And %s of %s, which --json lists.\n\n", prose.Count(more, "more note"), rule)
+		}
 	}
 	var totals []string
 	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {

@@ -9,7 +9,7 @@ import (
 	"github.com/pacesim/pacesim/lint"
 )
 
-const soundCluster = "node n1\nnode n2\nprimitive fence stonith:fence_sbd\nprimitive a Dummy\n"
+const soundCluster = "node n1\nnode n2\nprimitive fence stonith:fence_sbd\nprimitive a Dummy op monitor interval=10s\n"
 
 func runLint(input string, args ...string) (stdout, stderr string, status int) {
 	var out, errs strings.Builder
@@ -27,7 +27,12 @@ func TestLintCommand(t *testing.T) {
 		{"sound", soundCluster, "-", 0, "No problems found.\n", ""},
 		{"note", soundCluster + "node n3 attributes standby=on", "-", 0, "standard input:5: note: n3 [standby]\n", ""},
 		{"warning", ban, "-", 1, "\n1 warning.\n", ""},
-		{"ignored", ban, "- --ignore standby,leftover-move", 0, "No problems found.\n", ""},
+		{"ignored", ban, "- --ignore standby,leftover-move", 0, "No problems found.\n", "standby"},
+		{"one finding ignored", ban, "- --ignore leftover-move:cli-ban-a-on-n1", 0, "No problems found.\n", ""},
+		{"another ignored", ban, "- --ignore leftover-move:cli-ban-a-on-n2", 1, "1 warning", `matches no finding (did you mean "cli-ban-a-on-n1"?)`},
+		{"nothing to ignore", soundCluster, "- --ignore standby", 0, "No problems found.\n", "--ignore standby matches no finding\n"},
+		{"no element", ban, "- --ignore leftover-move:", 2, "", "names no element"},
+		{"two formats", ban, "- --json --sarif", 2, "", "sarif"},
 		{"later", ban, "- -t 3000-01-01", 0, "expired on 2999-01-01", ""},
 		{"one file missing", ban, "no-such-file -", 2, "[leftover-move]", "no-such-file"},
 		{"control characters", soundCluster + "property placement-strategy=\"\u202eb\"", "-", 1, `\u202e`, ""},
@@ -42,6 +47,17 @@ func TestLintCommand(t *testing.T) {
 				t.Errorf("got status %d, errors %q, output:\n%s", status, stderr, stdout)
 			}
 		})
+	}
+}
+
+func TestLintCountsManyNotes(t *testing.T) {
+	input := soundCluster
+	for i := range 13 {
+		input += fmt.Sprintf("primitive r%d Dummy\n", i)
+	}
+	stdout, _, _ := runLint(input, "lint", "-")
+	if strings.Count(stdout, "[unmonitored-resource]") != 10 || !strings.HasSuffix(stdout, "And 3 more notes of unmonitored-resource, which --json lists.\n\n13 notes.\n") {
+		t.Errorf("got:\n%s", stdout)
 	}
 }
 
