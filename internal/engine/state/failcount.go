@@ -29,10 +29,11 @@ func (w *World) IndexFailures(n *sched.Node) {
 		if !ok {
 			continue
 		}
-		resource, operation, _ := strings.Cut(name, "#")
+		resource, operation, hasOperation := strings.Cut(name, "#")
 		stem := strings.TrimRight(operation, "0123456789")
-		if stem == operation || len(stem) < 2 || !strings.HasSuffix(stem, "_") {
-			continue // counts without an operation are from old releases
+		isValid := stem != operation && len(stem) >= 2 && strings.HasSuffix(stem, "_")
+		if !isValid && (hasOperation || !w.countsByResource()) {
+			continue
 		}
 		failure := failAttribute{resource: resource}
 		if isCount {
@@ -42,6 +43,14 @@ func (w *World) IndexFailures(n *sched.Node) {
 		}
 		facts.failures = append(facts.failures, failure)
 	}
+}
+
+// countsByResource reports whether the cluster is of a release, up to 1.1.16, whose fail
+// counts name no operation. Pacemaker 3.0 ignores those. They count here, as they did on
+// that cluster, or it would be seen to start what it had ruled out.
+func (w *World) countsByResource() bool {
+	const firstByOperation = "3.0.13"
+	return value.CompareVersions(w.Cluster.FeatureSet, firstByOperation) < 0
 }
 
 // HasFailures reports whether any fail count is recorded on a node.
