@@ -37,6 +37,9 @@ func cutShellPrompt(line string) (rest string, ok bool) {
 		return "", false
 	}
 	prompt, rest := line[:end], line[end+1:]
+	if user, host, found := strings.Cut(prompt, " at "); found && isHost(strings.TrimPrefix(user, "[")) && strings.ContainsAny(host, "]~/") {
+		prompt = user + "@" + host // as the archives of mailing lists disguise it
+	}
 	if name, after, found := strings.Cut(prompt, ") "); found && name != "" && name[0] == '(' && isHost(name[1:]) {
 		prompt = after // a virtual environment
 	}
