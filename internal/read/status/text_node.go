@@ -1,0 +1,173 @@
+package status
+
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/model"
+)
+
+const (
+	// name matches the name of a node or a resource.
+	name = `[^\s()\[\]]+`
+	// nodeName also matches a guest's host and the node's ID, and has a group for
+	// the name and one for the ID.
+	nodeName = `([^\s()\[\]]+?)(?:\b@[^\s():@]+)?(?: \(([^()]*)\))?`
+)
+
+var nodeForms = []form{
+	{pattern: pasted.NewPattern(`^(Remote|Guest|Containers)?(?i:(Online|OFFLINE))?: \[([^\]]*)\]`), read: (*Text).readNodes, loose: true},
+	{
+		pattern: pasted.NewPattern(`^(Remote|Guest|Container)?Node:? ` + nodeName + `: ((?i:online|offline|unclean|pending|standby|maintenance)(?: \([^()]*\))*)` +
+			`(?:, feature set \S+?)?(?::|$)`),
+		read: (*Text).readNode,
+	},
+	{pattern: pasted.NewPattern(`^Node:? ` + nodeName + `:$`), read: (*Text).readOwner},
+	{pattern: pasted.NewPattern(`^(Online|Standby(?: with resource\(s\) running)?|Maintenance|Offline):((?: [^\s\[\]]+)*)`), read: (*Text).readNodeState, openEnded: true},
+}
+
+var listedNode = pasted.NewPattern(`([^\s()]+)(?: \(([^()]*)\))?`)
+
+// readNodes reads "Online: [ a b ]" and its relatives.
+func (t *Text) readNodes(m []string) bool {
+	if m[1] == "" && m[2] == "" || len(t.Resources) > 0 {
+		return false
+	}
+	kind := Node{Line: t.line, Remote: m[1] != "", Guest: m[1] == "Guest" || m[1] == "Containers", Online: !strings.EqualFold(m[2], "offline")}
+	var nodes []Node
+	for _, listed := range listedNode.FindAll(m[3]) {
+		kind.Name, kind.ID = listed[1], listed[2]
+		if kind.Guest {
+			kind.Name, kind.Host, _ = strings.Cut(listed[1], "@")
+		}
+		if t.seen[fact{"node", kind.Name}] {
+			return false
+		}
+		nodes = append(nodes, kind)
+	}
+	for _, node := range nodes {
+		t.addNode(node)
+	}
+	t.section, t.host = otherSection, ""
+	return true
+}
+
+func (t *Text) addNode(node Node) bool {
+	if !t.first("node", node.Name) {
+		return false
+	}
+	t.Nodes = append(t.Nodes, node)
+	return true
+}
+
+// readNode reads a node that has a line of its own.
+func (t *Text) readNode(m []string) bool {
+	if len(t.Resources) > 0 && t.host == "" {
+		return false
+	}
+	state := strings.ToLower(m[4])
+	has := func(word string) bool { return strings.Contains(state, word) }
+	node := Node{
+		Line: t.line, Name: m[2], ID: m[3], Remote: m[1] != "", Guest: m[1] == "Guest" || m[1] == "Container",
+		Online: !has("offline") && !has("pending"), Unclean: has("unclean"), Pending: has("pending"),
+		Standby: has("standby") && !has("on-fail"), StandbyOnFail: has("on-fail"), Maintenance: has("maintenance"),
+	}
+	if _, health, found := strings.Cut(state, "health is "); found {
+		node.Health, _, _ = strings.Cut(health, ")")
+	}
+	if !t.addNode(node) {
+		return false
+	}
+	t.section, t.host, t.open = otherSection, node.Name, nil
+	return true
+}
+
+// readNodeState reads a line of "pcs status nodes", such as "Standby: a b".
+func (t *Text) readNodeState(m []string) bool {
+	if t.section != nodeStateSection && t.section != remoteStateSection {
+		if m[1] != "Online" || len(t.seen) > 0 || pasted.IsProse(m[2]) {
+			return false
+		}
+		t.section = nodeStateSection
+	}
+	for name := range strings.FieldsSeq(m[2]) {
+		t.addNode(Node{
+			Line: t.line, Name: name, Remote: t.section == remoteStateSection,
+			Online: m[1] != "Offline", Standby: strings.HasPrefix(m[1], "Standby"), Maintenance: m[1] == "Maintenance",
+		})
+	}
+	return true
+}
+
+// readOwner reads the line above a node's attributes or fail counts.
+func (t *Text) readOwner(m []string) bool {
+	if !t.bulleted && len(t.seen) == 0 {
+		return false
+	}
+	t.owner, t.host, t.open = m[1], "", nil
+	if t.section == attributeSection {
+		t.Shows |= Attributes
+	}
+	return true
+}
+
+// detailForms are the lines of the optional sections.
+var detailForms = []form{
+	{
+		pattern: pasted.NewPattern(`^(\S+): migration-threshold=(\S+?)(?: fail-count=(\S+?))?(?: last-failure='?([^']*)'?)?:?$`),
+		read:    (*Text).readFailCount,
+	},
+	{pattern: pasted.NewPattern(`^(\S+?):? (granted|revoked)( \[standby\])?(?: \(.*\)| last-granted=.*)*$`), read: (*Text).readTicket, openEnded: true},
+	{pattern: pasted.NewPattern(`^(\S+) prevents (\S+) from running (as \w+ )?on ` + nodeName + `$`), read: (*Text).readBan},
+	{
+		pattern: pasted.NewPattern(`^(?:reboot|off|on|unfencing|turning off|turning on) of (\S+) (failed|pending|successful)(?: \(.*\))?(?:: .*)?$`),
+		read:    (*Text).readFencing, openEnded: true,
+	},
+	{pattern: pasted.NewPattern(`^(\S+?) ?:(?: (.*?))??(?: ?: Connectivity is .*)?$`), read: (*Text).readAttribute, openEnded: true},
+}
+
+func (t *Text) readFailCount(m []string) bool {
+	if t.owner == "" {
+		return false
+	}
+	count := FailCount{Resource: m[1], Node: t.owner, Last: t.timeIn(m[4])}
+	count.Threshold, _ = value.Score(m[2])
+	count.Count, _ = value.Score(m[3])
+	if count.Count > 0 {
+		t.Counts = append(t.Counts, count)
+	}
+	t.Shows |= FailCounts
+	return true
+}
+
+func (t *Text) readTicket(m []string) bool {
+	if t.section != ticketSection {
+		return t.readAttribute([]string{m[0], m[1], m[2]})
+	}
+	t.Tickets = append(t.Tickets, model.TicketState{ID: m[1], Granted: m[2] == "granted", Standby: m[3] != ""})
+	return true
+}
+
+func (t *Text) readBan(m []string) bool {
+	t.Bans = append(t.Bans, Ban{ID: m[1], Resource: m[2], Promotion: m[3] != "", Node: m[4]})
+	return true
+}
+
+func (t *Text) readFencing(m []string) bool {
+	if m[2] != "successful" && t.first("fencing "+m[2], m[1]) {
+		t.Fencings = append(t.Fencings, Fencing{Node: m[1], Pending: m[2] == "pending"})
+	}
+	return true
+}
+
+func (t *Text) readAttribute(m []string) bool {
+	// Without its bullet, only the blank before the colon tells an attribute from a label.
+	isPadded := strings.HasPrefix(m[0], m[1]+" :")
+	if t.owner == "" || !t.bulleted && !isPadded || t.section != attributeSection && !isPadded {
+		return false
+	}
+	t.Attributes = append(t.Attributes, Attribute{Node: t.owner, Name: m[1], Value: m[2]})
+	t.Shows |= Attributes
+	return true
+}
