@@ -37,17 +37,12 @@ func detect(text string) Format {
 			votes[certainty][format]++
 		}
 	}
-	for certainty, count := range votes {
-		if count != nil && (certainty != int(mentions) || !isStatusReport(text)) {
+	for _, count := range votes {
+		if count != nil {
 			return slices.MaxFunc([]Format{XML, JSON, PCS, CRM}, func(a, b Format) int { return count[a] - count[b] })
 		}
 	}
 	return ""
-}
-
-// isStatusReport recognises what crm_mon, "crm status" and "pcs status" print.
-func isStatusReport(text string) bool {
-	return strings.Contains(text[:min(len(text), sampleSize)], "Current DC: ")
 }
 
 // certainty ranks the signs of a format, the surest first.
@@ -78,8 +73,6 @@ func signIn(line pasted.Line) (Format, certainty) {
 		return CRM, configures
 	case words[0] == "<cib", words[0] == "<?xml":
 		return XML, document
-	case words[0] == "Resource:" && strings.Contains(line.Text, "(class="):
-		return PCS, document // whose reader says what to do about a listing
 	case strings.Contains(line.Text, `"format_version"`):
 		return JSON, document
 	}

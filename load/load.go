@@ -1,7 +1,11 @@
 // Package load opens a cluster in whichever form it comes: CIB XML, the JSON form
-// of [model.Cluster], crm shell syntax, or pcs commands. The format is told from
+// of [model.Cluster], crm shell syntax, pcs commands, the listings of pcs, or a whole
+// post that has some of these among prose and status texts. The format is told from
 // the content, never from the file's name. Any of them may be compressed with
 // bzip2 or gzip, as pe-input files are.
+//
+// Listings and status texts leave things out. [model.Cluster.Assumptions] tells what
+// was taken for those.
 package load
 
 import (
@@ -26,6 +30,8 @@ const (
 	JSON Format = "json"
 	CRM  Format = "crm"
 	PCS  Format = "pcs"
+	// Post is a listing from pcs, or any text that has to be taken apart.
+	Post Format = "post"
 )
 
 // ErrUnknownFormat is the cause of the error for text in none of the formats.
@@ -37,6 +43,8 @@ type Option func(*options)
 type options struct {
 	format Format
 	cib    []cib.Option
+	// status, unless nil, returns a status text and its name.
+	status func() (name, text string, err error)
 }
 
 // As reads the given format, whatever the content looks like. The empty format
@@ -46,6 +54,34 @@ func As(format Format) Option { return func(o *options) { o.format = format } }
 // Lenient turns XML's departures from the schema into warnings, as
 // [cib.Lenient] does. It has no effect on the other formats.
 func Lenient() Option { return func(o *options) { o.cib = append(o.cib, cib.Lenient()) } }
+
+// StatusFile gives the cluster the status that the file at path shows, in place of
+// any other. That is what crm_mon, "pcs status" or "crm status" printed, as text or
+// XML, or the tables of SAPHanaSR-showAttr. The empty path changes nothing.
+func StatusFile(path string) Option {
+	if path == "" {
+		return nil
+	}
+	return func(o *options) {
+		o.status = func() (string, string, error) {
+			text, err := input.ReadFile(path)
+			return path, text, err
+		}
+	}
+}
+
+// StatusReader is [StatusFile] for a stream, which messages call name.
+func StatusReader(r io.Reader, name string) Option {
+	return func(o *options) {
+		o.status = func() (string, string, error) {
+			text, err := input.Read(r)
+			if err != nil {
+				return "", "", inFile(name, err)
+			}
+			return name, text, nil
+		}
+	}
+}
 
 // File reads the cluster in the file at path. It also returns the format that it
 // read, or failed to read; that is empty if it did not get so far. Any error is a
@@ -67,16 +103,28 @@ func Reader(r io.Reader, name string, opts ...Option) (*model.Cluster, Format, e
 	return parse(name, text, opts)
 }
 
-func parse(name, text string, opts []Option) (cluster *model.Cluster, format Format, err error) {
+func parse(name, text string, opts []Option) (*model.Cluster, Format, error) {
 	var o options
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
 		}
 	}
-	if format = o.format; format == "" {
-		format = detect(text)
+	r := &reading{options: o, name: name, text: text}
+	if err := r.readStatus(); err != nil {
+		return nil, "", err
 	}
+	switch o.format {
+	case "":
+		return r.byContent()
+	case Post:
+		return r.asPost()
+	}
+	return r.as(o.format)
+}
+
+// parseAs reads a text that is all in one format.
+func (o *options) parseAs(format Format, name, text string) (cluster *model.Cluster, err error) {
 	switch format {
 	case XML:
 		if cluster, err = cib.Parse(name, text, o.cib...); errors.Is(err, cib.ErrMalformed) {
@@ -91,17 +139,15 @@ func parse(name, text string, opts []Option) (cluster *model.Cluster, format For
 	case PCS:
 		cluster, err = pcs.Parse(name, text)
 	case "":
-		cause := "it has no CIB XML, JSON, crm shell statements or pcs commands"
+		cause := "it has no CIB XML, JSON, crm shell statements, pcs commands or pcs listing"
 		if strings.TrimSpace(text) == "" {
 			cause = "it is empty"
-		} else if isStatusReport(text) {
-			cause = `a status report lacks the configuration; give the output of "cibadmin --query" instead`
 		}
 		err = inFile(name, fmt.Errorf("%w: %s", ErrUnknownFormat, cause))
 	default:
 		err = inFile(name, fmt.Errorf("there is no format %q", format))
 	}
-	return cluster, format, err
+	return cluster, err
 }
 
 // inFile returns err as an error in the named file.

@@ -116,15 +116,6 @@ func TestPastedDocuments(t *testing.T) {
 	}
 }
 
-func TestPCSListingSaysWhatToDo(t *testing.T) {
-	const listing = "Cluster Name: c\nResources:\n Resource: ip (class=ocf provider=heartbeat type=IPaddr2)\n  Attributes: ip=192.0.2.1\n"
-	for _, before := range []string{"", "[root@n1 ~]# pcs config\n", "# nodes: n1\n# pcs property set a=b\n# pcs resource show --full\n"} {
-		if _, _, err := load.Reader(strings.NewReader(before+listing), "t"); err == nil || !strings.Contains(err.Error(), "pcs cluster cib") {
-			t.Errorf("after %q: got %v", before, err)
-		}
-	}
-}
-
 func TestOptions(t *testing.T) {
 	if _, format, err := load.Reader(strings.NewReader(pcsText), "t", load.As(load.XML)); format != load.XML || !errors.Is(err, cib.ErrMalformed) {
 		t.Errorf("As: got %s, %v", format, err)

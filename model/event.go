@@ -1,23 +1,10 @@
 package model
 
-import (
-	"encoding/json"
-	"fmt"
-	"time"
-)
-
-//go:generate go run ../internal/testing/cmd/genevents
+import "time"
 
 // Event is something that happens to a cluster before, or while, it is
 // simulated. Events are passed by value and applied in the order given.
-//
-// Its String is a clause such as "node1 fails", and its JSON an object such as
-// {"event": "node-fail", "node": "node1"}. Both follow from its [EventKind].
-type Event interface {
-	fmt.Stringer
-	json.Marshaler
-	isEvent()
-}
+type Event interface{ isEvent() }
 
 // NodeUp brings a node online.
 type NodeUp struct{ Node string }
@@ -64,3 +51,16 @@ type TicketStandby struct{ Ticket string }
 
 // TicketActivate ends a ticket's standby.
 type TicketActivate struct{ Ticket string }
+
+func (NodeUp) isEvent()           {}
+func (NodeDown) isEvent()         {}
+func (NodeFail) isEvent()         {}
+func (OperationResult) isEvent()  {}
+func (OperationFailure) isEvent() {}
+func (Quorum) isEvent()           {}
+func (SetOption) isEvent()        {}
+func (SetTime) isEvent()          {}
+func (TicketGrant) isEvent()      {}
+func (TicketRevoke) isEvent()     {}
+func (TicketStandby) isEvent()    {}
+func (TicketActivate) isEvent()   {}

@@ -3,6 +3,8 @@ package scenario
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pacesim/pacesim/load"
@@ -16,6 +18,14 @@ func sampleText(t testing.TB) string {
 		t.Fatal(err)
 	}
 	return string(data)
+}
+
+func TestTheSampleUsesEveryWord(t *testing.T) {
+	for _, word := range slices.Concat(eventNames, expectationNames) {
+		if !strings.Contains(sampleText(t), word+":") {
+			t.Errorf("%s is not in the sample", word)
+		}
+	}
 }
 
 func FuzzScenario(f *testing.F) {

@@ -110,7 +110,16 @@ func namesIn(cluster *model.Cluster, status *pengine.Snapshot) map[nameKind][]st
 			}
 		}
 	}
-	known[aTicket] = cluster.Tickets()
+	for _, constraint := range cluster.Constraints {
+		if dependency, ok := constraint.(*model.TicketDependency); ok {
+			add(aTicket, dependency.Ticket)
+		}
+	}
+	if cluster.Status != nil {
+		for _, ticket := range cluster.Status.Tickets {
+			add(aTicket, ticket.ID)
+		}
+	}
 	for _, names := range known {
 		slices.Sort(names)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,26 +10,52 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 )
 
 // opener opens the cluster that a command is given, in any format.
 type opener struct {
-	from     load.Format
+	from load.Format
+	// status names a status text, and is "-" for standard input.
+	status   string
 	settings []model.Attr
 }
 
-// register adds --from and --set to cmd.
+// register adds --from, --status and --set to cmd.
 func (o *opener) register(cmd *cobra.Command) {
-	formatFlag(cmd, &o.from, "from", "read the cluster as `FORMAT`, whatever it looks like", load.XML, load.JSON, load.CRM, load.PCS)
+	formatFlag(cmd, &o.from, "from", "read the cluster as `FORMAT`, whatever it looks like", load.XML, load.JSON, load.CRM, load.PCS, load.Post)
+	o.registerStatus(cmd)
 	registerSet(cmd, &o.settings)
 }
 
-// read reads the file, or standard input for "-", and applies --set. The caller
-// prints the warnings of the cluster's Source.
+func (o *opener) registerStatus(cmd *cobra.Command) {
+	cmd.Flags().Func("status", "take the status from `FILE`: what pcs status, crm status or crm_mon printed", func(file string) error {
+		if o.status = file; file == "" {
+			return errors.New("the name is empty")
+		}
+		return nil
+	})
+}
+
+// options returns what the flags ask of package load.
+func (o *opener) options(cmd *cobra.Command) []load.Option {
+	if o.status == "-" {
+		return []load.Option{load.As(o.from), load.StatusReader(cmd.InOrStdin(), "standard input")}
+	}
+	return []load.Option{load.As(o.from), load.StatusFile(o.status)}
+}
+
+var errOneInput = errors.New("standard input cannot be both the cluster and its status; a text that has both needs no --status")
+
+// read reads the file, or standard input for "-", and applies --status and --set.
+// The caller prints the warnings of the cluster's Source.
 func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
-	opts = append(slices.Clip(opts), load.As(o.from))
+	if file == "-" && o.status == "-" {
+		return nil, "", errOneInput
+	}
+	opts = slices.Concat(opts, o.options(cmd))
 	cluster, format, err := interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
 		if file == "-" {
 			return load.Reader(cmd.InOrStdin(), "standard input", opts...)
@@ -38,7 +65,20 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 	if err != nil {
 		return nil, format, err
 	}
+	noteReading(cmd, cluster)
 	return edit.Options(cluster, o.settings), format, nil
+}
+
+// noteReading says on standard error which parts of a post were used, and what had
+// to be assumed.
+func noteReading(cmd *cobra.Command, cluster *model.Cluster) {
+	notes := load.Account(cluster)
+	for _, assumption := range cluster.Assumptions() {
+		notes = append(notes, "assuming that "+assumption.Message)
+	}
+	for _, note := range notes {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", cmd.Root().Name(), term.Safe(note))
+	}
 }
 
 // interruptible calls read, which can wait for ever on a pipe or a terminal.

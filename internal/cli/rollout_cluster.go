@@ -30,7 +30,7 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedScenario, error) 
 	if f.file != "" {
 		return f.source.open(cmd, f.file)
 	}
-	for _, name := range append([]string{"cluster", "play", "from", "set", "start", "promotion-score", "set-datetime"}, votingFlagNames...) {
+	for _, name := range append([]string{"cluster", "play", "from", "status", "set", "start", "promotion-score", "set-datetime"}, votingFlagNames...) {
 		if cmd.Flags().Changed(name) {
 			return nil, fmt.Errorf("--%s needs a cluster: --cluster FILE", name)
 		}

@@ -96,28 +96,36 @@ func (s *simulation) run(args []string) error {
 
 // read returns the cluster, with --set applied.
 func (s *simulation) read() (*model.Cluster, load.Format, error) {
-	cluster, format, err := s.source.read(s.cmd, s.from)
+	if s.status == "-" && !s.source.live && (s.source.file == "" || s.source.file == "-") {
+		return nil, "", &exitError{exitUsage, errOneInput}
+	}
+	cluster, format, err := s.source.read(s.cmd, s.options(s.cmd))
+	outputs := []string{s.inputFile, s.graphFile, s.dotFile, s.outputFile, s.destination}
 	isInput := func(path string) bool { return isSameFile(s.source.file, path) }
 	switch {
 	case err != nil:
 		return nil, format, err
 	case s.inPlace && format != load.XML:
 		return nil, format, &exitError{exitUsage, fmt.Errorf("--in-place would overwrite this %s file with XML: use --simulate with --save-output", format)}
-	case format != load.XML && slices.ContainsFunc([]string{s.inputFile, s.graphFile, s.dotFile, s.outputFile, s.destination}, isInput):
+	case slices.ContainsFunc(outputs, func(path string) bool { return isSameFile(s.status, path) }):
+		return nil, format, &exitError{exitUsage, errors.New("an output would overwrite the status: give it another name")}
+	case format != load.XML && slices.ContainsFunc(outputs, isInput):
 		return nil, format, &exitError{exitUsage, fmt.Errorf("an output would overwrite this %s file: give it another name", format)}
 	}
+	noteReading(s.cmd, cluster)
 	return edit.Options(cluster, s.settings), format, nil
 }
 
 // imitates reports whether the command asks only what crm_simulate can answer.
 // Then it also has that program's oddities.
 func (s *simulation) imitates(cluster *model.Cluster, format load.Format) bool {
-	return !s.toRest && s.events.imitable() && len(s.scores) == 0 && !s.starts(cluster, format, &s.events)
+	return !s.toRest && len(s.events.admin) == 0 && len(s.scores) == 0 && !s.starts(cluster, format, &s.events)
 }
 
 func (s *simulation) imitate(cluster *model.Cluster, now time.Time) (*pengine.Result, error) {
-	if s.events.dropLoneQuorum() {
+	if s.events.quorum != "" && !s.events.modifies() {
 		warnf(s.cmd, "as in crm_simulate, --quorum has no effect without another event, such as --watchdog false")
+		s.events.quorum = ""
 	}
 	s.events.warnOfDate(s.cmd, now)
 	engine, err := pengine.New(withStatus(cluster), append(s.events.options(cluster, now), s.engineOptions()...)...)

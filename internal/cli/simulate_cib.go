@@ -14,12 +14,12 @@ import (
 const unreadable = "Could not read input XML"
 
 // readCIB is the one place where the simulate command reads a cluster: from the
-// named file or, if that is "-", from r. An empty format is told from the content.
-func readCIB(file string, r io.Reader, as load.Format) (cluster *model.Cluster, format load.Format, err error) {
+// named file or, if that is "-", from r.
+func readCIB(file string, r io.Reader, opts []load.Option) (cluster *model.Cluster, format load.Format, err error) {
 	if file == "-" && r != nil {
-		cluster, format, err = load.Reader(r, "standard input", load.As(as))
+		cluster, format, err = load.Reader(r, "standard input", opts...)
 	} else {
-		cluster, format, err = load.File(file, load.As(as))
+		cluster, format, err = load.File(file, opts...)
 	}
 	switch {
 	case err == nil:

@@ -48,7 +48,7 @@ func (s *simulation) profile(now time.Time) error {
 
 // profileFile adds a file's lines to the report. Reading it is not timed.
 func (s *simulation) profileFile(lines *strings.Builder, file string, now time.Time) error {
-	cluster, _, err := readCIB(file, nil, load.XML)
+	cluster, _, err := readCIB(file, nil, []load.Option{load.As(load.XML)})
 	if err != nil {
 		return err
 	}

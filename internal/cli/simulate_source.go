@@ -47,11 +47,11 @@ func (c *cibSource) register(flags *pflag.FlagSet) {
 }
 
 // read returns the cluster, or an error with crm_simulate's exit status.
-func (c cibSource) read(cmd *cobra.Command, as load.Format) (*model.Cluster, load.Format, error) {
-	return interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) { return c.wait(cmd.Context(), cmd.InOrStdin(), as) })
+func (c cibSource) read(cmd *cobra.Command, opts []load.Option) (*model.Cluster, load.Format, error) {
+	return interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) { return c.wait(cmd.Context(), cmd.InOrStdin(), opts) })
 }
 
-func (c cibSource) wait(ctx context.Context, stdin io.Reader, as load.Format) (*model.Cluster, load.Format, error) {
+func (c cibSource) wait(ctx context.Context, stdin io.Reader, opts []load.Option) (*model.Cluster, load.Format, error) {
 	// Pacemaker's tools take this file for the running cluster, unless a shadow is in
 	// use, which cibadmin knows how to find.
 	standIn := os.Getenv("CIB_file")
@@ -60,19 +60,19 @@ func (c cibSource) wait(ctx context.Context, stdin io.Reader, as load.Format) (*
 	}
 	switch {
 	case c.live && standIn != "":
-		return readCIB(standIn, nil, as)
+		return readCIB(standIn, nil, opts)
 	case c.live:
-		return queryCluster(ctx)
+		return queryCluster(ctx, opts)
 	case c.file != "":
-		return readCIB(c.file, stdin, as)
+		return readCIB(c.file, stdin, opts)
 	}
 	if piped, ok := pipedInput(stdin); ok {
-		return readCIB("-", piped, as)
+		return readCIB("-", piped, opts)
 	}
 	if standIn != "" {
-		return readCIB(standIn, nil, as)
+		return readCIB(standIn, nil, opts)
 	}
-	return nil, "", &exitError{exitBadInput, rejection(unreadable + ": name a file, pipe one in, or use --live-check")}
+	return nil, "", &exitError{exitBadInput, rejection(unreadable, ": name a file, pipe one in, or use --live-check")}
 }
 
 // pipedInput returns standard input unless it is a terminal or is empty.
@@ -90,10 +90,10 @@ func pipedInput(stdin io.Reader) (io.Reader, bool) {
 	return buffered, !errors.Is(err, io.EOF)
 }
 
-func queryCluster(ctx context.Context) (*model.Cluster, load.Format, error) {
+func queryCluster(ctx context.Context, opts []load.Option) (*model.Cluster, load.Format, error) {
 	output, err := exec.CommandContext(ctx, "cibadmin", "--query").Output()
 	if err == nil {
-		return readCIB("-", bytes.NewReader(output), load.XML)
+		return readCIB("-", bytes.NewReader(output), append(opts, load.As(load.XML)))
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		err = errors.New("--live-check needs cibadmin, which is not on the PATH: run it on a cluster node, or name a saved CIB")

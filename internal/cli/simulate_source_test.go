@@ -50,7 +50,7 @@ func TestCIBSources(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			cluster, _, err := test.source.wait(t.Context(), strings.NewReader(test.stdin), "")
+			cluster, _, err := test.source.wait(t.Context(), strings.NewReader(test.stdin), nil)
 			got := fmt.Sprint(err)
 			if err == nil {
 				got = cluster.Nodes[0].Name

@@ -24,6 +24,7 @@ type testReport struct {
 
 type testFlags struct {
 	options         scenario.Options
+	in              opener
 	cluster, junit  string
 	asJSON, verbose bool
 }
@@ -66,6 +67,8 @@ be run.`,
 				return errors.New("test takes scenario files, or folders of them")
 			case f.asJSON && f.junit == "-":
 				return errors.New("--json and --junit cannot both write to standard output")
+			case f.in.status != "" && f.cluster == "":
+				return errors.New("--status needs a cluster: --cluster FILE")
 			}
 			return nil
 		},
@@ -74,6 +77,7 @@ be run.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.Update, "update", false, "record the plan of each scenario whose expectations are met")
 	flags.StringVar(&f.cluster, "cluster", "", "test the cluster in `FILE`, whichever one the scenarios name")
+	f.in.registerStatus(cmd)
 	registerSet(cmd, &f.options.Set)
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit XML report to `FILE`")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
@@ -86,11 +90,11 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(append(files, f.cluster), func(file string) bool { return isSameFile(file, f.junit) }) {
+	if slices.ContainsFunc(append(files, f.cluster, f.in.status), func(file string) bool { return isSameFile(file, f.junit) }) {
 		return errors.New("the report would replace an input; give --junit another name")
 	}
 	if f.cluster != "" {
-		if f.options.Cluster, _, err = new(opener).read(cmd, f.cluster); err != nil {
+		if f.options.Cluster, _, err = f.in.read(cmd, f.cluster); err != nil {
 			return err
 		}
 	}

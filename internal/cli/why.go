@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/pengine"
 )
 
@@ -31,7 +32,9 @@ its root cause. It then suggests a fix, if it finds one that works in simulation
 With only a FILE, it lists all that is stopped, blocked, unpromoted or about to
 change, grouped by root cause. A RESOURCE may be a primitive, a group, a clone, a
 bundle, or an instance such as db:1. For a NODE, it tells why that is fenced or
-takes no resources. Events, such as --node-fail, happen first.`,
+takes no resources. Events, such as --node-fail, happen first.
+
+FILE may be a whole mail or ticket, with a configuration and a status among prose.`,
 		Example: `  pacesim why cluster.xml
   pacesim why cluster.xml web --node node2
   pacesim why cluster.crm db --promoted --node-fail node1
@@ -69,6 +72,9 @@ func (q *asker) checkArgs(_ *cobra.Command, args []string) error {
 
 func (q *asker) run(cmd *cobra.Command, args []string) error {
 	result, err := q.scenario.result(cmd, args[0], pengine.WithTrace())
+	if bare, ok := errors.AsType[*load.StatusOnlyError](err); ok {
+		return q.tellStatus(cmd, bare, args[1:])
+	}
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,185 @@
+package assemble
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/cibxml"
+	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/post"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
+	"github.com/pacesim/pacesim/model"
+)
+
+// element is an element of a CIB. Its Offset is the number of its line, if that is known.
+type element = xmldoc.Element
+
+// fragment returns the element that a part holds.
+func fragment(part *post.Part, file string) (*element, error) {
+	root, fault := post.ParseXML(part.Text)
+	if fault != nil {
+		return nil, &model.ReadError{Position: model.Position{File: file, Line: part.First + xmldoc.Line(part.Text, fault.Offset) - 1}, Err: fault}
+	}
+	line, counted := part.First, 0
+	root.Walk(func(e *element) {
+		e.Remove(func(child *element) bool { return !child.IsMarkup() })
+		line += strings.Count(part.Text[counted:e.Offset], "\n")
+		counted, e.Offset = e.Offset, line
+	})
+	return root, nil
+}
+
+// decode returns the cluster that has the given pieces, and no status. The elements
+// are changed, and the cluster gets source for its own.
+func decode(pieces []*element, source *pasted.Source) (*model.Cluster, error) {
+	root := configuration(pieces)
+	nameAll(root)
+	root.Walk(func(e *element) {
+		if !isReference(e) && e.Offset > 0 {
+			source.Define(e.ID(), e.Offset)
+			source.Define(e.Get("uname"), e.Offset)
+		}
+	})
+	at := func(line int) model.Position { return model.Position{File: source.File, Line: line} }
+	cluster, warnings, fault := cibxml.Typed{Configuration: root, Vintage: cibxml.AnyRelease, Place: at}.Decode()
+	if fault != nil {
+		return nil, &model.ReadError{Position: at(fault.Offset), Err: fault}
+	}
+	for _, warning := range warnings {
+		source.Warn(warning)
+	}
+	cluster.Source = source
+	return cluster, nil
+}
+
+// configuration puts each piece in its section. One that comes again is a quotation
+// or a correction, so it takes the place of the first.
+func configuration(pieces []*element) *element {
+	type key struct{ name, id string }
+	contents, known := map[string][]*element{}, map[key]*element{}
+	var place func(e *element, section string)
+	place = func(e *element, section string) {
+		if section == "" {
+			section = cibxml.SectionOf(e.Name)
+		}
+		switch earlier := known[key{e.Name, e.ID()}]; {
+		case e.Name == "cib", e.Name == "configuration":
+			for _, child := range e.Children {
+				place(child, "")
+			}
+		case cibxml.IsSection(e.Name):
+			for _, child := range e.Children {
+				place(child, e.Name)
+			}
+		case section == "" || isHollow(e):
+		case earlier != nil && (section != "constraints" || subjectsOf(earlier) == subjectsOf(e)):
+			*earlier = *e
+		default:
+			contents[section] = append(contents[section], e)
+			e.Walk(func(inner *element) {
+				if inner.ID() != "" && (inner == e || cibxml.SectionOf(inner.Name) == "resources") {
+					known[key{inner.Name, inner.ID()}] = inner
+				}
+			})
+		}
+	}
+	for _, piece := range pieces {
+		place(piece, "")
+	}
+
+	const required = 4
+	root := xmldoc.New("configuration")
+	for i, section := range cibxml.Sections() {
+		if i < required || len(contents[section]) > 0 {
+			root.Add(xmldoc.New(section).Add(contents[section]...))
+		}
+	}
+	return root
+}
+
+// subjectsOf returns what a constraint is about. Two that differ in that are two,
+// even if whoever disguised them left them one ID.
+func subjectsOf(e *element) [5]string {
+	return [...]string{e.Get("rsc"), e.Get("with-rsc"), e.Get("node"), e.Get("first"), e.Get("then")}
+}
+
+// isHollow reports whether an element is a group or clone whose content has been cut out.
+func isHollow(e *element) bool {
+	isFilled := func(child *element) bool {
+		return child.Name == "primitive" || child.Name == "group" && !isHollow(child)
+	}
+	return (e.Name == "group" || e.Name == "clone" || e.Name == "master") && !slices.ContainsFunc(e.Children, isFilled)
+}
+
+func isReference(e *element) bool {
+	return e.Name == "resource_ref" || e.Name == "obj_ref" || e.Has("id-ref")
+}
+
+// needsID reports whether the schema wants an element to have an ID of its own.
+func needsID(e *element) bool {
+	without := []string{"configuration", "operations", "docker", "podman", "rkt", "network", "storage", "node"}
+	return !isReference(e) && !cibxml.IsSection(e.Name) && !slices.Contains(without, e.Name)
+}
+
+// nameAll gives each element an ID that no other has. Listings leave some out, and
+// those who disguise a configuration before they post it repeat others.
+func nameAll(root *element) {
+	owners := map[string]*element{}
+	claim := func(e *element) {
+		if id := e.ID(); needsID(e) && id != "" && owners[id] == nil {
+			owners[id] = e
+		}
+	}
+	// Constraints name resources, so those keep their IDs whatever else has them.
+	root.Walk(func(e *element) {
+		if cibxml.SectionOf(e.Name) == "resources" {
+			claim(e)
+		}
+	})
+	root.Walk(claim)
+
+	repeats := map[string]int{}
+	var visit func(e *element, parent string)
+	visit = func(e *element, parent string) {
+		if needsID(e) && owners[e.ID()] != e && cibxml.SectionOf(e.Name) != "resources" {
+			stem := e.ID()
+			if stem == "" {
+				stem = parent + "-" + suffixFor(e)
+			}
+			id := stem
+			for owners[id] != nil {
+				repeats[stem]++
+				id = stem + "-" + strconv.Itoa(repeats[stem])
+			}
+			owners[id] = e.Set("id", id)
+		}
+		if e.ID() != "" && e.Name != "node" {
+			parent = e.ID()
+		} else if cibxml.IsSection(e.Name) {
+			parent = e.Name
+		}
+		for _, child := range e.Children {
+			visit(child, parent)
+		}
+	}
+	visit(root, "")
+}
+
+// suffixFor returns what pcs adds to the ID of an element's parent to name it.
+func suffixFor(e *element) string {
+	suffix := e.Name
+	switch e.Name {
+	case "nvpair":
+		suffix = e.Get("name")
+	case "op":
+		suffix = fmt.Sprintf("%s-interval-%s", e.Get("name"), e.Get("interval"))
+	case "expression", "date_expression":
+		suffix = "expr"
+	case "resource_set":
+		suffix = "set"
+	}
+	return strings.TrimPrefix(xmlid.Stripped("_"+suffix), "_")
+}
