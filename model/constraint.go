@@ -13,6 +13,9 @@ type Constraint interface {
 // ConstraintName returns the name by which results call the i'th constraint: its ID
 // or, if it has none, one such as "location-3".
 func (c *Cluster) ConstraintName(i int) string {
+	if c == nil || i < 0 || i >= len(c.Constraints) || isNil(c.Constraints[i]) {
+		return ""
+	}
 	if id := c.Constraints[i].ConstraintID(); id != "" {
 		return id
 	}

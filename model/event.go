@@ -1,10 +1,23 @@
 package model
 
-import "time"
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+//go:generate go run ../internal/testing/cmd/genevents
 
 // Event is something that happens to a cluster before, or while, it is
 // simulated. Events are passed by value and applied in the order given.
-type Event interface{ isEvent() }
+//
+// Its String is a clause such as "node1 fails", and its JSON an object such as
+// {"event": "node-fail", "node": "node1"}. Both follow from its [EventKind].
+type Event interface {
+	fmt.Stringer
+	json.Marshaler
+	isEvent()
+}
 
 // NodeUp brings a node online.
 type NodeUp struct{ Node string }
@@ -51,16 +64,3 @@ type TicketStandby struct{ Ticket string }
 
 // TicketActivate ends a ticket's standby.
 type TicketActivate struct{ Ticket string }
-
-func (NodeUp) isEvent()           {}
-func (NodeDown) isEvent()         {}
-func (NodeFail) isEvent()         {}
-func (OperationResult) isEvent()  {}
-func (OperationFailure) isEvent() {}
-func (Quorum) isEvent()           {}
-func (SetOption) isEvent()        {}
-func (SetTime) isEvent()          {}
-func (TicketGrant) isEvent()      {}
-func (TicketRevoke) isEvent()     {}
-func (TicketStandby) isEvent()    {}
-func (TicketActivate) isEvent()   {}

@@ -35,3 +35,18 @@ func walk(resource Resource, yield func(Resource) bool) bool {
 	}
 	return true
 }
+
+// Tickets lists the tickets that a constraint or the status names, perhaps with repeats.
+func (c *Cluster) Tickets() (ids []string) {
+	for _, constraint := range c.Constraints {
+		if dependency, ok := constraint.(*TicketDependency); ok && dependency != nil {
+			ids = append(ids, dependency.Ticket)
+		}
+	}
+	if c.Status != nil {
+		for _, ticket := range c.Status.Tickets {
+			ids = append(ids, ticket.ID)
+		}
+	}
+	return ids
+}

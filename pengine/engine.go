@@ -21,6 +21,8 @@ import (
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/engine/daemons"
+	"github.com/pacesim/pacesim/internal/engine/inject"
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/engine/unpack"
@@ -37,9 +39,13 @@ var (
 	ErrAmbiguousNode = journal.ErrAmbiguousNode
 )
 
+var errNotMade = errors.New("the engine was not made by New")
+
 // Engine is a cluster prepared for simulation. It is safe for concurrent use.
 type Engine struct {
 	options
+	// handle is how the live cluster reaches before.
+	handle
 	config *config.Config
 	// before is the status as it was read, and is never changed again.
 	before   *state.World
@@ -79,7 +85,7 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 	}
 	e.observe("status before")
 	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live}, nil)
-	e.snapshot = snapshotOf(e.before)
+	e.handle, e.snapshot = e.before.Handle(), snapshotOf(e.before)
 	return e, nil
 }
 
@@ -98,6 +104,9 @@ func allOnline(cluster *model.Cluster) *model.Cluster {
 	return &started
 }
 
+// defaultTime is the start of 2025. Stored plans depend on it.
+const defaultTime = 1_735_689_600
+
 func (o *options) setClocks(status *model.Status) {
 	if !o.now.IsZero() && !o.stamp.IsZero() {
 		return
@@ -110,7 +119,7 @@ func (o *options) setClocks(status *model.Status) {
 		}
 	}
 	if o.now.IsZero() {
-		o.now = time.Unix(cmp.Or(status.Time, o.newest), 0).UTC()
+		o.now = time.Unix(cmp.Or(status.Time, o.newest, defaultTime), 0).UTC()
 	}
 }
 
@@ -131,14 +140,29 @@ func readStatus(cfg *config.Config, status *model.Status, mode state.Mode, earli
 // Status returns the state of the cluster before any event.
 func (e *Engine) Status() *Snapshot { return e.snapshot }
 
+// Check returns an error for the first node, resource or ticket that the events name
+// and the cluster does not have. Simulate, like crm_simulate, passes over some.
+func (e *Engine) Check(events ...model.Event) error {
+	if e.config == nil {
+		return errNotMade
+	}
+	events, err := e.config.Cluster.Expand(events)
+	for _, event := range events {
+		if err == nil {
+			err = inject.CheckNames(e.before, event)
+		}
+	}
+	return err
+}
+
 // Simulate applies events to the cluster, and works out what it does next. Each
 // call starts from the cluster as it was prepared.
 func (e *Engine) Simulate(ctx context.Context, events ...model.Event) (*Result, error) {
 	if e.config == nil {
-		return nil, errors.New("the engine was not made by New")
+		return nil, errNotMade
 	}
 	s := &simulation{
-		Engine: e, ctx: ctx, events: events, config: e.config,
+		Engine: e, ctx: ctx, events: events, config: e.config, hooks: daemons.In(ctx),
 		result: &Result{Before: e.snapshot, Outcome: NotRun},
 	}
 	for _, phase := range phases() {

@@ -21,7 +21,8 @@ type options struct {
 
 // WithTime sets the cluster's clock. Date rules read hours and days in the
 // time's location. The default is the time recorded in the status or, failing
-// that, that of the newest history, in UTC: the engine never reads a real clock.
+// that, that of the newest history, or else the start of 2025, in UTC: the engine
+// never reads a real clock.
 func WithTime(now time.Time) Option { return func(o *options) { o.now = now } }
 
 // WithStamp sets the time on the history that events and execution write. The

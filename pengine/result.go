@@ -70,6 +70,9 @@ const (
 	Completed Outcome = "completed"
 	// Aborted means that an action failed, and those that needed it did not run.
 	Aborted Outcome = "aborted"
+	// Interrupted means that an agent changed a score, so that the cluster planned again
+	// before it was done. Only package whatif has agents that do.
+	Interrupted Outcome = "interrupted"
 	// Stuck means that actions wait for each other, or for one that never runs.
 	Stuck Outcome = "stuck"
 )

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/allocate"
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/engine/daemons"
 	"github.com/pacesim/pacesim/internal/engine/execute"
 	"github.com/pacesim/pacesim/internal/engine/inject"
 	"github.com/pacesim/pacesim/internal/engine/journal"
@@ -25,6 +26,10 @@ type simulation struct {
 	ctx      context.Context
 	events   []model.Event
 	failures []model.OperationFailure
+	// hooks is nil unless the simulation is part of the live cluster.
+	hooks daemons.Hooks
+	// unwritten are the warnings of the events.
+	unwritten []model.Warning
 	// config is the engine's, unless something has changed the configuration.
 	config    *config.Config
 	world     *state.World
@@ -33,41 +38,66 @@ type simulation struct {
 }
 
 func (s *simulation) inject() error {
-	cluster, now := s.config.Cluster, s.now
-	if len(s.events) > 0 {
-		j := journal.Open(cluster, s.stampAt(now), s.addNodes)
-		for _, event := range s.events {
-			switch e := event.(type) {
-			case model.OperationFailure:
-				s.failures = append(s.failures, e)
-				continue
-			case model.ResourceCannotStart:
-				failures, err := inject.StartFailures(s.before, e)
-				if err != nil {
-					return err
-				}
-				s.failures = append(s.failures, failures...)
-				continue
-			case model.SetTime:
-				now = e.Time
-				j.Stamp = s.stampAt(now)
-			case model.TimePasses:
-				now = inject.Later(now, j.Stamp, e.Duration)
-				j.Stamp, j.Cluster.Status.Time = s.stampAt(now), now.Unix()
-			}
-			updates, err := inject.Event(j, s.before, event)
+	cluster := s.config.Cluster
+	s.result.Time, s.result.Input, s.result.Cluster = s.now, cluster, cluster
+	if len(s.events) == 0 {
+		return nil
+	}
+	events, err := cluster.Expand(s.events)
+	if err != nil {
+		return err
+	}
+	// Events that wait for the transition write nothing, and need no journal.
+	var j *journal.Journal
+	for _, event := range events {
+		if kind, _ := model.Describe(event); kind.Lasts {
+			failures, err := inject.Failures(s.before, event)
 			if err != nil {
 				return err
 			}
-			s.result.Events = append(s.result.Events, AppliedEvent{event, updatesOf(updates)})
+			s.failures = append(s.failures, failures...)
+			continue
 		}
-		if err := s.follow(j, now); err != nil {
+		if j == nil {
+			j = s.openJournal()
+		}
+		if err := s.apply(j, event); err != nil {
 			return err
 		}
-		cluster = j.Cluster
 	}
-	s.result.Time, s.result.Input, s.result.Cluster = now, cluster, cluster
-	return nil
+	return s.takeInput(j)
+}
+
+func (s *simulation) openJournal() *journal.Journal {
+	return journal.Open(s.result.Input, s.stampAt(s.result.Time), s.addNodes)
+}
+
+func (s *simulation) apply(j *journal.Journal, event model.Event) error {
+	switch e := event.(type) {
+	case model.SetTime:
+		s.result.Time = e.Time
+		j.Stamp = s.stampAt(e.Time)
+	case model.TimePasses:
+		s.result.Time = inject.Later(s.result.Time, j.Stamp, e.Duration)
+		j.Stamp, j.Cluster.Status.Time = s.stampAt(s.result.Time), s.result.Time.Unix()
+	}
+	write := inject.Event
+	if s.hooks != nil {
+		write = s.hooks.Inject
+	}
+	updates, err := write(j, s.before, event)
+	s.result.Events = append(s.result.Events, AppliedEvent{event, updatesOf(updates)})
+	return err
+}
+
+// takeInput makes what a journal has written, if there is one, the scheduler's input.
+func (s *simulation) takeInput(j *journal.Journal) error {
+	if j == nil {
+		return nil
+	}
+	s.result.Input, s.result.Cluster = j.Cluster, j.Cluster
+	s.unwritten = append(s.unwritten, j.Warnings...)
+	return s.follow(j, s.result.Time)
 }
 
 // follow prepares the configuration again if it, or the time, has changed.
@@ -86,10 +116,10 @@ func updatesOf(updates []journal.Update) (converted []AttributeUpdate) {
 }
 
 func (s *simulation) unpack() error {
-	w := readStatus(s.config, s.result.Input.Status, state.Mode{
-		Trace: s.trace, LogScores: s.scores, LogUtilization: s.utilization,
-		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Constrain,
-	}, s.before)
+	w, err := s.readInput()
+	if err != nil {
+		return err
+	}
 	if s.world = w; len(s.result.Events) > 0 {
 		s.result.Notes = w.Notes
 	}
@@ -100,6 +130,34 @@ func (s *simulation) unpack() error {
 		s.result.Trace = &Trace{handle: w.Handle(), world: w, status: snapshotOf(w)}
 	}
 	return nil
+}
+
+// readInput reads the status that is to be scheduled, once the daemons have nothing
+// more to add to it.
+func (s *simulation) readInput() (*state.World, error) {
+	mode := state.Mode{
+		Trace: s.trace, LogScores: s.scores, LogUtilization: s.utilization,
+		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Constrain,
+	}
+	for {
+		w := readStatus(s.config, s.result.Input.Status, mode, s.before)
+		if s.hooks == nil {
+			return w, nil
+		}
+		var j *journal.Journal
+		err := s.hooks.React(w, func() *journal.Journal {
+			if j == nil {
+				j = s.openJournal()
+			}
+			return j
+		})
+		if err != nil || j == nil {
+			return w, err
+		}
+		if err := s.takeInput(j); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (s *simulation) allocate() (err error) {
@@ -151,8 +209,11 @@ func (s *simulation) transition() error {
 }
 
 func (s *simulation) execute() error {
-	j := journal.Open(s.result.Input, s.stampAt(s.result.Time), s.addNodes)
-	run, err := execute.Transition(s.world, j, s.failures)
+	j := s.openJournal()
+	run, err := execute.Transition(s.world, j, s.failures, s.hooks)
+	if err == nil && s.hooks != nil {
+		err = s.hooks.Record(s.world, j, run)
+	}
 	if err != nil {
 		return err
 	}
@@ -163,6 +224,8 @@ func (s *simulation) execute() error {
 	switch {
 	case run.Aborted:
 		s.result.Outcome = Aborted
+	case run.Interrupted:
+		s.result.Outcome = Interrupted
 	case run.Stuck:
 		s.result.Outcome = Stuck
 	default:
@@ -184,7 +247,7 @@ func (s *simulation) warnings() []model.Warning {
 	if source := s.config.Cluster.Source; source != nil {
 		read = source.Warnings()
 	}
-	return append([]model.Warning{}, prose.Distinct(slices.Concat(read, s.world.Warnings, s.world.Graph.Warnings()))...)
+	return append([]model.Warning{}, prose.Distinct(slices.Concat(read, s.unwritten, s.world.Warnings, s.world.Graph.Warnings()))...)
 }
 
 func nameOf(r *sched.Resource) string {

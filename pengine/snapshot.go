@@ -40,6 +40,7 @@ func (s *Snapshot) Node(name string) *NodeStatus {
 
 // Resource returns the first resource, at any depth, that has the given ID or
 // has history under it, or nil. It searches, so use [Snapshot.All] to see many.
+// Of a cloned primitive it finds one instance: see [Snapshot.Instances].
 func (s *Snapshot) Resource(id string) *ResourceStatus {
 	for r := range s.All() {
 		if r.ID == id || r.HistoryID != "" && r.HistoryID == id {
@@ -47,6 +48,46 @@ func (s *Snapshot) Resource(id string) *ResourceStatus {
 		}
 	}
 	return nil
+}
+
+// Instances returns every resource that was made from the one configured with an
+// ID: itself or, if it is cloned, each of its instances.
+func (s *Snapshot) Instances(id string) (instances []*ResourceStatus) {
+	for r := range s.All() {
+		if r.ConfigID == id {
+			instances = append(instances, r)
+		}
+	}
+	return instances
+}
+
+// Where returns the nodes on which a configured resource is active, counting all of
+// its instances, and those of them on which it is promoted. Both are in the order of
+// [Snapshot.Nodes].
+func (s *Snapshot) Where(id string) (active, promoted []string) {
+	if s == nil {
+		return nil, nil
+	}
+	roles := map[string]model.Role{}
+	for _, instance := range s.Instances(id) {
+		for r := range (&Snapshot{Resources: []ResourceStatus{*instance}}).All() {
+			for _, node := range r.Nodes {
+				if r.Kind == Primitive && roles[node] != model.Promoted {
+					roles[node] = r.Role
+				}
+			}
+		}
+	}
+	for _, n := range s.Nodes {
+		role, isActive := roles[n.Name]
+		if isActive {
+			active = append(active, n.Name)
+		}
+		if role == model.Promoted {
+			promoted = append(promoted, n.Name)
+		}
+	}
+	return active, promoted
 }
 
 // All yields every resource, each before its children.

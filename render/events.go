@@ -3,9 +3,10 @@ package render
 import (
 	"cmp"
 	"strconv"
-	"time"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/flagtext"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -50,8 +51,6 @@ func describe(event model.Event, typed string) modification {
 			return setting("watchdog", e.Value)
 		}
 		return optionChange(e.Name, e.Value)
-	case model.SetTime:
-		return optionChange("time", e.Time.Format(time.RFC3339))
 	case model.NodeUp:
 		return change("Bringing node "+e.Node+" online", "Online", "node", e.Node)
 	case model.NodeDown:
@@ -70,7 +69,21 @@ func describe(event model.Event, typed string) modification {
 		key := value.OperationKey(e.Resource, e.Operation, e.Interval)
 		return injection(cmp.Or(typed, key+"@"+e.Node+"="+strconv.Itoa(int(e.Code))))
 	}
-	return describeAdmin(event)
+	return describeOwn(secret.Event(event))
+}
+
+// describeOwn puts into words an event that crm_simulate does not have.
+func describeOwn(event model.Event) modification {
+	kind, args := model.Describe(event)
+	if args.Resource != "" {
+		return change(event.String(), kind.Name, "resource", args.Resource)
+	}
+	if args.Node != "" {
+		return change(event.String(), kind.Name, "node", args.Node)
+	}
+	m := optionChange(kind.Name, flagtext.Value(kind.Form, args))
+	m.sentence = event.String()
+	return m
 }
 
 func setting(name, to string) modification {

@@ -1,119 +1,127 @@
 package scenario
 
 import (
+	"strings"
+
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/model"
 )
 
-var eventNames = []string{
-	"node-fail", "node-down", "node-up", "standby", "unstandby", "node-attr",
-	"resource-fail", "cannot-start", "disable", "enable", "move", "ban", "ban-promoted", "clear", "cleanup",
-	"node-maintenance", "resource-maintenance", "set", "quorum", "time-passes",
-	"ticket-grant", "ticket-revoke", "ticket-standby", "ticket-activate",
+// eventNames lists the keys of a step's events.
+func eventNames() (names []string) {
+	for _, kind := range model.EventKinds() {
+		if !kind.NoKey {
+			names = append(names, kind.Name)
+		}
+	}
+	return names
 }
 
 // events reads an entry that has one of eventNames.
 func (r *reader) events(field yamldoc.Field) (events []model.Event) {
-	add := func(event model.Event) { events = append(events, event) }
-	switch name, v := field.Key.Text(), field.Value; name {
-	case "node-fail", "node-down", "node-up", "standby", "unstandby":
-		for _, node := range r.names(aNode, v) {
-			add(eventOn(name, node))
-		}
-	case "disable", "enable":
-		for _, resource := range r.names(aResource, v) {
-			add(eventOn(name, resource))
-		}
-	case "ticket-grant", "ticket-revoke", "ticket-standby", "ticket-activate":
-		for _, ticket := range r.names(aTicket, v) {
-			add(eventOn(name, ticket))
-		}
-	case "node-attr":
-		for _, node := range r.pairs(v, "NODE: {ATTRIBUTE: VALUE}") {
-			for _, attr := range r.pairs(node.Value, "ATTRIBUTE: VALUE") {
-				add(r.attribute(node.Key, attr))
-			}
-		}
-	case "node-maintenance":
-		for _, node := range r.pairs(v, "NODE: true") {
-			if id := r.mention(aNode, node.Key); r.boolean(node.Value) {
-				add(model.NodeMaintenance{Node: id})
-			} else {
-				add(model.NodeEndMaintenance{Node: id})
-			}
-		}
-	case "resource-maintenance":
-		for _, resource := range r.pairs(v, "RESOURCE: true") {
-			if id := r.mention(aResource, resource.Key); r.boolean(resource.Value) {
-				add(model.ResourceMaintenance{Resource: id})
-			} else {
-				add(model.ResourceEndMaintenance{Resource: id})
-			}
-		}
-	case "set":
-		for _, option := range r.clusterOptions(v) {
-			add(model.SetOption{Name: option.Name, Value: option.Value})
-		}
-	case "quorum":
-		add(model.Quorum{Present: r.boolean(v)})
-	case "time-passes":
-		add(model.TimePasses{Duration: r.duration(v)})
-	default:
-		return r.resourceEvents(name, v)
+	kind, _ := model.EventKindNamed(field.Key.Text())
+	if kind.Off != "" {
+		return r.switchedEvents(kind, field.Value)
+	}
+	for _, args := range r.arguments(kind.Form, field.Value) {
+		events = append(events, kind.New(args))
 	}
 	return events
 }
 
-func (r *reader) attribute(node yamldoc.Value, attr yamldoc.Field) model.Event {
-	if !attr.Value.IsScalar() {
-		r.failf(attr.Key, `expected a value, or "" to remove the attribute, found %s`, attr.Value.Describe())
+// arguments reads those of as many events as a value gives.
+func (r *reader) arguments(form model.EventForm, v yamldoc.Value) (all []model.EventArgs) {
+	add := func(args model.EventArgs) { all = append(all, args) }
+	switch form {
+	case model.OfNode:
+		for _, node := range r.names(aNode, v) {
+			add(model.EventArgs{Node: node})
+		}
+	case model.OfResource:
+		for _, resource := range r.names(aResource, v) {
+			add(model.EventArgs{Resource: resource})
+		}
+	case model.OfTicket:
+		for _, ticket := range r.names(aTicket, v) {
+			add(model.EventArgs{Ticket: ticket})
+		}
+	case model.OfResourceAnyNode, model.OfResourceOnNode:
+		return r.placedResources(v, form == model.OfResourceAnyNode)
+	case model.OfAttribute:
+		for _, node := range r.pairs(v, "NODE: {ATTRIBUTE: VALUE}") {
+			for _, attr := range r.settings(node.Value, "attribute") {
+				add(model.EventArgs{Node: r.mention(aNode, node.Key), Name: attr.Name, Value: attr.Value})
+			}
+		}
+	case model.OfParameter:
+		for _, resource := range r.pairs(v, "RESOURCE: {PARAMETER: VALUE}") {
+			for _, param := range r.settings(resource.Value, "parameter") {
+				add(model.EventArgs{Resource: r.mention(aResource, resource.Key), Name: param.Name, Value: param.Value})
+			}
+		}
+	case model.OfOption:
+		for _, option := range r.clusterOptions(v) {
+			add(model.EventArgs{Name: option.Name, Value: option.Value})
+		}
+	case model.OfSwitch:
+		add(model.EventArgs{Present: r.boolean(v)})
+	case model.OfDuration:
+		add(model.EventArgs{Duration: r.duration(v)})
+	case model.OfSides:
+		add(model.EventArgs{Sides: r.sides(v)})
 	}
-	return model.SetNodeAttribute{Node: r.mention(aNode, node), Name: r.text(attr.Key, "an attribute"), Value: attr.Value.Text()}
+	return all
 }
 
-// resourceEvents reads resources, each of which may come with nodes.
-func (r *reader) resourceEvents(name string, v yamldoc.Value) (events []model.Event) {
+// switchedEvents reads names, each with whether something begins or ends for it.
+func (r *reader) switchedEvents(on model.EventKind, v yamldoc.Value) (events []model.Event) {
+	off, _ := model.EventKindNamed(on.Off)
+	subject, form := aResource, "RESOURCE: true"
+	if on.Form == model.OfNode {
+		subject, form = aNode, "NODE: true"
+	}
+	for _, pair := range r.pairs(v, form) {
+		name, kind := r.mention(subject, pair.Key), off
+		if r.boolean(pair.Value) {
+			kind = on
+		}
+		events = append(events, kind.New(model.EventArgs{Node: name, Resource: name}))
+	}
+	return events
+}
+
+// settings reads names with their values, where an empty one removes a setting.
+func (r *reader) settings(v yamldoc.Value, noun string) (settings []model.Attr) {
+	for _, pair := range r.pairs(v, strings.ToUpper(noun)+": VALUE") {
+		if !pair.Value.IsScalar() {
+			r.failf(pair.Key, `expected a value, or "" to remove the %s, found %s`, noun, pair.Value.Describe())
+		}
+		settings = append(settings, model.Pair(r.text(pair.Key, "a name"), pair.Value.Text()))
+	}
+	return settings
+}
+
+// placedResources reads resources, each with its nodes.
+func (r *reader) placedResources(v yamldoc.Value, nodeIsOptional bool) (all []model.EventArgs) {
 	for _, item := range r.list(v, "a resource") {
-		if !item.IsMapping() {
-			events = append(events, eventAt(name, r.mention(aResource, item), ""))
+		if nodeIsOptional && !item.IsMapping() {
+			all = append(all, model.EventArgs{Resource: r.mention(aResource, item)})
 			continue
 		}
 		for _, field := range r.fields(item, "RESOURCE: NODE") {
 			resource := r.mention(aResource, field.Key)
 			for _, node := range r.names(aNode, field.Value) {
-				events = append(events, eventAt(name, resource, node))
+				all = append(all, model.EventArgs{Resource: resource, Node: node})
 			}
 		}
 	}
-	return events
+	return all
 }
 
-// eventOn returns an event that is about one node, resource or ticket.
-func eventOn(name, subject string) model.Event {
-	return map[string]model.Event{
-		"node-fail":       model.NodeFail{Node: subject},
-		"node-down":       model.NodeDown{Node: subject},
-		"node-up":         model.NodeUp{Node: subject},
-		"standby":         model.NodeStandby{Node: subject},
-		"unstandby":       model.NodeUnstandby{Node: subject},
-		"disable":         model.ResourceDisable{Resource: subject},
-		"enable":          model.ResourceEnable{Resource: subject},
-		"ticket-grant":    model.TicketGrant{Ticket: subject},
-		"ticket-revoke":   model.TicketRevoke{Ticket: subject},
-		"ticket-standby":  model.TicketStandby{Ticket: subject},
-		"ticket-activate": model.TicketActivate{Ticket: subject},
-	}[name]
-}
-
-// eventAt returns an event that is about a resource and, unless it is empty, a node.
-func eventAt(name, resource, node string) model.Event {
-	return map[string]model.Event{
-		"resource-fail": model.ResourceFail{Resource: resource, Node: node},
-		"cannot-start":  model.ResourceCannotStart{Resource: resource, Node: node},
-		"move":          model.ResourceMove{Resource: resource, Node: node},
-		"ban":           model.ResourceBan{Resource: resource, Node: node},
-		"ban-promoted":  model.ResourceBan{Resource: resource, Node: node, Promoted: true},
-		"clear":         model.ResourceClear{Resource: resource, Node: node},
-		"cleanup":       model.ResourceCleanup{Resource: resource, Node: node},
-	}[name]
+// sides reads a list whose items are each a node, or a list of nodes.
+func (r *reader) sides(v yamldoc.Value) (sides [][]string) {
+	for _, side := range r.list(v, "sides, as in [[a, b], [c]]") {
+		sides = append(sides, r.names(aNode, side))
+	}
+	return sides
 }

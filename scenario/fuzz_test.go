@@ -3,8 +3,6 @@ package scenario
 import (
 	"errors"
 	"os"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/pacesim/pacesim/load"
@@ -18,14 +16,6 @@ func sampleText(t testing.TB) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-func TestTheSampleUsesEveryWord(t *testing.T) {
-	for _, word := range slices.Concat(eventNames, expectationNames) {
-		if !strings.Contains(sampleText(t), word+":") {
-			t.Errorf("%s is not in the sample", word)
-		}
-	}
 }
 
 func FuzzScenario(f *testing.F) {

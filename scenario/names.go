@@ -110,16 +110,7 @@ func namesIn(cluster *model.Cluster, status *pengine.Snapshot) map[nameKind][]st
 			}
 		}
 	}
-	for _, constraint := range cluster.Constraints {
-		if dependency, ok := constraint.(*model.TicketDependency); ok {
-			add(aTicket, dependency.Ticket)
-		}
-	}
-	if cluster.Status != nil {
-		for _, ticket := range cluster.Status.Tickets {
-			add(aTicket, ticket.ID)
-		}
-	}
+	known[aTicket] = cluster.Tickets()
 	for _, names := range known {
 		slices.Sort(names)
 	}

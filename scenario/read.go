@@ -126,7 +126,7 @@ func (r *reader) step(v yamldoc.Value) step {
 		case "name":
 			s.name = r.text(field.Value, "a name")
 		case "events":
-			for _, event := range r.entries(field.Value, "event", eventNames) {
+			for _, event := range r.entries(field.Value, "event", eventNames()) {
 				s.events = append(s.events, r.events(event)...)
 			}
 		case "expect":

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/engine/inject"
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
+	"github.com/pacesim/pacesim/internal/text/flagtext"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -41,7 +41,7 @@ func (r *reader) moment(v yamldoc.Value) time.Time {
 }
 
 func (r *reader) duration(v yamldoc.Value) time.Duration {
-	d, err := inject.ParseWhile(v.Text())
+	d, err := flagtext.Duration(v.Text())
 	if hasUnit := strings.TrimLeft(v.Text(), "0123456789") != ""; err != nil || d <= 0 || !hasUnit {
 		r.failf(v, "expected a length of time such as 90s, 15min or 2d, found %s", v.Describe())
 	}

@@ -59,7 +59,7 @@ type openedCluster struct {
 
 // starts reports whether pacesim is to bring the cluster up itself.
 func (f *clusterFlags) starts(cluster *model.Cluster, format load.Format, events *eventFlags) bool {
-	return f.start || format != load.XML && !whatif.HasState(cluster) && len(events.up) == 0
+	return f.start || format != load.XML && !whatif.HasState(cluster) && !events.has(model.NodeUp{})
 }
 
 // ready starts a cluster that has been read, if it needs that.
@@ -77,7 +77,7 @@ func (f *clusterFlags) ready(cmd *cobra.Command, cluster *model.Cluster, format 
 	}
 
 	opened.Cluster = withStatus(cluster)
-	if !whatif.HasState(cluster) && len(events.up) == 0 && len(cluster.Nodes) > 0 {
+	if !whatif.HasState(cluster) && !events.has(model.NodeUp{}) && len(cluster.Nodes) > 0 {
 		f.note(cmd, "the CIB has no node state, so every node counts as offline; --start brings the cluster up")
 	}
 	if len(f.scores) > 0 {

@@ -63,20 +63,21 @@ func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, for
 	if err != nil {
 		return nil, err
 	}
-	if err := f.events.addTo(s, engine.Status()); err != nil {
+	if err := f.events.addTo(s, engine); err != nil {
 		return nil, err
 	}
-	f.noteDepartures(cmd, engine.Status())
+	f.noteDepartures(cmd, engine.Status(), s.events)
 	return s, nil
 }
 
 // noteDepartures warns where taking nodes away does less than one would expect,
 // as in crm_simulate: it costs no quorum, and is nothing to a remote node.
-func (f *scenarioFlags) noteDepartures(cmd *cobra.Command, status *pengine.Snapshot) {
+func (f *scenarioFlags) noteDepartures(cmd *cobra.Command, status *pengine.Snapshot, events []model.Event) {
 	left := pengine.Snapshot{Nodes: slices.Clone(status.Nodes)}
-	for _, name := range slices.Concat(f.events.down, f.events.fail) {
+	for _, event := range events {
+		name, joins := settle.Membership(event)
 		switch node, err := settle.NodeNamed(&left, name); {
-		case err != nil:
+		case err != nil, joins:
 		case node.Kind == pengine.ClusterNode:
 			node.Online = false
 		default:
@@ -85,7 +86,7 @@ func (f *scenarioFlags) noteDepartures(cmd *cobra.Command, status *pengine.Snaps
 		}
 	}
 	var voting whatif.Voting
-	if votes := voting.Count(&left); f.events.quorum == "" && len(f.events.up) == 0 && status.Quorum && voting.Count(status).Quorum() && !votes.Quorum() {
+	if votes := voting.Count(&left); !f.events.has(model.Quorum{}) && !f.events.has(model.NodeUp{}) && status.Quorum && voting.Count(status).Quorum() && !votes.Quorum() {
 		f.note(cmd, fmt.Sprintf("assuming that the cluster keeps quorum with %d of %d votes; to see it lose that, add --quorum false", votes.Present, votes.Total))
 	}
 }
@@ -115,64 +116,24 @@ func (s *openedScenario) settle(ctx context.Context, opts ...pengine.Option) (*w
 
 // addTo gives a scenario the events, and the engine's options that they need. It is
 // an error if one is malformed or names something unknown.
-func (f *eventFlags) addTo(s *openedScenario, status *pengine.Snapshot) error {
-	// Only a cluster without state may get its nodes from --node-up.
-	adds := !whatif.HasState(s.Cluster) && slices.ContainsFunc(f.up, func(node string) bool { return status.Node(node) == nil })
-	if adds {
-		s.options = append(slices.Clip(s.options), pengine.WithNodeCreation())
-	}
-	if err := cmp.Or(f.checkNames(status, adds), f.checkTickets(s.Cluster)); err != nil {
+func (f *eventFlags) addTo(s *openedScenario, engine *pengine.Engine) error {
+	list, err := f.parse(engine.Status())
+	if err = errors.Join(append(list.rejected, err)...); err != nil {
 		return err
 	}
-	list, err := f.parse(status)
 	s.events = list.events
-	return errors.Join(append(list.rejected, err)...)
-}
-
-// checkNames refuses the unknown names that crm_simulate would pass over.
-func (f *eventFlags) checkNames(status *pengine.Snapshot, addsNodes bool) error {
-	nodes := slices.Concat(f.up, f.down, f.fail)
-	for _, spec := range slices.Concat(f.results, f.failures) {
-		if result, fields := parseSpec(spec); fields == specFields && result.Resource != "" {
-			if err := checkResource(status, result.Resource); err != nil {
-				return err
-			}
-			nodes = append(nodes, result.Node)
+	// Only a cluster without state may get its nodes from --node-up.
+	var added []string
+	for _, event := range s.events {
+		if up, joins := event.(model.NodeUp); joins && !whatif.HasState(s.Cluster) && engine.Status().Node(up.Node) == nil {
+			added = append(added, up.Node)
 		}
 	}
-	for _, node := range nodes {
-		if _, err := settle.NodeNamed(status, node); err != nil && (!addsNodes || !slices.Contains(f.up, node)) {
-			return err
-		}
+	if len(added) > 0 {
+		s.options = append(slices.Clip(s.options), pengine.WithNodeCreation())
 	}
-	return nil
-}
-
-func (f *eventFlags) checkTickets(cluster *model.Cluster) error {
-	var known []string
-	for _, constraint := range cluster.Constraints {
-		if dependency, ok := constraint.(*model.TicketDependency); ok {
-			known = append(known, dependency.Ticket)
-		}
-	}
-	for _, ticket := range cluster.Status.Tickets {
-		known = append(known, ticket.ID)
-	}
-	for _, ticket := range slices.Concat(f.grant, f.revoke, f.standby, f.activate) {
-		if !slices.Contains(known, ticket) {
-			return model.UnknownName(model.TicketName, ticket, known)
-		}
-	}
-	return nil
-}
-
-func checkResource(status *pengine.Snapshot, id string) error {
-	var known []string
-	for r := range status.All() {
-		if r.ID == id || r.ConfigID == id || r.HistoryID == id {
-			return nil
-		}
-		known = append(known, r.ConfigID)
-	}
-	return model.UnknownName(model.ResourceName, id, known)
+	return engine.Check(slices.DeleteFunc(slices.Clone(s.events), func(event model.Event) bool {
+		_, args := model.Describe(event)
+		return slices.Contains(added, args.Node)
+	})...)
 }

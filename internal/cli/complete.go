@@ -193,16 +193,6 @@ func completionPrimitives(_ *model.Cluster, status *pengine.Snapshot) (names []s
 	return names
 }
 
-func completionTickets(cluster *model.Cluster, _ *pengine.Snapshot) (names []string) {
-	for _, constraint := range cluster.Constraints {
-		if dependency, ok := constraint.(*model.TicketDependency); ok {
-			names = append(names, dependency.Ticket)
-		}
-	}
-	if cluster.Status != nil {
-		for _, ticket := range cluster.Status.Tickets {
-			names = append(names, ticket.ID)
-		}
-	}
-	return names
+func completionTickets(cluster *model.Cluster, _ *pengine.Snapshot) []string {
+	return cluster.Tickets()
 }

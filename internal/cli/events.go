@@ -1,100 +1,170 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/flagtext"
+	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
 )
 
-// eventFlags are the flags for things that happen to a cluster: crm_simulate's,
-// and then an administrator's.
+// eventFlags are the flags for things that happen to a cluster, and for its clock.
 type eventFlags struct {
-	quorum, watchdog, date           string
-	up, down, fail                   []string
-	grant, revoke, standby, activate []string
-	results, failures                []string
-	admin                            []adminEvent
+	date string
+	// typed are in the order of the command line.
+	typed []typedEvent
 }
 
+// typedEvent is one use of an event's flag.
+type typedEvent struct {
+	kind model.EventKind
+	text string
+	// rank is the event's place in crm_simulate's order. All that crm_simulate does
+	// not have share the last.
+	rank int
+	// make gives the event, once the cluster's nodes and resources are known.
+	make func(*pengine.Snapshot) (model.Event, error)
+}
+
+// ownRank is the rank of the events that crm_simulate does not have.
+const ownRank = 1000
+
+// register adds a flag for every event, and for the clock.
 func (f *eventFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringArrayVarP(&f.up, "node-up", "u", nil, "bring `NODE` online")
-	flags.StringArrayVarP(&f.down, "node-down", "d", nil, "take `NODE` cleanly offline")
-	flags.StringArrayVarP(&f.fail, "node-fail", "f", nil, "lose `NODE` without warning")
-	flags.StringArrayVarP(&f.results, "op-inject", "i", nil, "record a result; `SPEC` is like db_monitor_10000@node1=7")
-	flags.StringArrayVarP(&f.failures, "op-fail", "F", nil, "fail the operation `SPEC` if the transition runs it")
-	flags.StringArrayVarP(&f.grant, "ticket-grant", "g", nil, "grant `TICKET`")
-	flags.StringArrayVarP(&f.revoke, "ticket-revoke", "r", nil, "revoke `TICKET`")
-	flags.StringArrayVarP(&f.standby, "ticket-standby", "b", nil, "put `TICKET` in standby")
-	flags.StringArrayVarP(&f.activate, "ticket-activate", "e", nil, "end the standby of `TICKET`")
-	flags.StringVarP(&f.quorum, "quorum", "q", "", "set quorum to `BOOL`")
-	flags.StringVarP(&f.watchdog, "watchdog", "w", "", "set have-watchdog to `BOOL`")
-	f.registerDate(flags)
-	f.registerAdmin(flags)
+	f.registerExcept(cmd.Flags())
+	f.registerDate(cmd.Flags())
 }
 
-func (f *eventFlags) registerDate(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.date, "set-datetime", "t", "", "set the cluster's clock to `DATE` (ISO 8601)")
+func (f *eventFlags) registerExcept(flags *pflag.FlagSet, omitted ...string) {
+	for rank, kind := range model.EventKinds() {
+		switch {
+		case slices.Contains(omitted, kind.Name):
+		case kind.Form == model.OfOption:
+			f.registerWatchdog(flags, kind, rank)
+		case kind.Letter != "":
+			f.registerImitated(flags, kind, rank)
+		case kind.Form == model.Bare:
+			flags.BoolFunc(kind.Name, kind.Usage, func(string) error { return f.add(kind, "") })
+		case kind.Usage != "":
+			flags.Func(kind.Name, kind.Usage, func(text string) error { return f.add(kind, text) })
+		}
+	}
+	f.registerMaintenance(flags, "maintenance", "put `NAME` in maintenance: a node, a resource, or \"cluster\"", true)
+	f.registerMaintenance(flags, "end-maintenance", "end the maintenance of `NAME`", false)
+}
+
+func (f *eventFlags) add(kind model.EventKind, text string) error {
+	event, err := flagtext.Parse(kind, text)
+	f.typed = append(f.typed, typedEvent{kind, text, ownRank, func(*pengine.Snapshot) (model.Event, error) { return event, nil }})
+	return err
+}
+
+// registerImitated adds a flag of crm_simulate's, which finds fault with a value
+// only after it has read the cluster.
+func (f *eventFlags) registerImitated(flags *pflag.FlagSet, kind model.EventKind, rank int) {
+	flags.FuncP(kind.Name, kind.Letter, kind.Usage, func(text string) error {
+		if kind.Form == model.OfSwitch && !f.replace(kind, text) {
+			return nil
+		}
+		f.typed = append(f.typed, typedEvent{kind, text, rank, func(status *pengine.Snapshot) (model.Event, error) {
+			return parseImitated(kind, text, status)
+		}})
+		return nil
+	})
+}
+
+func (f *eventFlags) registerWatchdog(flags *pflag.FlagSet, kind model.EventKind, rank int) {
+	flags.FuncP("watchdog", "w", "set have-watchdog to `BOOL`", func(text string) error {
+		if f.replace(kind, text) {
+			f.typed = append(f.typed, typedEvent{kind, text, rank, func(*pengine.Snapshot) (model.Event, error) {
+				return model.SetOption{Name: "have-watchdog", Value: text}, nil
+			}})
+		}
+		return nil
+	})
+}
+
+// replace makes room for a flag of which only the last use since any --then counts.
+// It reports whether there is a new value.
+func (f *eventFlags) replace(kind model.EventKind, text string) bool {
+	for i, earlier := range slices.Backward(f.typed) {
+		if earlier.kind.Form == model.Bare {
+			break
+		}
+		if earlier.kind.Name == kind.Name {
+			f.typed = slices.Delete(f.typed, i, i+1)
+		}
+	}
+	return text != ""
+}
+
+// registerMaintenance adds a flag that takes the name of a node, of a resource, or
+// "cluster", tried in that order.
+func (f *eventFlags) registerMaintenance(flags *pflag.FlagSet, flag, usage string, on bool) {
+	flags.Func(flag, usage, func(name string) error {
+		f.typed = append(f.typed, typedEvent{model.EventKind{Name: flag, Form: model.OfResource}, name, ownRank,
+			func(status *pengine.Snapshot) (model.Event, error) { return maintenanceEvent(status, name, on) }})
+		return nil
+	})
+}
+
+func maintenanceEvent(status *pengine.Snapshot, name string, on bool) (model.Event, error) {
+	isNode := slices.ContainsFunc(status.Nodes, func(n pengine.NodeStatus) bool { return strings.EqualFold(n.Name, name) })
+	isResource := status.Instances(name) != nil
+	switch {
+	case isNode && on:
+		return model.NodeMaintenance{Node: name}, nil
+	case isNode:
+		return model.NodeEndMaintenance{Node: name}, nil
+	case !isResource && name == "cluster":
+		return model.SetOption{Name: "maintenance-mode", Value: strconv.FormatBool(on)}, nil
+	case !isResource && suggest.Hint(name, []string{"cluster"}) != "":
+		return nil, model.UnknownName(model.ResourceOrNodeName, name, []string{"cluster"})
+	case on:
+		return model.ResourceMaintenance{Resource: name}, nil
+	}
+	return model.ResourceEndMaintenance{Resource: name}, nil
 }
 
 // none reports whether no event was asked for.
-func (f *eventFlags) none() bool {
-	return f.quorum == "" && len(f.failures) == 0 && !f.modifies()
+func (f *eventFlags) none() bool { return len(f.typed) == 0 }
+
+// has reports whether there is an event of the kind that example has.
+func (f *eventFlags) has(example model.Event) bool {
+	kind, _ := model.Describe(example)
+	return slices.ContainsFunc(f.typed, func(e typedEvent) bool { return e.kind.Name == kind.Name })
 }
 
-// modifies reports whether an event other than a change of quorum alters the CIB.
-func (f *eventFlags) modifies() bool {
-	return f.watchdog != "" || len(f.admin) > 0 ||
-		len(slices.Concat(f.up, f.down, f.fail, f.grant, f.revoke, f.standby, f.activate, f.results)) > 0
+// imitable reports whether crm_simulate has all the events.
+func (f *eventFlags) imitable() bool {
+	return !slices.ContainsFunc(f.typed, func(e typedEvent) bool { return e.rank == ownRank })
 }
 
-// options returns what the engine must know of the flags, and of the real time.
-func (f *eventFlags) options(cluster *model.Cluster, now time.Time) []pengine.Option {
-	clock, _ := f.clock(cluster, now)
-	options := []pengine.Option{pengine.WithTime(clock), pengine.WithStamp(now)}
-	if len(f.up) > 0 {
-		options = append(options, pengine.WithNodeCreation())
+// live reports whether any event needs more than one transition.
+func (f *eventFlags) live() bool {
+	return slices.ContainsFunc(f.typed, func(e typedEvent) bool { return e.kind.Live })
+}
+
+// dropLoneQuorum removes a change of quorum if no other event alters the CIB, and
+// reports whether it has.
+func (f *eventFlags) dropLoneQuorum() bool {
+	isQuorum := func(e typedEvent) bool { return e.kind.Form == model.OfSwitch }
+	alters := slices.ContainsFunc(f.typed, func(e typedEvent) bool { return !isQuorum(e) && !e.kind.Lasts })
+	if alters || !slices.ContainsFunc(f.typed, isQuorum) {
+		return false
 	}
-	return options
-}
-
-// clock returns the cluster's time, and a line that says where it came from
-// unless that is the real clock.
-func (f *eventFlags) clock(cluster *model.Cluster, now time.Time) (clock time.Time, origin string) {
-	switch {
-	case f.date != "":
-		clock, ok := value.Date(f.date, now)
-		if !ok {
-			clock = now
-		}
-		return clock, "Setting effective cluster time: " + f.date
-	case cluster.Status != nil && cluster.Status.Time != 0:
-		clock = time.Unix(cluster.Status.Time, 0)
-		return clock, "Using the original execution date of: " + clock.UTC().Format(time.DateTime) + "Z"
-	}
-	return now, ""
-}
-
-func (f *eventFlags) badDate(now time.Time) bool {
-	_, ok := value.Date(f.date, now)
-	return !ok && f.date != ""
-}
-
-func (f *eventFlags) warnOfDate(cmd *cobra.Command, now time.Time) {
-	if f.badDate(now) {
-		warnf(cmd, "%q is not an ISO 8601 date: using the present time", f.date)
-	}
+	f.typed = slices.DeleteFunc(f.typed, isQuorum)
+	return true
 }
 
 // eventList is what the event flags ask for.
@@ -107,120 +177,63 @@ type eventList struct {
 	rejected []error
 }
 
-// parse returns the events in the order that crm_simulate applies them,
-// whatever their order on the command line, and then the administrator's. The
+// parse returns the events. Between one --then and the next, they are in the order
+// in which crm_simulate applies them, and then come those that it does not have. The
 // status is that before them.
 func (f *eventFlags) parse(status *pengine.Snapshot) (eventList, error) {
+	ordered := slices.Clone(f.typed)
+	for rest := ordered; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(e typedEvent) bool { return e.kind.Form == model.Bare }) + 1
+		end = cmp.Or(end, len(rest))
+		slices.SortStableFunc(rest[:end], func(a, b typedEvent) int { return a.rank - b.rank })
+		rest = rest[end:]
+	}
+
 	var list eventList
-	add := func(text string, event model.Event) {
-		list.events = append(list.events, event)
-		list.arguments = append(list.arguments, render.Argument{Text: text})
-	}
-	if f.quorum != "" {
-		present, valid := model.Bool(f.quorum).Value()
-		if !valid {
-			return list, &exitError{exitUsage, fmt.Errorf("--quorum must be true or false, not %q", f.quorum)}
-		}
-		add(f.quorum, model.Quorum{Present: present})
-	}
-	if f.watchdog != "" {
-		add(f.watchdog, model.SetOption{Name: "have-watchdog", Value: f.watchdog})
-	}
-	for _, node := range f.up {
-		add(node, model.NodeUp{Node: node})
-	}
-	for _, node := range f.down {
-		add(node, model.NodeDown{Node: node})
-	}
-	for _, node := range f.fail {
-		add(node, model.NodeFail{Node: node})
-	}
-	for _, ticket := range f.grant {
-		add(ticket, model.TicketGrant{Ticket: ticket})
-	}
-	for _, ticket := range f.revoke {
-		add(ticket, model.TicketRevoke{Ticket: ticket})
-	}
-	for _, ticket := range f.standby {
-		add(ticket, model.TicketStandby{Ticket: ticket})
-	}
-	for _, ticket := range f.activate {
-		add(ticket, model.TicketActivate{Ticket: ticket})
-	}
-	for _, spec := range f.results {
-		result, err := parseResult(spec, status)
-		if err != nil {
+	for _, typed := range ordered {
+		event, err := typed.make(status)
+		_, rejected := errors.AsType[rejection](err)
+		switch {
+		case rejected:
 			list.rejected = append(list.rejected, err)
-			list.arguments = append(list.arguments, render.Argument{Text: spec, Rejected: true})
-			continue
-		}
-		add(spec, result)
-	}
-	for _, spec := range f.failures {
-		failure, err := parseFailure(spec)
-		if err != nil {
-			list.rejected = append(list.rejected, err)
-			continue
-		}
-		list.events = append(list.events, failure)
-	}
-	for _, resolve := range f.admin {
-		event, err := resolve(status)
-		if err != nil {
+		case err != nil:
 			return list, err
+		default:
+			list.events = append(list.events, event)
 		}
-		list.events = append(list.events, event)
+		if typed.rank != ownRank && !typed.kind.Lasts {
+			list.arguments = append(list.arguments, render.Argument{Text: typed.text, Rejected: rejected})
+		}
 	}
 	return list, nil
 }
 
 // rejection is a message of crm_simulate's, kept to the letter.
-func rejection(parts ...string) error { return errors.New(strings.Join(parts, "")) }
+type rejection string
 
-func parseResult(spec string, status *pengine.Snapshot) (model.OperationResult, error) {
-	result, fields := parseSpec(spec)
+func (r rejection) Error() string { return string(r) }
+
+func parseImitated(kind model.EventKind, text string, status *pengine.Snapshot) (model.Event, error) {
+	if kind.Form != model.OfOperation {
+		event, err := flagtext.Parse(kind, text)
+		if err != nil {
+			return nil, &exitError{exitUsage, fmt.Errorf("--%s must be true or false, not %q", kind.Name, text)}
+		}
+		return event, nil
+	}
+	args, fields := flagtext.Spec(text)
 	switch {
-	case fields < specFields:
-		return result, rejection("Invalid operation spec: ", spec, ".  Only found ", strconv.Itoa(fields), " fields")
-	case result.Resource == "":
-		return result, rejection("Invalid resource name: (null)")
-	case status.Resource(result.Resource) == nil:
-		return result, rejection("Invalid resource name: ", result.Resource)
+	case kind.Lasts && (args.Resource == "" || args.Node == ""):
+		return nil, rejection("Invalid failed operation '" + text + "' (the form is RESOURCE_OPERATION_INTERVAL@NODE=CODE)")
+	case kind.Lasts && fields < flagtext.SpecFields:
+		return nil, rejection("Invalid failed operation '" + text + "' (result code must be integer)")
+	case kind.Lasts:
+	case fields < flagtext.SpecFields:
+		return nil, rejection("Invalid operation spec: " + text + ".  Only found " + strconv.Itoa(fields) + " fields")
+	case args.Resource == "":
+		return nil, rejection("Invalid resource name: (null)")
+	case status.Resource(args.Resource) == nil:
+		return nil, rejection("Invalid resource name: " + args.Resource)
 	}
-	return result, nil
-}
-
-func parseFailure(spec string) (model.OperationFailure, error) {
-	result, fields := parseSpec(spec)
-	var err error
-	switch {
-	case result.Resource == "" || result.Node == "":
-		err = rejection("Invalid failed operation '", spec, "' (the form is RESOURCE_OPERATION_INTERVAL@NODE=CODE)")
-	case fields < specFields:
-		err = rejection("Invalid failed operation '", spec, "' (result code must be integer)")
-	}
-	return model.OperationFailure(result), err
-}
-
-// specFields counts the parts of "key@node=code".
-const specFields = 3
-
-// parseSpec reads as many fields of a spec as it can, and says how many. The
-// resource is empty if the key is not "resource_operation_interval".
-func parseSpec(spec string) (result model.OperationResult, fields int) {
-	key, rest, _ := strings.Cut(spec, "@")
-	if key == "" {
-		return result, 0
-	}
-	if resource, operation, interval, ok := value.SplitOperationKey(key); ok {
-		result = model.OperationResult{Resource: resource, Operation: operation, Interval: interval}
-	}
-	result.Node, rest, _ = strings.Cut(rest, "=")
-	if result.Node == "" {
-		return result, 1
-	}
-	if _, err := fmt.Sscanf(rest, "%d", &result.Code); err != nil {
-		return result, 2
-	}
-	return result, specFields
+	return kind.New(args), nil
 }

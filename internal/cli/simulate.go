@@ -119,13 +119,12 @@ func (s *simulation) read() (*model.Cluster, load.Format, error) {
 // imitates reports whether the command asks only what crm_simulate can answer.
 // Then it also has that program's oddities.
 func (s *simulation) imitates(cluster *model.Cluster, format load.Format) bool {
-	return !s.toRest && len(s.events.admin) == 0 && len(s.scores) == 0 && !s.starts(cluster, format, &s.events)
+	return !s.toRest && s.events.imitable() && len(s.scores) == 0 && !s.starts(cluster, format, &s.events)
 }
 
 func (s *simulation) imitate(cluster *model.Cluster, now time.Time) (*pengine.Result, error) {
-	if s.events.quorum != "" && !s.events.modifies() {
+	if s.events.dropLoneQuorum() {
 		warnf(s.cmd, "as in crm_simulate, --quorum has no effect without another event, such as --watchdog false")
-		s.events.quorum = ""
 	}
 	s.events.warnOfDate(s.cmd, now)
 	engine, err := pengine.New(withStatus(cluster), append(s.events.options(cluster, now), s.engineOptions()...)...)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/render"
 )
@@ -94,7 +95,7 @@ func (f *simulateFlags) resolve(cmd *cobra.Command, args []string) error {
 		f.format = jsonFormat
 	}
 	if !slices.Contains([]reportFormat{textFormat, xmlFormat, jsonFormat, noFormat}, f.format) {
-		return &exitError{exitNoSuchObject, rejection("Error creating output format ", string(f.format), ": Unknown output format")}
+		return &exitError{exitNoSuchObject, rejection("Error creating output format " + string(f.format) + ": Unknown output format")}
 	}
 	if f.format == jsonFormat {
 		f.show.Scores, f.show.Utilization = true, true
@@ -129,7 +130,7 @@ func (f *simulateFlags) resolve(cmd *cobra.Command, args []string) error {
 
 func (f *simulateFlags) lastStage() pengine.Stage {
 	switch {
-	case f.execute || f.inPlace || len(f.events.failures) > 0:
+	case f.execute || f.inPlace || f.events.has(model.OperationFailure{}):
 		return pengine.Execute
 	case f.schedule || f.show.Scores || f.show.Utilization || f.graphFile != "" || f.dotFile != "":
 		return pengine.Schedule
@@ -146,9 +147,9 @@ func usageError(_ *cobra.Command, err error) error {
 		return "--" + name
 	}
 	if e, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		err = rejection("Unknown option ", spelled(e.GetSpecifiedName(), e.GetSpecifiedShortnames()))
+		err = rejection("Unknown option " + spelled(e.GetSpecifiedName(), e.GetSpecifiedShortnames()))
 	} else if e, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		err = rejection("Missing argument for ", spelled(e.GetSpecifiedName(), e.GetSpecifiedShortnames()))
+		err = rejection("Missing argument for " + spelled(e.GetSpecifiedName(), e.GetSpecifiedShortnames()))
 	} else if e, ok := errors.AsType[*pflag.InvalidValueError](err); ok && errors.Is(err, strconv.ErrSyntax) {
 		err = fmt.Errorf("%q is not a value for --%s", e.GetValue(), e.GetFlag().Name)
 	}

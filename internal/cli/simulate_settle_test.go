@@ -46,7 +46,7 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"simulate WEB --maintenance cluster --disable web --settle", "", 0, "Net Change:\n  * None\n", ""},
 		{"simulate WEB --time-passes soon", "", exitUsage, "", "a length of time"},
 		{"simulate --settle", unfenced + "primitive y Dummy\norder xy x y\norder yx y x\nproperty stonith-enabled=false", 1, "cannot carry out its actions for x, y", ""},
-		{"simulate WEB --time-passes 2d", "", 0, "Letting 48h0m0s pass", ""},
+		{"simulate WEB --time-passes 2d", "", 0, "the clock moves on by 48h\n", ""},
 		{"simulate WEB --set stonith-enable=false", "", exitUsage, "", `did you mean "stonith-enabled"`},
 		{"simulate WEB --set stonith-enabled=flase", "", exitUsage, "", `"flase" is not a value`},
 		{"simulate WEB --settle --output-as xml", "", exitUsage, "", "--settle prints text or JSON"},

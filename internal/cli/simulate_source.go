@@ -72,7 +72,7 @@ func (c cibSource) wait(ctx context.Context, stdin io.Reader, opts []load.Option
 	if standIn != "" {
 		return readCIB(standIn, nil, opts)
 	}
-	return nil, "", &exitError{exitBadInput, rejection(unreadable, ": name a file, pipe one in, or use --live-check")}
+	return nil, "", &exitError{exitBadInput, rejection(unreadable + ": name a file, pipe one in, or use --live-check")}
 }
 
 // pipedInput returns standard input unless it is a terminal or is empty.

@@ -64,7 +64,7 @@ The exit status is 1 if some failure loses a resource, and 2 for an error.`,
 	flags.StringVar(&f.html, "html", "", "also write a page of failures against services to `FILE`")
 	f.clusterFlags.register(cmd)
 	f.events.registerDate(flags)
-	f.events.registerAdmin(flags)
+	f.events.registerExcept(flags, "quorum", "set")
 	return cmd
 }
 

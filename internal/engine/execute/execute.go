@@ -25,41 +25,51 @@ type Step struct {
 // Run is the execution of a transition.
 type Run struct {
 	Steps []Step
-	// Aborted is set if an action failed, and Stuck if some never became ready.
-	Aborted, Stuck bool
+	// Aborted is set if an action failed or could not run, Interrupted if a [Referee]
+	// has cut the transition short, and Stuck if some actions never became ready.
+	Aborted, Interrupted, Stuck bool
 }
 
-// Transition runs the world's transition, and writes the outcome to a journal.
+// Transition runs the world's transition, and writes the outcome to a journal. The
+// referee may be nil.
 //
 // Pacemaker passes over the actions again and again, firing each whose inputs
 // are done. Here those wait in a set, and a cursor goes round it.
-func Transition(w *state.World, j *journal.Journal, failures []model.OperationFailure) (Run, error) {
+func Transition(w *state.World, j *journal.Journal, failures []model.OperationFailure, referee Referee) (Run, error) {
 	synapses := w.Graph.Synapses()
 	waiters := newWaiters(synapses, len(w.Graph.Actions()))
-	e := executor{World: w, journal: j, failures: failures}
+	e := executor{World: w, journal: j, failures: failures, referee: referee}
 	run := Run{Steps: make([]Step, 0, len(synapses))}
 	urgent := func(i int) bool { return transition.Priority(synapses[i].Action) >= model.Infinity }
 
+	interrupted := false
 	for i := waiters.next(0); i >= 0; i = waiters.next(i) {
-		a := synapses[i].Action
-		if run.Aborted && transition.KindOf(a) != transition.ByNobody && !urgent(i) {
-			continue
+		a, ruling := synapses[i].Action, Succeeds
+		switch {
+		case referee != nil:
+			ruling = referee.Rule(w, a)
+		case run.Aborted && transition.KindOf(a) != transition.ByNobody && !urgent(i):
+			ruling = Withheld
 		}
-		step, ran, err := e.perform(a)
+		step, ran, err := e.perform(a, ruling)
 		if err != nil {
 			return run, err
 		}
-		if run.Aborted = run.Aborted || step.Failed || !ran; !ran {
+		run.Aborted = run.Aborted || step.Failed || !ran
+		if !ran {
 			continue
 		}
 		run.Steps = append(run.Steps, step)
+		interrupted = interrupted || ruling == Interrupts
 		for _, waiter := range waiters.of(a) {
-			if !step.Failed || urgent(int(waiter)) {
+			if !step.Failed && ruling != Interrupts || urgent(int(waiter)) {
 				waiters.confirm(waiter)
 			}
 		}
 	}
-	run.Stuck = !run.Aborted && len(run.Steps) < len(synapses)
+	if !run.Aborted && len(run.Steps) < len(synapses) {
+		run.Interrupted, run.Stuck = interrupted, !interrupted
+	}
 	return run, nil
 }
 

@@ -16,15 +16,20 @@ type executor struct {
 	*state.World
 	journal  *journal.Journal
 	failures []model.OperationFailure
+	referee  Referee
 }
 
 // perform carries out one action. Only fencing and agents leave a trace in the
 // status. An action whose result cannot be recorded does not run.
-func (e executor) perform(a *ordering.Action) (step Step, ran bool, err error) {
+func (e executor) perform(a *ordering.Action, ruling Ruling) (step Step, ran bool, err error) {
 	step.Action = a
 	switch kind, r := transition.KindOf(a), a.Resource; {
+	case ruling == Withheld:
+		return step, false, nil
 	case kind == transition.ByAgent:
-		return e.call(a)
+		return e.call(a, ruling)
+	case ruling == Fails:
+		step.Failed, step.Code = true, model.ExitError
 	case kind == transition.ByNobody && r != nil:
 		step.Name = r.HistoryName
 	case r != nil:
@@ -50,7 +55,7 @@ func (e executor) recordedName(r *sched.Resource) (name, id string) {
 	return id, id
 }
 
-func (e executor) call(a *ordering.Action) (step Step, ran bool, err error) {
+func (e executor) call(a *ordering.Action, ruling Ruling) (step Step, ran bool, err error) {
 	r := a.Resource
 	name, id := e.recordedName(r)
 	step = Step{Action: a, Name: name}
@@ -78,19 +83,35 @@ func (e executor) call(a *ordering.Action) (step Step, ran bool, err error) {
 	}
 
 	result := e.expectedResult(a, id)
-	if failure, ok := e.failureOf(result, name, a.Node); ok {
+	failure, fails := e.failureOf(result, name, a.Node)
+	if !fails && ruling == Fails {
+		failure, fails = model.OperationFailure{Code: model.ExitError}, true
+	}
+	if fails {
 		step.Failed, step.Code, result.Code = true, failure.Code, failure.Code
 		counted := result
 		if strings.EqualFold(failure.Resource, name) {
 			counted.Resource = name
 		}
-		step.Updates = n.CountFailure(counted, e.FailureIsFatal(result.Operation))
+		step.Updates = e.count(n, counted)
 	}
 	if a.Task == ordering.Notify {
 		result.Code = model.ExitOK // a notification cannot fail
 	}
 	n.Record(position, result)
 	return step, true, nil
+}
+
+// count raises the fail count for a result.
+func (e executor) count(n journal.Node, result journal.Result) []journal.Update {
+	fatal := e.FailureIsFatal(result.Operation)
+	switch probe := result.Operation == model.Monitor && result.Interval == 0; {
+	case e.referee == nil, probe, result.Code == result.Expected:
+		return n.CountFailure(result, fatal)
+	case fatal:
+		return n.CountMore(result, model.Infinity)
+	}
+	return n.CountMore(result, 1)
 }
 
 func (e executor) expectedResult(a *ordering.Action, id string) journal.Result {

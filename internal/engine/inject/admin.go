@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +26,8 @@ type injector struct {
 
 func (in injector) administer(event model.Event) error {
 	switch e := event.(type) {
+	case model.NodeShutdown:
+		return in.shutDown(e.Node)
 	case model.NodeStandby:
 		return in.setAttribute(e.Node, "standby", "on", true)
 	case model.NodeUnstandby:
@@ -51,13 +54,32 @@ func (in injector) administer(event model.Event) error {
 		return in.clear(e)
 	case model.ResourceCleanup:
 		return in.cleanUp(e)
+	case model.SetParameter:
+		return in.setParameter(e)
 	case model.TimePasses:
 		if e.Duration < 0 {
 			return errors.New("time cannot pass backwards")
 		}
 		return nil // the caller keeps the clock
 	}
-	return fmt.Errorf("%T is not an event; events are passed by value", event)
+	return needsLiveCluster(event)
+}
+
+func needsLiveCluster(event model.Event) error {
+	return fmt.Errorf("one transition cannot show what happens if %s: use whatif.Settle", event)
+}
+
+// shutDown has a node ask to leave, as its Pacemaker does when it is told to stop.
+func (in injector) shutDown(name string) error {
+	n, err := nodeNamed(in.before, name)
+	if err != nil || !n.Is(sched.Online) {
+		return err
+	}
+	open, err := in.Node(n.Name, n.UUID)
+	if err == nil {
+		open.SetAttribute(vocab.Shutdown, strconv.FormatInt(max(in.Stamp, 1), 10))
+	}
+	return err
 }
 
 // Later returns the time after a while has passed. Simulated history is stamped a
@@ -122,16 +144,21 @@ func (in injector) setMeta(id string, attr model.Attr) error {
 func banID(resource, node string) string { return xmlid.Sanitize(vocab.BanID(resource, node)) }
 
 func (in injector) move(e model.ResourceMove) error {
-	if e.Node == "" {
-		return in.ban(model.ResourceBan{Resource: e.Resource})
-	}
 	r, err := placed(in.before, e.Resource)
 	if err != nil {
 		return err
 	}
+	if e.Node == "" {
+		return in.ban(model.ResourceBan{Resource: e.Resource, Promoted: promotable(r)})
+	}
 	n, err := nodeNamed(in.before, e.Node)
 	if err != nil {
 		return err
+	}
+	if now, _ := soleNode(r, promotable(r)); now == n {
+		message := "it is on " + n.Name + " already, so moving it there adds no constraint"
+		in.Warnings = append(in.Warnings, model.Warning{Kind: model.Ignored, Element: e.Resource, Message: message})
+		return nil
 	}
 	role := model.Started
 	if promotable(r) {
@@ -153,8 +180,7 @@ func (in injector) ban(e model.ResourceBan) error {
 	case e.Promoted && !promotable(r):
 		err = fmt.Errorf("%s is not promotable", e.Resource)
 	case e.Node == "":
-		e.Promoted = promotable(r)
-		n, err = soleNode(r, e.Promoted)
+		n, err = soleNode(r, promotable(r))
 	default:
 		n, err = nodeNamed(in.before, e.Node)
 	}

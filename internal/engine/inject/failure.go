@@ -37,28 +37,44 @@ func leaders(w *state.World, id string) ([]*sched.Resource, error) {
 	return list, err
 }
 
-// victim picks the primitive that is to fail, and its node.
-func (in injector) victim(e model.ResourceFail) (victim *sched.Resource, where *sched.Node, err error) {
-	candidates, err := leaders(in.before, e.Resource)
+// Victim is the primitive that an event fails.
+type Victim struct {
+	Resource *sched.Resource
+	Node     *sched.Node
+	// Monitor is the interval of the first monitor to notice, or zero if none
+	// watches the resource in its role.
+	Monitor model.Millis
+}
+
+// VictimOf picks the primitive that is to fail. The node may be empty.
+func VictimOf(w *state.World, resource, node string) (Victim, error) {
+	candidates, err := leaders(w, resource)
 	var wanted *sched.Node
-	if err == nil && e.Node != "" {
-		wanted, err = nodeNamed(in.before, e.Node)
+	if err == nil && node != "" {
+		wanted, err = nodeNamed(w, node)
 	}
 	if err != nil {
-		return nil, nil, err
+		return Victim{}, err
 	}
+	var v Victim
 	for _, r := range candidates {
 		for _, n := range r.Active {
 			fits := n.Is(sched.Online) && (wanted == nil || wanted == n || wanted == host(n))
-			if fits && (victim == nil || r.Role == sched.Promoted && victim.Role != sched.Promoted) {
-				victim, where = r, n
+			if fits && (v.Resource == nil || r.Role == sched.Promoted && v.Resource.Role != sched.Promoted) {
+				v.Resource, v.Node = r, n
 			}
 		}
 	}
-	if victim == nil {
-		return nil, nil, fmt.Errorf("%s cannot fail: it is not running on %s", e.Resource, cmp.Or(e.Node, "any node"))
+	if v.Resource == nil {
+		return v, fmt.Errorf("%s cannot fail: it is not running on %s", resource, cmp.Or(node, "any node"))
 	}
-	return victim, where, nil
+	for _, op := range w.Def(v.Resource).Operations {
+		watches := op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (v.Resource.Role == sched.Promoted)
+		if op.Name == model.Monitor && op.Recurs && watches && (v.Monitor == 0 || op.Every < v.Monitor) {
+			v.Monitor = op.Every
+		}
+	}
+	return v, nil
 }
 
 // askedToFail is the operation that "crm_resource --fail" records. It stands in
@@ -66,21 +82,32 @@ func (in injector) victim(e model.ResourceFail) (victim *sched.Resource, where *
 const askedToFail model.Action = "asyncmon"
 
 func (in injector) fail(e model.ResourceFail) ([]journal.Update, error) {
-	r, where, err := in.victim(e)
+	v, err := VictimOf(in.before, e.Resource, e.Node)
 	if err != nil {
 		return nil, err
 	}
+	return in.report(v, model.ExitError)
+}
+
+func (in injector) die(e model.ResourceDies) ([]journal.Update, error) {
+	v, err := VictimOf(in.before, e.Resource, e.Node)
+	if err != nil || v.Monitor == 0 {
+		return nil, err
+	}
+	return in.report(v, model.ExitNotRunning)
+}
+
+// report records what a victim's monitor returns.
+func (in injector) report(v Victim, code model.ExitCode) ([]journal.Update, error) {
+	r := v.Resource
 	result := journal.Result{
-		Resource: cmp.Or(r.HistoryName, r.Name), Operation: askedToFail, Code: model.ExitError, ExitReason: "Simulated failure",
+		Resource: cmp.Or(r.HistoryName, r.Name), Operation: model.Monitor, Interval: v.Monitor, Code: code, ExitReason: "Simulated failure",
 	}
-	for _, op := range in.before.Def(r).Operations {
-		watches := op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (r.Role == sched.Promoted)
-		if op.Name == model.Monitor && op.Recurs && watches && (result.Interval == 0 || op.Every < result.Interval) {
-			result.Operation, result.Interval = model.Monitor, op.Every
-		}
+	if v.Monitor == 0 {
+		result.Operation = askedToFail
 	}
-	result.Digest = Digest(in.before.Config, result.Resource, where, result.Operation, result.Interval)
-	n, err := in.Node(where.Name, where.UUID)
+	result.Digest = Digest(in.before.Config, result.Resource, v.Node, result.Operation, result.Interval)
+	n, err := in.Node(v.Node.Name, v.Node.UUID)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +117,7 @@ func (in injector) fail(e model.ResourceFail) ([]journal.Update, error) {
 			return nil, err
 		}
 	}
-	updates := n.CountOneMore(result)
+	updates := n.CountMore(result, 1)
 	n.Record(position, result)
 	return updates, nil
 }
@@ -107,15 +134,32 @@ func Digest(cfg *config.Config, resource string, n *sched.Node, operation model.
 	return tree.Digest(r, config.Call{Name: operation, Every: interval}, n, digest.Scope{})
 }
 
-// StartFailures spells out the operations that are to fail.
-func StartFailures(before *state.World, e model.ResourceCannotStart) ([]model.OperationFailure, error) {
-	primitives, err := leaders(before, e.Resource)
+// Failures spells out the operations that an event which lasts is to fail.
+func Failures(before *state.World, event model.Event) ([]model.OperationFailure, error) {
+	switch e := event.(type) {
+	case model.OperationFailure:
+		return []model.OperationFailure{e}, nil
+	case model.ResourceCannotStart:
+		return failuresOf(before, e.Resource, e.Node, model.Start, model.MigrateFrom)
+	case model.ResourceCannotStop:
+		return failuresOf(before, e.Resource, e.Node, model.Stop)
+	case model.ResourceCannotPromote:
+		if found, err := named(before, e.Resource); err == nil && !promotable(found[0].Top()) {
+			return nil, fmt.Errorf("%s is not promotable", e.Resource)
+		}
+		return failuresOf(before, e.Resource, e.Node, model.Promote)
+	}
+	return nil, needsLiveCluster(event)
+}
+
+func failuresOf(before *state.World, resource, node string, operations ...model.Action) ([]model.OperationFailure, error) {
+	primitives, err := leaders(before, resource)
 	if err != nil {
 		return nil, err
 	}
 	nodes := before.Nodes
-	if e.Node != "" {
-		n, err := nodeNamed(before, e.Node)
+	if node != "" {
+		n, err := nodeNamed(before, node)
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +174,7 @@ func StartFailures(before *state.World, e model.ResourceCannotStart) ([]model.Op
 		}
 		// A bundle's primitive has a node of its own, so on a host its container fails.
 		for _, replica := range r.Top().Replicas {
-			if replica.Instance == r && e.Node != "" {
+			if replica.Instance == r && node != "" {
 				names = append(names, replica.Container.Name)
 			}
 		}
@@ -139,7 +183,7 @@ func StartFailures(before *state.World, e model.ResourceCannotStart) ([]model.Op
 	var failures []model.OperationFailure
 	for _, name := range slices.Compact(names) {
 		for _, n := range nodes {
-			for _, operation := range [...]model.Action{model.Start, model.MigrateFrom} {
+			for _, operation := range operations {
 				failures = append(failures, model.OperationFailure{Resource: name, Operation: operation, Node: n.Name, Code: model.ExitError})
 			}
 		}
@@ -159,8 +203,10 @@ func (in injector) cleanUp(e model.ResourceCleanup) error {
 		}
 		names := map[string]bool{}
 		for _, r := range found {
-			for leaf := range r.Leaves() {
-				if names[leaf.Name] = true; !leaf.Is(sched.Unique) {
+			// As crm_resource does, take the whole of what the resource is in.
+			for leaf := range r.Top().Leaves() {
+				names[leaf.Name] = true
+				if !leaf.Is(sched.Unique) {
 					names[leaf.ConfigName] = true
 				}
 			}

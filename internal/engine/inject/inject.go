@@ -46,6 +46,8 @@ func Event(j *journal.Journal, before *state.World, event model.Event) ([]journa
 		j.Ticket(e.Ticket).Standby = false
 	case model.ResourceFail:
 		return injector{j, before}.fail(e)
+	case model.ResourceDies:
+		return injector{j, before}.die(e)
 	default:
 		return nil, injector{j, before}.administer(event)
 	}

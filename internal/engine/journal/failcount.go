@@ -26,9 +26,9 @@ func (n Node) CountFailure(result Result, fatal bool) []Update {
 	return []Update{n.setAttribute(vocab.FailCountPrefix+suffix, count), n.setAttribute(vocab.LastFailurePrefix+suffix, strconv.FormatInt(n.Stamp, 10))}
 }
 
-// CountOneMore raises a fail count as a real cluster does, without the oddities
+// CountMore raises a fail count as a real cluster does, without the oddities
 // of Pacemaker's simulator.
-func (n Node) CountOneMore(result Result) []Update {
+func (n Node) CountMore(result Result, more model.Score) []Update {
 	countName, timeName := vocab.FailCountPrefix+result.counterName(), vocab.LastFailurePrefix+result.counterName()
 	var count model.Score
 	n.RemoveAttributes(func(a model.Attr) bool {
@@ -37,7 +37,7 @@ func (n Node) CountOneMore(result Result) []Update {
 		}
 		return a.Name == countName || a.Name == timeName
 	})
-	return []Update{n.setAttribute(countName, count.Add(1).String()), n.setAttribute(timeName, strconv.FormatInt(n.Stamp, 10))}
+	return []Update{n.setAttribute(countName, count.Add(more).String()), n.setAttribute(timeName, strconv.FormatInt(n.Stamp, 10))}
 }
 
 func (r Result) counterName() string {

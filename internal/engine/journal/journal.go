@@ -25,6 +25,8 @@ type Journal struct {
 	// AddNodes configures, as a cluster node, any node that is touched and is
 	// not listed.
 	AddNodes bool
+	// Warnings tell of what was asked for and not written.
+	Warnings []model.Warning
 
 	byName  map[string]int // index in Status.Nodes; -1 if there are several
 	ledgers []ledger       // by that index

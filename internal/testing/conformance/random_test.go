@@ -12,6 +12,7 @@ import (
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/internal/testing/randomcluster"
+	"github.com/pacesim/pacesim/internal/text/flagtext"
 )
 
 var (
@@ -70,7 +71,7 @@ func compareCases(t *testing.T, caseFor func(seed uint64) randomcluster.Case) {
 		if err := os.WriteFile(kept, []byte(contents(t, filepath.Join(dir, "cib"))), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		t.Errorf("seed %d: -x %s %s\n%s", seed, kept, strings.Join(Flags(c.Events), " "), diff)
+		t.Errorf("seed %d: -x %s %s\n%s", seed, kept, strings.Join(flagtext.Of(c.Events...), " "), diff)
 	}
 	t.Logf("compared %d of %d clusters", compared, *clusters)
 	if compared < int(*clusters)*9/10 {
@@ -88,7 +89,7 @@ func compareCase(reference Program, dir string, seed uint64, c randomcluster.Cas
 	if err := os.WriteFile(input, document.Bytes(), 0o600); err != nil {
 		return "", err
 	}
-	args := append(Flags(c.Events), "-SsUAc", "-x", input)
+	args := append(flagtext.Of(c.Events...), "-SsUAc", "-x", input)
 	if diff, err = Compare(reference, dir, args...); diff != "" || err != nil {
 		return diff, err
 	}

@@ -1,4 +1,4 @@
-package inject
+package flagtext
 
 import (
 	"errors"
@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// ParseWhile reads how much time is to pass: a number with one of Pacemaker's units
+// Duration reads a length of time: a number with one of Pacemaker's units
 // or with "d" for days, or a duration as Go writes one. Spaces do not matter.
-func ParseWhile(text string) (time.Duration, error) {
+func Duration(text string) (time.Duration, error) {
 	text = strings.NewReplacer(" ", "", "sec", "s", "min", "m", "hr", "h").Replace(text)
 	number, unit := text, time.Second
 	if days, ok := strings.CutSuffix(text, "d"); ok {
