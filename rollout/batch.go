@@ -3,6 +3,8 @@ package rollout
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
+	"github.com/pacesim/pacesim/rollout/internal/perform"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
 
@@ -11,14 +13,26 @@ type member struct {
 	*host
 	// at is where a strike would hit, and ahead where the next task is.
 	at, ahead position
-	// absent is a host that dropped out before the batch.
-	absent   bool
-	lostHere bool
+	// absent is a host that dropped out before the batch, and left one that a meta
+	// task has let go.
+	absent, left bool
+	lostHere     bool
 	// tallied counts against max_fail_percentage, and makes the host out after the
 	// batch. It does not stop the host within the batch.
 	tallied bool
-	// met is what the host met in the current step.
-	met trouble
+	// pardoned is a host whose errors have been cleared.
+	pardoned bool
+	called   calls
+	proven   map[*playbook.Condition]bool
+	// roles holds, by its identity, the listing under which the host has had a role.
+	roles       map[string]*playbook.Listing
+	lastListing *playbook.Listing
+
+	// These are about the current step. unlisted marks a handler that only an assumed
+	// change calls for.
+	attempt  perform.Attempt
+	met      perform.Result
+	unlisted bool
 
 	// The rest serves the report alone.
 	lastTask, troubleTask string
@@ -30,106 +44,133 @@ type member struct {
 // active reports whether the host can be given tasks.
 func (m *member) active() bool { return !m.absent && !m.lost }
 
-func (m *member) moveTo(p position) { m.at, m.ahead = p, p.ahead() }
+// waiting reports whether the host has a step left.
+func (m *member) waiting() bool { return m.active() && !m.left && m.ahead.hasTask() }
+
+// hasWork is like waiting, but does not count a flush with nothing to run.
+func (m *member) hasWork() bool {
+	work := m.ahead.ahead(m.called, false)
+	return m.waiting() && work.hasTask()
+}
 
 // batch takes some hosts through a play in steps. In each, the hosts whose next
 // task is under the cursor take it together, while the others wait.
 type batch struct {
-	play      *playbook.Play
-	members   []member
-	shrinking bool
-	tally     int
-	// swept is set by a fatal step, and tripped by max_fail_percentage.
-	swept, tripped bool
+	play    *playing
+	index   int
+	members []member
+	tally   int
+	// swept is set by a fatal step, tripped by max_fail_percentage, and endsPlay by
+	// a meta task.
+	swept, tripped, endsPlay bool
+	// stretches counts those that have been opened.
+	stretches int
+	// takers is the space for those of a step.
+	takers []*member
 	narration
 }
 
-func newBatch(play *playbook.Play, hosts []*host, shrinking bool) *batch {
-	b := &batch{play: play, members: make([]member, len(hosts)), shrinking: shrinking}
+// newBatch starts a batch. The doubt is why its hosts may not be in the play at all.
+func newBatch(play *playing, index int, hosts []*host, doubt jinja.Doubt) *batch {
+	b := &batch{play: play, index: index, members: make([]member, len(hosts))}
+	start := position{in: &visit{stretch: play.own, doubt: doubt}}
 	for i, h := range hosts {
-		b.members[i] = member{host: h, absent: h.lost || h.out}
+		m := &b.members[i]
+		m.host, m.absent = h, h.lost || h.out
+		b.move(m, start)
 		h.ran = slices.Grow(h.ran, len(play.Tasks))
 	}
 	return b
 }
 
-func (b *batch) run() {
-	for cursor, more := b.nextStep(0); more; cursor, more = b.nextStep(cursor + 1) {
-		if aborted := b.step(cursor); aborted {
-			return
+func (b *batch) move(m *member, to position) {
+	m.at, m.ahead = to, to.ahead(m.called, b.play.options.ShrinkingBatch)
+}
+
+func (b *batch) run() error {
+	b.play.progress.follow(b)
+	for i := range b.members {
+		if err := b.play.performer.Enter(b.play.Play, b.members[i].id); err != nil {
+			return err
 		}
 	}
+	for cursor, more := b.nextStep(spot{b.play.own, -1}); more; cursor, more = b.nextStep(cursor) {
+		aborted, err := b.step(cursor)
+		if aborted || err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// waiting reports whether the host has a task left.
-func (b *batch) waiting(m *member) bool {
-	return m.active() && !m.ahead.failed && m.ahead.next < len(b.play.Tasks)
-}
-
-// nextStep finds the first task from the cursor on, wrapping around, that is some
+// nextStep finds the first task after the cursor, wrapping around, that is some
 // host's next.
-func (b *batch) nextStep(cursor int) (index int, ok bool) {
-	end := len(b.play.Tasks)
-	first, following := end, end
+func (b *batch) nextStep(cursor spot) (next spot, ok bool) {
+	var first, following spot
 	for i := range b.members {
 		m := &b.members[i]
-		switch next := m.ahead.next; {
-		case !b.waiting(m):
-		case next == cursor:
-			return next, true
-		case next > cursor:
-			following = min(following, next)
-		default:
-			first = min(first, next)
-		}
-	}
-	if following < end {
-		return following, true
-	}
-	return first, first < end
-}
-
-// step gives out one task, and reports whether that ends the batch at once.
-func (b *batch) step(index int) (aborted bool) {
-	task := &b.play.Tasks[index]
-	runners, reachable := 0, 0
-	var troubled []*member
-	for i := range b.members {
-		m := &b.members[i]
-		m.met = noTrouble
-		if !m.lost {
-			reachable++
-		}
-		if !b.waiting(m) || m.ahead.next != index {
+		if !m.waiting() {
 			continue
 		}
-		runs := runners == 0 || !task.OneHost()
-		if m.take(task, index, runs); runs {
-			runners++
-		}
-		if m.met != noTrouble {
-			troubled = append(troubled, m)
+		switch at := m.ahead.spot(); {
+		case at == spot{cursor.stretch, cursor.index + 1} && !cursor.opens():
+			return at, true
+		case at == following || at == first:
+		case at.compare(cursor) > 0:
+			following = earlier(following, at)
+		default:
+			first = earlier(first, at)
 		}
 	}
-	for _, m := range troubled {
-		b.suffer(m, task)
+	if following.stretch != nil {
+		return following, true
 	}
-	b.tellTrouble(troubled, task)
-	if len(troubled) > 0 && task.Fatal() {
+	return first, first.stretch != nil
+}
+
+// opens reports whether stretches may lie between a spot and the next in its own.
+func (s spot) opens() bool { return s.index >= 0 && (s.task().IsInclude() || s.task().IsHidden()) }
+
+func earlier(best, other spot) spot {
+	if best.stretch == nil || other.compare(best) < 0 {
+		return other
+	}
+	return best
+}
+
+// judge applies the trouble of a step, and reports whether that ends the batch at once.
+func (b *batch) judge(s *step) (aborted bool) {
+	reachable := 0
+	for i := range b.members {
+		if !b.members[i].lost {
+			reachable++
+		}
+	}
+	for _, m := range s.troubled {
+		b.suffer(m, s)
+	}
+	if len(s.troubled) > 0 && s.rules.Fatal {
 		b.swept = true
-		b.tellFatal(task)
+		b.tellFatal(s)
 		b.sweep()
 	}
+	if len(s.troubled) > 0 {
+		b.play.progress.follow(b)
+	}
 
-	if b.play.MaxFail == nil {
+	if b.play.maxFail == nil || len(s.runners) == 0 {
 		return false
 	}
 	share := fraction{b.tally, len(b.members)}
-	if b.shrinking {
-		share.of = runners
+	switch {
+	case !b.play.options.ShrinkingBatch:
+	case s.task.IsHidden():
+		share.of = 1
+	default:
+		share.of = len(s.runners)
 	}
-	trips := share.exceeds(*b.play.MaxFail)
-	b.tellShare(share, trips, len(troubled) > 0, task)
+	trips := share.exceeds(*b.play.maxFail)
+	b.tellShare(share, trips, s)
 	if !trips {
 		return false
 	}
@@ -138,50 +179,35 @@ func (b *batch) step(index int) (aborted bool) {
 	return b.tally >= reachable
 }
 
-// take moves a host past a task, which it runs or leaves to another.
-func (m *member) take(task *playbook.Task, index int, runs bool) {
-	next := index + 1
-	if !runs {
-		next += task.Contents
-	}
-	m.moveTo(position{Place: task.In, next: next, standing: m.ahead.standing})
-	m.failing = m.failing && task.In.Cleanup()
-	if !runs || task.Kind == playbook.Meta {
-		return
-	}
-	m.ran, m.lastTask = append(m.ran, task.Name), task.Name
-	if task.CanFail() {
-		m.met = m.meet(task.Name)
-	}
-}
-
 // suffer applies a host's own trouble.
-func (b *batch) suffer(m *member, task *playbook.Task) {
+func (b *batch) suffer(m *member, s *step) {
+	rules := b.play.performer.Rules(&m.attempt)
 	switch {
-	case m.met == noAnswer && !task.IgnoreUnreachable:
-		m.lost, m.lostHere, m.troubleTask = true, true, task.Name
-	case m.met == failure && !task.IgnoreErrors:
-		if task.RunOnce {
+	case m.met == perform.Unreachable && !rules.IgnoreUnreachable:
+		m.lost, m.lostHere, m.unreachable, m.troubleTask = true, true, true, s.name.Text
+	case m.met == perform.Failed && !rules.IgnoreErrors:
+		if s.rules.RunOnce {
 			for i := range b.members {
 				b.strike(&b.members[i])
 			}
 		} else {
 			b.strike(m)
 		}
-		m.diverted, m.failing, m.troubleTask = true, true, task.Name
-		m.failed = m.failed || !task.In.Rescued()
+		m.diverted, m.failing, m.troubleTask = true, true, s.name.Text
+		m.failed = m.failed || !s.shelter().Rescued
 		// A host with a rescue or an always ahead is never counted for this failure.
-		if !b.waiting(m) {
+		if !m.waiting() {
 			b.count(m)
 		}
 	}
+	b.tellTrouble(m, s, rules)
 }
 
 // sweep fails the rest of the batch: every host that was not lost before the step
 // and returned no failure in it, even one that is out already.
 func (b *batch) sweep() {
 	for i := range b.members {
-		if m := &b.members[i]; m.met != failure && (!m.lost || m.met == noAnswer) {
+		if m := &b.members[i]; m.met != perform.Failed && (!m.lost || m.met == perform.Unreachable) {
 			b.strike(m)
 			b.count(m)
 		}
@@ -189,9 +215,9 @@ func (b *batch) sweep() {
 }
 
 func (b *batch) strike(m *member) {
-	hadTask := b.waiting(m)
-	m.moveTo(m.at.strike())
-	m.diverted = m.diverted || hadTask || b.waiting(m)
+	hadWork := m.hasWork()
+	b.move(m, m.at.strike())
+	m.diverted = m.diverted || hadWork || m.hasWork()
 }
 
 func (b *batch) count(m *member) {
@@ -201,11 +227,11 @@ func (b *batch) count(m *member) {
 	}
 }
 
-func (b *batch) outcome(m *member) Outcome {
-	switch cutShort := m.ahead.failed || b.waiting(m); {
+func (m *member) outcome() Outcome {
+	switch cutShort := m.ahead.failed || m.waiting(); {
 	case m.absent:
 		return Absent
-	case m.lost:
+	case m.lostHere:
 		return Unreachable
 	case !m.diverted:
 		return Completed
@@ -221,7 +247,7 @@ func (b *batch) report() Batch {
 	hosts := make([]Host, len(b.members))
 	for i := range b.members {
 		m := &b.members[i]
-		hosts[i] = Host{Name: m.name, Outcome: b.outcome(m), Task: m.lastTask, Out: m.out || m.lost}
+		hosts[i] = Host{Name: m.name, Outcome: m.outcome(), Task: m.lastTask, Out: m.out || m.lost}
 		if outcome := hosts[i].Outcome; outcome == Failed || outcome == Unreachable {
 			hosts[i].Task = m.troubleTask
 		}

@@ -22,7 +22,7 @@ func (p printer) impact(impact *Impact) {
 	for _, outage := range impact.Outages {
 		p.outage(outage)
 	}
-	if stop := p.Stop; stop != nil && p.minimal {
+	if stop := p.Stop; stop != nil && p.isMinimal() {
 		p.line("  The run stops after batch %d: %s.", stop.Batch+1, stop.Reason)
 	}
 	if len(impact.Notes) > 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pacesim/pacesim/rollout/internal/perform"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
 
@@ -18,40 +19,42 @@ func (n *narration) tell(format string, args ...any) {
 	n.events = append(n.events, fmt.Sprintf(format, args...))
 }
 
-func (b *batch) tellTrouble(troubled []*member, task *playbook.Task) {
-	for _, m := range troubled {
-		what := "fails"
-		if m.met == noAnswer {
-			what = "is unreachable"
-		}
-		b.tell("%s %s at %q%s", m.name, what, task.Name, b.consequence(m, task))
+func (b *batch) tellTrouble(m *member, s *step, rules perform.Rules) {
+	what, why := "fails", ""
+	if m.met == perform.Unreachable {
+		what = "is unreachable"
+	} else if m.attempt.Failure != "" {
+		why = fmt.Sprintf(" (%s: %s)", s.task.Position, m.attempt.Failure)
 	}
+	b.tell("%s %s at %q%s%s", m.name, what, s.name.Text, why, b.consequence(m, s, rules))
 }
 
-func (b *batch) consequence(m *member, task *playbook.Task) string {
+func (b *batch) consequence(m *member, s *step, rules perform.Rules) string {
 	uncounted := ""
-	if b.play.MaxFail != nil && !task.Fatal() {
+	if b.play.maxFail != nil && !s.rules.Fatal {
 		uncounted = ", which max_fail_percentage does not count"
 	}
 	switch {
-	case m.met == noAnswer && task.IgnoreUnreachable:
+	case m.met == perform.Unreachable && rules.IgnoreUnreachable:
 		return " and carries on (ignore_unreachable)"
-	case m.met == noAnswer:
+	case m.met == perform.Unreachable:
 		return uncounted
-	case task.IgnoreErrors:
+	case rules.IgnoreErrors:
 		return " and carries on (ignore_errors)"
-	case m.tallied && !b.waiting(m):
+	case !m.waiting():
 		return ""
 	case m.at.Part == playbook.Rescue:
 		return " and goes to the rescue" + uncounted
+	case m.ahead.spot().task().Kind == playbook.Flush:
+		return " and goes to its handlers (force_handlers)" + uncounted
 	}
 	return " and goes to the always" + uncounted
 }
 
-func (b *batch) tellFatal(task *playbook.Task) {
+func (b *batch) tellFatal(s *step) {
 	switch {
 	case len(b.members) == 1:
-	case task.OneHost():
+	case s.rules.OneHost:
 		b.tell("the task runs once for the whole batch, so the other hosts fail with it")
 	default:
 		b.tell("any_errors_fatal fails the other hosts of the batch")
@@ -59,14 +62,17 @@ func (b *batch) tellFatal(task *playbook.Task) {
 }
 
 // tellShare gives the arithmetic of max_fail_percentage whenever it is news.
-func (b *batch) tellShare(share fraction, trips, trouble bool, task *playbook.Task) {
-	if b.tripped || !trips && !trouble && (share.part == 0 || share == b.told) {
+func (b *batch) tellShare(share fraction, trips bool, s *step) {
+	if b.tripped || !trips && len(s.troubled) == 0 && (share.part == 0 || share == b.told) {
 		return
 	}
 	b.told = share
-	sum := share.compare(*b.play.MaxFail)
-	if share.of != len(b.members) {
-		sum = fmt.Sprintf("at %q the batch has shrunk to %d: %s", task.Name, share.of, sum)
+	sum := share.compare(*b.play.maxFail)
+	switch {
+	case s.task.Kind == playbook.Flush && b.play.options.ShrinkingBatch:
+		sum = "the hidden step that ends the section has one result: " + sum
+	case share.of != len(b.members):
+		sum = fmt.Sprintf("at %q the batch has shrunk to %d: %s", s.name.Text, share.of, sum)
 	}
 	if trips {
 		b.tell("%s: the batch is aborted", sum)

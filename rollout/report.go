@@ -19,6 +19,8 @@ type Report struct {
 	Advice []Advice `json:"tolerate,omitzero"`
 	// Impact, which may be nil, is from [Assess].
 	Impact *Impact `json:"cluster,omitzero"`
+	// Full makes the text give every play and assumption, however long that is.
+	Full bool `json:"-"`
 }
 
 // WriteJSON writes the report as one line of JSON. It is faster than

@@ -19,6 +19,14 @@ type Result struct {
 	Exit int `json:"exit"`
 	// Notes say what had to be assumed, and where.
 	Notes []string `json:"notes,omitempty"`
+	// Caveats are those of the notes that could change the hosts, the batches or the
+	// verdict.
+	Caveats []string `json:"caveats,omitempty"`
+	// NotPredicted lists what could not be known or found. Unless it is empty, the rest
+	// of the result is no verdict: it leaves those plays and tasks out.
+	NotPredicted []Gap `json:"not_predicted,omitempty"`
+	// Config is the ansible.cfg that was read, if any.
+	Config string `json:"config,omitempty"`
 
 	// Plays has an entry for every play, even one that is never reached.
 	Plays []Play `json:"-"`
@@ -33,8 +41,24 @@ type Result struct {
 	// the task or the task cannot fail.
 	Missed []Fault `json:"-"`
 
-	options Options
-	minimal bool
+	// What was predicted, so that it can be again with a cluster's answers.
+	book      *Playbook
+	inventory *Inventory
+	options   Options
+	// volleys are the commands that the run gives to a cluster, in order.
+	volleys []volley
+}
+
+func (r *Result) isMinimal() bool { return r.book != nil && r.book.minimal }
+
+// Gap is something that keeps a play from being predicted.
+type Gap struct {
+	// Play is an index into [Result.Plays].
+	Play     int            `json:"play"`
+	Position model.Position `json:"position"`
+	// Reason and Remedy are clauses.
+	Reason string `json:"reason"`
+	Remedy string `json:"remedy"`
 }
 
 // Stop is the batch after which nothing more runs.
@@ -50,6 +74,8 @@ type Play struct {
 	// Name is the play's name or, failing that, its pattern of hosts.
 	Name     string         `json:"name"`
 	Position model.Position `json:"position"`
+	// Unknown marks a play whose hosts or batches cannot be known. It has neither.
+	Unknown bool `json:"unknown,omitempty"`
 	// Hosts is the whole selection, in the order in which it is cut into batches.
 	Hosts []string `json:"hosts"`
 	// Batches lists those that start.
@@ -139,4 +165,18 @@ const (
 	LaterPlaysRun WarningKind = "later-plays-run"
 	// NoHosts is a play that selects nothing, or whose pattern has an unknown name.
 	NoHosts WarningKind = "no-hosts"
+	// UnseenVariable is a variable of hosts or groups that a play's keyword asks for,
+	// but cannot see.
+	UnseenVariable WarningKind = "unseen-variable"
+	// RawTemplate is a template in any_errors_fatal or ignore_errors on a task or a
+	// block, which Ansible takes for true before it renders it.
+	RawTemplate WarningKind = "raw-template"
+	// StrategyIgnores is a strategy under which the keywords that stop a run do nothing.
+	StrategyIgnores WarningKind = "strategy-ignores"
 )
+
+// IsSlip reports whether a warning is of something that does not do what it seems to,
+// and so matters whatever faults are tried.
+func (k WarningKind) IsSlip() bool {
+	return k == NoHosts || k == UnseenVariable || k == RawTemplate || k == StrategyIgnores
+}

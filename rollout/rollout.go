@@ -2,8 +2,9 @@
 // host gets when some of them fail, and whether and where the run stops.
 //
 // It reads real playbooks and inventories and runs nothing. The prediction is
-// what ansible-core 2.20 does under the linear strategy, oddities included.
-// Whatever it has to assume is listed in [Result.Notes].
+// what ansible-core 2.20 does, oddities included. It works out whatever the files
+// and the options decide. What it has to assume is in [Result.Notes], and the plays
+// that it cannot predict are in [Result.NotPredicted].
 //
 // [Predict] takes a [Playbook] and an [Inventory]. [Assess] plays its [Result]
 // out on a Pacemaker cluster, and tells what moves and what is lost as each batch
@@ -12,33 +13,62 @@ package rollout
 
 import (
 	"errors"
-	"fmt"
+	"io/fs"
 	"slices"
-	"strings"
 
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
 
-// Playbook is a playbook with its imports, includes and roles. It may be used for
-// many predictions, from many goroutines.
+// Playbook is a playbook with its imports, roles and ansible.cfg. It may be used for
+// many predictions, from many goroutines. A file that only a run can name, such as an
+// include with a template, is read by the first that needs it.
 type Playbook struct {
-	book playbook.Playbook
+	project *playbook.Project
 	// minimal marks the one that nobody wrote, whose plays are of no interest.
 	minimal bool
 }
 
-// ReadPlaybook reads the playbook at path. Each of extraVars is what
-// ansible-playbook takes after -e, such as "batch=4"; the last to set a name wins.
-// A mistake in a file is reported as a *model.ReadError.
+// ReadPlaybook reads the playbook at path, and the ansible.cfg that Ansible would. Each
+// of extraVars is what ansible-playbook takes after -e, such as "batch=4"; the last to
+// set a name wins. A mistake in a file is reported as a *model.ReadError.
 func ReadPlaybook(path string, extraVars ...string) (*Playbook, error) {
-	book, err := playbook.Read(path, extraVars...)
+	return ReadPlaybooks([]string{path}, extraVars...)
+}
+
+// ReadPlaybooks is like [ReadPlaybook], for several that run one after the other.
+func ReadPlaybooks(paths []string, extraVars ...string) (*Playbook, error) {
+	return readPlaybooks(files.OS(), paths, extraVars)
+}
+
+// ReadPlaybookFS is like [ReadPlaybook], with the root of fsys as the current folder.
+// It reads nothing else, not even the environment.
+func ReadPlaybookFS(fsys fs.FS, path string, extraVars ...string) (*Playbook, error) {
+	if fsys == nil {
+		return nil, errNoFS
+	}
+	return readPlaybooks(files.Of(fsys), []string{path}, extraVars)
+}
+
+var errNoFS = errors.New("there is no file system to read from")
+
+func readPlaybooks(tree *files.Tree, paths, extraVars []string) (*Playbook, error) {
+	project, err := playbook.Open(tree, paths, extraVars)
 	if err != nil {
 		return nil, err
 	}
-	return &Playbook{book: *book}, nil
+	return &Playbook{project: project}, nil
+}
+
+// DefaultInventory returns the sources that ansible.cfg names, for use when the command
+// line names none.
+func (p *Playbook) DefaultInventory() []string {
+	if p == nil || p.project == nil {
+		return nil
+	}
+	return slices.Clone(p.project.Config.Inventory)
 }
 
 // UpgradeTask is the only task of [MinimalPlaybook].
@@ -47,22 +77,28 @@ const UpgradeTask = "Upgrade"
 // MinimalPlaybook returns a playbook that runs [UpgradeTask] on all hosts, one at
 // a time unless [Options.Serial] says otherwise.
 func MinimalPlaybook() *Playbook {
-	play := playbook.Play{
-		Name: UpgradeTask, Hosts: inventory.Pattern{"all"},
-		Serial: playbook.Serial{{Number: 1}}, Tasks: []playbook.Task{{Name: UpgradeTask}},
-	}
-	return &Playbook{book: playbook.Playbook{Plays: []playbook.Play{play}, TaskNames: []string{UpgradeTask}}, minimal: true}
+	return &Playbook{project: playbook.Minimal(UpgradeTask), minimal: true}
 }
 
 // Inventory is a set of hosts and groups. It may be used for many predictions,
 // from many goroutines.
 type Inventory struct{ hosts inventory.Inventory }
 
-// ReadInventory combines sources, each what ansible-playbook takes after -i: an
-// INI or YAML file, or a list of hosts with commas. Its errors are like those of
-// [ReadPlaybook].
-func ReadInventory(sources ...string) (*Inventory, error) {
-	hosts, err := inventory.Read(sources...)
+// ReadInventory combines sources, each what ansible-playbook takes after -i: an INI or
+// YAML file, a folder of them, or a list of hosts with commas. Its errors are like
+// those of [ReadPlaybook].
+func ReadInventory(sources ...string) (*Inventory, error) { return readInventory(files.OS(), sources) }
+
+// ReadInventoryFS is like [ReadInventory], with the root of fsys as the current folder.
+func ReadInventoryFS(fsys fs.FS, sources ...string) (*Inventory, error) {
+	if fsys == nil {
+		return nil, errNoFS
+	}
+	return readInventory(files.Of(fsys), sources)
+}
+
+func readInventory(tree *files.Tree, sources []string) (*Inventory, error) {
+	hosts, err := inventory.Read(tree, sources...)
 	if err != nil {
 		return nil, err
 	}
@@ -88,32 +124,19 @@ func ClusterInventory(cluster *model.Cluster) (*Inventory, error) {
 	return &Inventory{*hosts}, nil
 }
 
-// Fault is a host and a task at which something goes wrong. It covers every task
-// of that name.
-type Fault struct {
-	Host string `json:"host"`
-	Task string `json:"task"`
-}
-
-// ParseFault reads "HOST:TASK", split at the first colon.
-func ParseFault(text string) (Fault, error) {
-	host, task, _ := strings.Cut(text, ":")
-	if host == "" || task == "" {
-		return Fault{}, fmt.Errorf("expected HOST:TASK, not %q", text)
-	}
-	return Fault{host, task}, nil
-}
-
-// String returns the form that [ParseFault] reads.
-func (f Fault) String() string { return f.Host + ":" + f.Task }
-
 // Options say what happens during a run. With none, every task succeeds.
 type Options struct {
 	// Fail and Unreachable list where tasks fail and where they find their host
 	// unreachable. Naming an unknown host or task is an error.
 	Fail, Unreachable []Fault
-	// Limit is a pattern that narrows every play's hosts.
+	// Limit is a pattern that narrows every play's hosts. In it, "@FILE" stands for
+	// the hosts that a file lists.
 	Limit string
+	// Tags, SkipTags, StartAtTask, ForceHandlers and Check are the options of
+	// ansible-playbook that go by those names.
+	Tags, SkipTags       []string
+	StartAtTask          string
+	ForceHandlers, Check bool
 	// Serial, such as "2", "25%" or "1,2,50%", replaces the serial of the plays that
 	// have one or, if none has, of them all.
 	Serial string
@@ -122,141 +145,20 @@ type Options struct {
 	ShrinkingBatch bool
 }
 
-// maxWork bounds hosts times tasks, summed over the plays, and so a Result's size.
-const maxWork = 20_000_000
-
 // Predict tells what ansible-playbook would do. It changes none of its arguments.
 func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
-	if book == nil || inv == nil {
+	return predict(book, inv, options, nil)
+}
+
+// predict is [Predict], with a cluster to give the commands to if that is not nil.
+func predict(book *Playbook, inv *Inventory, options Options, cluster commanded) (*Result, error) {
+	if book == nil || book.project == nil || inv == nil {
 		return nil, errors.New("a prediction needs a playbook and an inventory")
 	}
-	plays, err := withSerial(book.book.Plays, options.Serial)
+	r, err := newRun(book, inv, options)
 	if err != nil {
 		return nil, err
 	}
-	selector := inventory.NewSelector(&inv.hosts)
-	selections, err := selectHosts(plays, selector, options.Limit)
-	if err != nil {
-		return nil, err
-	}
-	r := newRun(selector.Hosts, len(inv.hosts.Hosts), options)
-	if err := r.inject(options.Fail, failure, selector, book.book.TaskNames); err != nil {
-		return nil, err
-	}
-	if err := r.inject(options.Unreachable, noAnswer, selector, book.book.TaskNames); err != nil {
-		return nil, err
-	}
-	for i := range plays {
-		r.play(&plays[i], selections[i])
-	}
-	r.finish(book.book.Notes)
-	analyse(r.result, plays, selector)
-	r.result.minimal = book.minimal
-	return r.result, nil
-}
-
-// withSerial applies [Options.Serial].
-func withSerial(plays []playbook.Play, text string) ([]playbook.Play, error) {
-	if text == "" {
-		return plays, nil
-	}
-	var serial playbook.Serial
-	for item := range strings.SplitSeq(text, ",") {
-		size, err := playbook.ParseSize(item)
-		if err != nil {
-			return nil, err
-		}
-		if size.Number < 1 {
-			return nil, fmt.Errorf("serial must be at least 1, not %s", size)
-		}
-		serial = append(serial, size)
-	}
-	plays = slices.Clone(plays)
-	noneHas := !slices.ContainsFunc(plays, func(play playbook.Play) bool { return len(play.Serial) > 0 })
-	for i := range plays {
-		if noneHas || len(plays[i].Serial) > 0 {
-			plays[i].Serial = serial
-		}
-	}
-	return plays, nil
-}
-
-// selectHosts returns the hosts of each play, in the order of its batches.
-func selectHosts(plays []playbook.Play, selector *inventory.Selector, limit string) ([][]int, error) {
-	allowed, err := parseLimit(limit, selector)
-	if err != nil {
-		return nil, err
-	}
-	selections, work := make([][]int, len(plays)), 0
-	for i, play := range plays {
-		hosts := selector.Select(play.Hosts)
-		if allowed != nil {
-			hosts = slices.DeleteFunc(hosts, func(id int) bool { return !allowed[id] })
-		}
-		if work += len(hosts) * max(len(play.Tasks), 1); work > maxWork {
-			return nil, fmt.Errorf("%s: the run exceeds the limit of %d hosts times tasks", play.Position, maxWork)
-		}
-		if play.Order == playbook.Sorted || play.Order == playbook.ReverseSorted {
-			slices.SortFunc(hosts, func(a, b int) int { return strings.Compare(selector.Hosts[a], selector.Hosts[b]) })
-		}
-		if play.Order == playbook.ReverseInventory || play.Order == playbook.ReverseSorted {
-			slices.Reverse(hosts)
-		}
-		selections[i] = hosts
-	}
-	return selections, nil
-}
-
-// parseLimit returns the hosts that a limit allows, or nil if there is no limit.
-func parseLimit(limit string, selector *inventory.Selector) (map[int]bool, error) {
-	pattern, ok := inventory.ParsePattern(limit)
-	if !ok || strings.HasPrefix(limit, "@") {
-		return nil, errors.New("a limit is made of names and globs; regular expressions, subscripts and @files are not supported")
-	}
-	if len(pattern) == 0 {
-		return nil, nil
-	}
-	allowed := map[int]bool{}
-	for _, id := range selector.Select(pattern) {
-		allowed[id] = true
-	}
-	if len(allowed) == 0 {
-		_, hint := selector.Unknown(pattern)
-		return nil, fmt.Errorf("the limit %q matches no host%s", limit, hint)
-	}
-	return allowed, nil
-}
-
-// inject records where trouble strikes. A later call overrides an earlier one.
-func (r *run) inject(faults []Fault, kind trouble, selector *inventory.Selector, tasks []string) error {
-	for _, fault := range faults {
-		id, ok := selector.Lookup(fault.Host)
-		if !ok {
-			return fmt.Errorf("the inventory has no host %q%s", fault.Host, suggest.Hint(fault.Host, selector.Hosts))
-		}
-		if !slices.Contains(tasks, fault.Task) {
-			return fmt.Errorf("the playbook has no task %q%s", fault.Task, taskHint(fault.Task, tasks))
-		}
-		planned := &injection{Fault: fault, kind: kind}
-		r.faults = append(r.faults, planned)
-		if id < len(r.hosts) { // Otherwise it is the local host, and no play selects it.
-			r.hosts[id].faults = append(r.hosts[id].faults, planned)
-		}
-	}
-	return nil
-}
-
-// taskHint also sees through the commonest slips: leaving out a role's prefix,
-// and giving only the start of a name.
-func taskHint(name string, tasks []string) string {
-	if hint := suggest.Hint(name, tasks); hint != "" {
-		return hint
-	}
-	for _, task := range tasks {
-		_, bare, _ := strings.Cut(task, " : ")
-		if _, near := suggest.Closest(name, []string{bare}); near || strings.Contains(strings.ToLower(task), strings.ToLower(name)) {
-			return fmt.Sprintf(" (did you mean %q?)", task)
-		}
-	}
-	return ""
+	r.cluster = cluster
+	return r.predict()
 }

@@ -166,7 +166,7 @@ func TestMistypedOptions(t *testing.T) {
 		`no task "Rebot" (did you mean "Reboot"?)`:   {Unreachable: faults("h1:Rebot")},
 		`no task "Drain" (did you mean "r : Drain"?`: {Fail: faults("h1:Drain")},
 		`matches no host (did you mean "all"?)`:      {Limit: "alll"},
-		"regular expressions":                        {Limit: "~h.*"},
+		"no host at that place":                      {Limit: "all[2]"},
 	} {
 		if _, err := try(t, 2, options, "tasks: [{name: Reboot, a: }, {name: 'r : Drain', a: }]"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -240,7 +240,7 @@ func TestText(t *testing.T) {
 		`Play 1: \x1b[2J (`:                           predict(t, 1, rollout.Options{}, `name: "\e[2J"`),
 		"Batches 1 to 30, completed: h[1:30]\n":       predict(t, 30, rollout.Options{}, "serial: 1"),
 		"1 of 3 failed = 33.33%, above 33.3%":         predict(t, 3, rollout.Options{}, "max_fail_percentage: 33.3"),
-		"site.yml:1: the condition (when) is":         predict(t, 1, rollout.Options{}, "tasks: [{a: , when: x}]"),
+		"site.yml:1: the condition (when) is":         predict(t, 1, rollout.Options{}, "tasks: [{a: , when: ansible_x}]"),
 		"an unreachable host is counted twice":        predict(t, 2, rollout.Options{Unreachable: faults("h1:a")}, "any_errors_fatal: yes, tasks: [a: ]"),
 		"h2: completed, but dropped from later plays": predict(t, 2, rollout.Options{Fail: faults("h1:a")}, "any_errors_fatal: yes, tasks: [a: ]"),
 	} {
@@ -252,7 +252,7 @@ func TestText(t *testing.T) {
 }
 
 func TestWriteJSONMatchesTheTags(t *testing.T) {
-	result := predict(t, 5, rollout.Options{Fail: faults("h2:a"), Limit: "!h4"}, `tasks: [a: , {name: '"<b>', b: , when: x}]`)
+	result := predict(t, 5, rollout.Options{Fail: faults("h2:a"), Limit: "!h4"}, `tasks: [a: , {name: '"<b>', b: , when: ansible_x}]`)
 	var text strings.Builder
 	var got, want map[string]json.RawMessage
 	marshalled, err := json.Marshal(result)

@@ -1,12 +1,16 @@
 package rollout
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/inventory"
+	"github.com/pacesim/pacesim/rollout/internal/perform"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
+	"github.com/pacesim/pacesim/rollout/internal/vars"
 )
 
 // The exit statuses of ansible-playbook.
@@ -16,142 +20,243 @@ const (
 	exitUnreachable = 4
 )
 
-// trouble is what a task can meet on a host.
-type trouble uint8
-
 const (
-	noTrouble trouble = iota
-	failure
-	noAnswer
+	// maxWork bounds hosts times tasks, summed over the plays, and so a Result's size.
+	maxWork = 20_000_000
+	// maxOperations bounds the work of all the templates of a run.
+	maxOperations = 200_000_000
 )
-
-// injection is a fault that waits for its task.
-type injection struct {
-	Fault
-	kind trouble
-	met  bool
-}
 
 // host is what lasts of a host from one batch to the next.
 type host struct {
+	id     int
 	name   string
 	faults []*injection
 	ran    []string
 	// A host that is lost (unreachable) or out (finished by failure) runs no more.
 	// It can be both.
 	lost, out bool
-	// failed is whether the recap shows a failure.
-	failed bool
-	// listed is false for the implicit host until a batch holds it.
-	listed bool
+	// failed and unreachable are what the recap shows.
+	failed, unreachable bool
+	gathered            bool
+	// started is set once a batch has held it.
+	started bool
 	// unfinished counts the plays with tasks that select the host and that it has
 	// not completed.
 	unfinished int
 }
 
-// meet returns what the task meets on the host. A host that cannot be reached
-// cannot fail.
-func (h *host) meet(task string) trouble {
-	met := noTrouble
-	for _, fault := range h.faults {
-		if fault.Task == task {
-			fault.met, met = true, max(met, fault.kind)
-		}
-	}
-	return met
-}
-
 // run is one ansible-playbook from start to end.
 type run struct {
-	hosts           []host
-	faults          []*injection
-	anyLost, anyOut bool
-	result          *Result
+	options   Options
+	layout    *playbook.Layout
+	inventory *inventory.Live
+	store     *vars.Store
+	performer *perform.Performer
+	limit     inventory.Pattern
+	// serial, if not nil, replaces that of the plays which have one or, with
+	// serialForAll, of every play.
+	serial       playbook.Serial
+	serialForAll bool
+	faults       injections
+	// cluster, if not nil, is told of each command to it.
+	cluster commanded
+
+	hosts []*host // by id
+	// lostHosts and outHosts count those that are so now.
+	lostHosts, outHosts int
+	work                int
+	// rendered holds, as written, the names that have been rendered, and renderedNames
+	// what they came to.
+	rendered      map[string]bool
+	renderedNames []string
+	gaps          map[Gap]bool
+	result        *Result
 }
 
-// newRun starts a run on hosts, of which the first few are the inventory's.
-func newRun(names []string, inInventory int, options Options) *run {
+func newRun(book *Playbook, inv *Inventory, options Options) (*run, error) {
+	choice := playbook.Options{
+		Tags: options.Tags, SkipTags: options.SkipTags, StartAt: options.StartAtTask,
+		ForceHandlers: options.ForceHandlers, Old: options.ShrinkingBatch,
+	}
+	settings := book.project.Settings(choice)
+	settings.Limit, settings.Check = options.Limit, options.Check
+	layout, err := book.project.Lay(choice, settings)
+	if err != nil {
+		return nil, err
+	}
+	live := inv.hosts.Start()
+	store := &vars.Store{Settings: settings, Inventory: live}
 	r := &run{
-		hosts:  make([]host, len(names)),
-		result: &Result{Batches: [][]string{}, Failed: []string{}, Unreachable: []string{}, options: options},
+		options: options, layout: layout, inventory: live, store: store, performer: perform.New(layout, store),
+		faults: newInjections(options, layout.TaskNames), rendered: map[string]bool{}, gaps: map[Gap]bool{},
+		serialForAll: !slices.ContainsFunc(layout.Plays, func(play *playbook.Play) bool { return play.Serial != nil }),
+		result: &Result{
+			Batches: [][]string{}, Failed: []string{}, Unreachable: []string{}, Config: layout.Config.File,
+			book: book, inventory: inv, options: options,
+		},
 	}
-	for id, name := range names {
-		r.hosts[id] = host{name: name, ran: []string{}, listed: id < inInventory}
+	r.performer.Wanted = r.faults.name
+	r.serial, err = parseSerial(options.Serial)
+	if err != nil {
+		return nil, err
 	}
-	return r
+	r.limit, err = r.parseLimit(options.Limit)
+	return r, err
 }
 
-func (r *run) play(play *playbook.Play, selection []int) {
-	report := Play{Name: cmp.Or(play.Name, strings.Join(play.Hosts, ",")), Position: play.Position, hasSerial: len(play.Serial) > 0}
-	hosts := make([]*host, len(selection))
-	for i, id := range selection {
-		hosts[i] = &r.hosts[id]
-		hosts[i].unfinished += min(len(play.Tasks), 1)
-		report.Hosts = append(report.Hosts, hosts[i].name)
+// parseSerial reads [Options.Serial].
+func parseSerial(text string) (playbook.Serial, error) {
+	if text == "" {
+		return nil, nil
 	}
-	if r.result.Stop == nil {
-		report.Batches = r.batches(play, hosts)
+	var serial playbook.Serial
+	for item := range strings.SplitSeq(text, ",") {
+		size, err := playbook.ParseSize(item)
+		if err != nil {
+			return nil, err
+		}
+		if size.Number < 1 {
+			return nil, fmt.Errorf("serial must be at least 1, not %s", size)
+		}
+		serial = append(serial, size)
 	}
-	r.result.Plays = append(r.result.Plays, report)
+	return serial, nil
 }
 
-// batches takes the hosts through a play, as far as the run goes.
-func (r *run) batches(play *playbook.Play, hosts []*host) []Batch {
-	var reports []Batch
-	stop := func(reason string) {
-		r.result.Stop = &Stop{Play: len(r.result.Plays), Batch: len(reports) - 1, Reason: reason}
-	}
-	firstTrip := 0
-	for i, size := range play.Serial.Cut(len(hosts)) {
-		b := newBatch(play, hosts[:size], r.result.options.ShrinkingBatch)
-		hosts = hosts[size:]
-		b.run()
-		dropped := r.settle(b)
-		b.tellEnd(dropped)
-		reports = append(reports, b.report())
-		// This is how every keyword aborts a run, and why each can miss: Ansible
-		// tests for equality, though dead hosts add nothing and some count twice.
-		if dropped == size {
-			stop(stopReason(size, b.tripped, b.swept))
-			return reports
+// parseLimit reads [Options.Limit], in which "@FILE" stands for the lines of a file.
+func (r *run) parseLimit(text string) (inventory.Pattern, error) {
+	var limit inventory.Pattern
+	for _, term := range inventory.ParsePattern(text) {
+		path, isFile := strings.CutPrefix(term, "@")
+		if !isFile {
+			limit = append(limit, term)
+			continue
 		}
-		if b.tripped && firstTrip == 0 {
-			firstTrip = i + 1
+		if r.layout.Tree == nil {
+			return nil, errors.New("a limit can name a file only with a playbook")
+		}
+		lines, err := r.layout.Tree.Text(path)
+		if err != nil {
+			return nil, err
+		}
+		limit = append(limit, strings.Fields(lines)...)
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	selection, err := r.inventory.Select(limit, nil)
+	if err != nil {
+		return nil, fmt.Errorf("the limit: %w", err)
+	}
+	if len(selection.Hosts) == 0 {
+		_, hint := r.inventory.Unknown(limit)
+		return nil, fmt.Errorf("the limit %q matches no host%s", text, hint)
+	}
+	return limit, nil
+}
+
+// predict goes through the plays.
+func (r *run) predict() (*Result, error) {
+	r.noteSources()
+	plays := make([]*playing, len(r.layout.Plays))
+	for i, play := range r.layout.Plays {
+		plays[i] = &playing{run: r, Play: play, index: i, own: newStretch(play.Tasks), reached: map[*playbook.Task]bool{}}
+		if err := plays[i].play(); err != nil {
+			return nil, err
 		}
 	}
-	if firstTrip > 0 {
-		stop(fmt.Sprintf("max_fail_percentage was exceeded in batch %d", firstTrip))
+	if err := r.checkFaults(); err != nil {
+		return nil, err
 	}
-	return reports
+	analyse(plays)
+	for _, p := range plays {
+		r.result.Plays = append(r.result.Plays, p.report)
+	}
+	r.finish()
+	return r.result, nil
+}
+
+// noteSources tells of the files that Ansible would use, or not, against expectation.
+func (r *run) noteSources() {
+	if path := r.layout.Config.Passed; path != "" {
+		r.layout.Notes.Caveat(model.Position{File: path}, "it is not read, because Ansible passes it over in a folder that anyone may write to")
+	}
+	for _, skipped := range r.inventory.Skipped {
+		r.layout.Notes.Caveat(skipped.Position, "it is assumed to add no hosts: %v", skipped.Err)
+	}
+}
+
+// host returns the state of a host of the inventory.
+func (r *run) host(id int) *host {
+	for len(r.hosts) <= id {
+		h := &host{id: len(r.hosts), name: r.inventory.Hosts[len(r.hosts)], ran: []string{}}
+		for _, fault := range r.faults {
+			if inventory.SameHost(fault.Host, h.name) {
+				h.faults = append(h.faults, fault)
+			}
+		}
+		r.hosts = append(r.hosts, h)
+	}
+	return r.hosts[id]
+}
+
+// spend counts the hosts that have taken a task, and enforces the limits.
+func (r *run) spend(hosts int, task *playbook.Task) error {
+	if task.Kind != playbook.Flush {
+		r.work += hosts
+	}
+	if r.performer.Eval.Steps > maxOperations {
+		return fmt.Errorf("%s: the run's templates exceed the limit of %d operations", task.Position, maxOperations)
+	}
+	return r.checkWork(0, task.Position)
+}
+
+func (r *run) checkWork(more int, at model.Position) error {
+	if r.work+more > maxWork {
+		return fmt.Errorf("%s: the run exceeds the limit of %d hosts times tasks", at, maxWork)
+	}
+	return nil
 }
 
 // settle records the end of a batch. It returns how many hosts became out plus how
 // many were lost.
 func (r *run) settle(b *batch) (dropped int) {
-	failed := r.anyOut
+
 	names := make([]string, len(b.members))
 	for i := range b.members {
 		m := &b.members[i]
-		names[i], m.listed = m.name, true
+		names[i], m.started = m.name, true
+		if m.outcome() == Completed && b.play.hasTasks() {
+			m.unfinished--
+		}
+		if m.pardoned {
+			r.revive(m)
+		}
+	}
+	failed := r.outHosts > 0
+	for i := range b.members {
+		m := &b.members[i]
+		if m.pardoned {
+			continue
+		}
 		finished := m.active() && m.ahead.failed
 		failed = failed || finished
 		if (m.tallied || finished) && !m.out {
-			m.out, r.anyOut = true, true
+			m.out = true
+			r.outHosts++
 			dropped++
 		}
 		if m.lostHere {
-			r.anyLost = true
+			r.lostHosts++
 			dropped++
-		}
-		if b.outcome(m) == Completed && len(b.play.Tasks) > 0 {
-			m.unfinished--
 		}
 	}
 	r.result.Batches = append(r.result.Batches, names)
 	switch {
 	case b.tripped:
 		r.result.Exit = exitFailed
-	case r.anyLost:
+	case r.lostHosts > 0:
 		r.result.Exit = exitUnreachable
 	case failed:
 		r.result.Exit = exitFailed
@@ -161,17 +266,29 @@ func (r *run) settle(b *batch) (dropped int) {
 	return dropped
 }
 
-func (r *run) finish(notes []playbook.Note) {
+// revive undoes a host's dropping out.
+func (r *run) revive(m *member) {
+	if m.out {
+		r.outHosts--
+	}
+	if m.lost && !m.lostHere {
+		r.lostHosts--
+	}
+	m.out, m.lost = false, false
+}
+
+func (r *run) finish() {
 	result := r.result
-	result.Ran = make(map[string][]string, len(r.hosts))
-	for _, h := range r.hosts {
-		if h.listed {
+	result.Ran = make(map[string][]string, len(r.inventory.Hosts))
+	for id := range r.inventory.Hosts {
+		h := r.host(id)
+		if h.started || !r.inventory.IsImplicit(id) {
 			result.Ran[h.name] = h.ran
 		}
 		if h.failed {
 			result.Failed = append(result.Failed, h.name)
 		}
-		if h.lost {
+		if h.unreachable {
 			result.Unreachable = append(result.Unreachable, h.name)
 		}
 		switch {
@@ -189,7 +306,10 @@ func (r *run) finish(notes []playbook.Note) {
 			result.Missed = append(result.Missed, fault.Fault)
 		}
 	}
-	for _, note := range notes {
-		result.Notes = append(result.Notes, note.Position.String()+": "+note.Text)
+	for _, note := range r.layout.Notes.Notes {
+		result.Notes = append(result.Notes, note.String())
+		if note.Caveat {
+			result.Caveats = append(result.Caveats, note.String())
+		}
 	}
 }

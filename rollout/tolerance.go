@@ -10,10 +10,11 @@ import (
 // fraction is the share of failures that max_fail_percentage is compared with.
 type fraction struct{ part, of int }
 
-// failures returns the worst share that a batch shows when some of its hosts fail.
+// failures returns the worst share that a batch shows when some of its hosts fail. If
+// it shrinks, that is at the hidden step which ends each section, and has one result.
 func failures(count, size int, shrinking bool) fraction {
 	if shrinking && count < size {
-		return fraction{count, size - count}
+		return fraction{count, 1}
 	}
 	return fraction{count, size}
 }

@@ -70,7 +70,7 @@ func Example_shrinkingBatch() {
 	// ansible-playbook would exit with status 2.
 	//
 	// To survive 1 failure in a batch, and no more:
-	//   Play 1, a batch of 4: max_fail_percentage: 34
+	//   Play 1, a batch of 4: max_fail_percentage: 100
 }
 
 // A failure removes only its own host, unless any_errors_fatal is set.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -30,10 +31,13 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedScenario, error) 
 	if f.file != "" {
 		return f.source.open(cmd, f.file)
 	}
-	for _, name := range append([]string{"cluster", "play", "from", "status", "set", "start", "promotion-score", "set-datetime"}, votingFlagNames...) {
+	for _, name := range append([]string{"cluster", "play", "from", "status", "set", "start", "promotion-score"}, votingFlagNames...) {
 		if cmd.Flags().Changed(name) {
 			return nil, fmt.Errorf("--%s needs a cluster: --cluster FILE", name)
 		}
+	}
+	if f.source.events.date != "" {
+		return nil, errors.New("--set-datetime needs a cluster: --cluster FILE")
 	}
 	return nil, nil
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/files"
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/words"
 )
 
@@ -40,13 +42,13 @@ type mention struct {
 func (inv *Inventory) parseINI(file, text string) error {
 	p := iniParser{inv: inv, place: model.Position{File: file}, group: ungrouped, section: hostsSection, awaited: map[string]*mention{}}
 	if strings.HasPrefix(text, "#!") {
-		return errorAt(p.place, errors.New("this is a script, and nothing is run; save the output of ansible-inventory --list --yaml as a .yml file"))
+		return errorAt(p.place, fmt.Errorf("this is a script, and %w", errNotRun))
 	}
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		p.place.Line++
 		line = strings.TrimSpace(line)
 		if err := p.line(line); err != nil {
-			return &model.ReadError{Position: p.place, Excerpt: line, Err: err}
+			return &model.ReadError{Position: p.place, Excerpt: excerpt(line), Err: err}
 		}
 	}
 	for _, name := range p.mentions {
@@ -55,6 +57,14 @@ func (inv *Inventory) parseINI(file, text string) error {
 		}
 	}
 	return nil
+}
+
+// excerpt returns a line up to its first value, which may be a secret.
+func excerpt(line string) string {
+	if before, _, ok := strings.Cut(line, "="); ok {
+		return before + "=..."
+	}
+	return line
 }
 
 func (p *iniParser) line(line string) error {
@@ -67,7 +77,8 @@ func (p *iniParser) line(line string) error {
 		if !closed {
 			return errors.New(`the header lacks its "]"`)
 		}
-		if rest = strings.TrimSpace(rest); rest == "" || rest[0] == '#' || rest[0] == ';' {
+		rest = strings.TrimSpace(rest)
+		if rest == "" || rest[0] == '#' || rest[0] == ';' {
 			return p.header(header)
 		}
 		if !strings.Contains(header, ":") {
@@ -75,9 +86,11 @@ func (p *iniParser) line(line string) error {
 		}
 	}
 	if p.section == varsSection {
-		if !strings.Contains(line, "=") {
+		name, value, ok := strings.Cut(line, "=")
+		if !ok {
 			return fmt.Errorf("expected name=value, found %.60q", line)
 		}
+		p.inv.groups[p.group].vars.Set(strings.TrimSpace(name), iniValue(strings.TrimSpace(value)))
 		return nil
 	}
 	fields, err := words.Split(line)
@@ -87,29 +100,51 @@ func (p *iniParser) line(line string) error {
 	if len(fields) == 0 {
 		return errors.New("the name is empty")
 	}
-	for _, field := range fields[1:] {
+	var vars files.Vars
+	for i, field := range fields[1:] {
 		if field[0] == ';' {
 			break
 		}
-		if p.section == childrenSection || !strings.Contains(field, "=") {
-			return fmt.Errorf("unexpected %.60q after %.60q: a line holds one name and, for a host, name=value pairs", field, fields[0])
+		name, value, ok := strings.Cut(field, "=")
+		if p.section == childrenSection || !ok {
+			return strayWord(field, fields[:i+1])
 		}
+		vars.Set(name, iniValue(value))
 	}
 	if p.section == childrenSection {
 		p.child(fields[0])
 		return nil
 	}
-	return p.host(fields[0])
+	return p.host(fields[0], vars)
 }
 
-func (p *iniParser) host(entry string) error {
+func strayWord(word string, before []string) error {
+	const rule = "a line holds one name and, for a host, name=value pairs"
+	// The word may be the rest of a password with a blank in it.
+	if name, _, _ := strings.Cut(before[len(before)-1], "="); len(before) > 1 {
+		return fmt.Errorf("unexpected word after the value of %.60q: %s; a value with blanks needs quotes", name, rule)
+	}
+	return fmt.Errorf("unexpected %.60q after %.60q: %s", word, before[0], rule)
+}
+
+// iniValue reads what Python takes for a literal as one, and anything else as text.
+// So False is a boolean, but false is not.
+func iniValue(text string) jinja.Value {
+	onlyJinjas := text == "true" || text == "false" || text == "none" || len(text) > 1 && text[0] == '0' && text[1] != '.'
+	if value, ok := jinja.ParseLiteral(text); ok && !onlyJinjas {
+		return value
+	}
+	return jinja.NewText(text)
+}
+
+func (p *iniParser) host(entry string, vars files.Vars) error {
 	switch {
 	case entry == "---" || strings.HasSuffix(entry, ":") && !strings.HasSuffix(entry, "::"):
 		return fmt.Errorf("%.60q is not a host; if this file is YAML, its name must end in .yml", entry)
 	case strings.ContainsAny(entry, "=,<>"):
 		return fmt.Errorf("%.60q is not a host; a line starts with one host's name", entry)
 	}
-	return p.inv.addHosts(p.group, entry)
+	return p.inv.addHosts(p.group, entry, vars)
 }
 
 func (p *iniParser) header(header string) error {
@@ -127,10 +162,11 @@ func (p *iniParser) header(header string) error {
 	if _, exists := p.inv.groupIDs[name]; !exists && p.section == varsSection {
 		p.await(name)
 	}
-	var err error
-	if p.group, err = p.inv.group(name); err != nil {
+	group, err := p.inv.group(name)
+	if err != nil {
 		return err
 	}
+	p.group = group
 	if m, ok := p.awaited[name]; ok && p.section != varsSection {
 		for _, parent := range m.parents {
 			p.inv.attach(parent.id, p.group, parent.listed)

@@ -5,14 +5,10 @@ package inventory
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/pacesim/pacesim/internal/read/input"
-	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/files"
 )
 
 const (
@@ -30,14 +26,21 @@ const (
 	ungrouped
 )
 
-// Inventory is a set of hosts and groups. A host's id is its index in Hosts.
+// Inventory is a set of hosts and groups. A host's id is its index in Hosts. Only a
+// [Live] inventory changes once it is read.
 type Inventory struct {
 	// Hosts holds the names in order of first appearance.
 	Hosts []string
+	// Dirs are the folders in which group_vars and host_vars may lie.
+	Dirs []files.Dir
+	// Skipped holds an error for each source in a folder that would have to be run.
+	Skipped []*model.ReadError
 
 	groups   []group // in order of creation
 	hostIDs  map[string]int
 	groupIDs map[string]int
+	// hostVars holds, for the hosts that have any, the variables of each listing.
+	hostVars map[int][]files.Vars
 	listings int
 }
 
@@ -45,26 +48,13 @@ type group struct {
 	name     string
 	hosts    []int // may repeat a host
 	children []child
+	vars     files.Vars
 }
 
 // child is a group's listing under a parent.
 type child struct {
 	id     int
 	listed model.Position
-}
-
-// Read combines sources, each a file or a list of hosts with commas.
-func Read(sources ...string) (*Inventory, error) {
-	inv := newInventory()
-	for _, source := range sources {
-		if err := inv.read(source); err != nil {
-			return nil, err
-		}
-	}
-	if err := inv.finish(); err != nil {
-		return nil, err
-	}
-	return inv, nil
 }
 
 // Of returns an inventory of ungrouped hosts, whose names it takes as they are.
@@ -83,52 +73,8 @@ func newInventory() *Inventory {
 		groups:   []group{all: {name: "all", children: []child{{id: ungrouped}}}, ungrouped: {name: "ungrouped"}},
 		hostIDs:  map[string]int{},
 		groupIDs: map[string]int{"all": all, "ungrouped": ungrouped},
+		hostVars: map[int][]files.Vars{},
 	}
-}
-
-func (inv *Inventory) read(source string) error {
-	info, err := os.Stat(source)
-	switch {
-	case err != nil && strings.Contains(source, ","):
-		return inv.parseList(source)
-	case err == nil && info.IsDir():
-		return errorAt(model.Position{File: source}, errors.New("this is a directory; name each inventory file in it"))
-	}
-	text, err := input.ReadFile(source)
-	if err != nil {
-		return err
-	}
-	return inv.parse(source, text)
-}
-
-func (inv *Inventory) parse(file, text string) error {
-	switch strings.ToLower(filepath.Ext(file)) {
-	case ".yml", ".yaml", ".json":
-		document, err := yamldoc.Parse(file, text)
-		if err != nil {
-			return err
-		}
-		return inv.parseYAML(document)
-	case "":
-		// Ansible takes either format from a file with no extension.
-		if document, err := yamldoc.Parse(file, text); err == nil && startsWithGroup(document) {
-			return inv.parseYAML(document)
-		}
-	}
-	return inv.parseINI(file, text)
-}
-
-// parseList reads "a,b:22,c", in which ranges stay as written.
-func (inv *Inventory) parseList(list string) error {
-	for item := range strings.SplitSeq(list, ",") {
-		if item = strings.TrimSpace(item); item == "" {
-			continue
-		}
-		if err := inv.addHost(ungrouped, withoutPort(item)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // group returns the id of a group, which it creates if need be.
@@ -149,7 +95,7 @@ func (inv *Inventory) attach(parent, id int, listed model.Position) {
 }
 
 // addHosts lists the hosts of an entry such as "web[1:3]:22" in a group.
-func (inv *Inventory) addHosts(group int, entry string) error {
+func (inv *Inventory) addHosts(group int, entry string, vars files.Vars) error {
 	names, err := expand(withoutPort(entry))
 	if err != nil {
 		return fmt.Errorf("host %.80q: %w", entry, err)
@@ -158,17 +104,22 @@ func (inv *Inventory) addHosts(group int, entry string) error {
 		if err := inv.addHost(group, name); err != nil {
 			return err
 		}
+		if id := inv.hostIDs[name]; !vars.IsEmpty() {
+			inv.hostVars[id] = append(inv.hostVars[id], vars)
+		}
 	}
 	return nil
 }
 
 func (inv *Inventory) addHost(group int, name string) error {
-	if inv.listings++; inv.listings > MaxListings {
+	inv.listings++
+	if inv.listings > MaxListings {
 		return fmt.Errorf("hosts are listed more than the limit of %d times", MaxListings)
 	}
 	id, ok := inv.hostIDs[name]
 	if !ok {
-		if id = len(inv.Hosts); id == MaxHosts {
+		id = len(inv.Hosts)
+		if id == MaxHosts {
 			return errTooManyHosts()
 		}
 		inv.hostIDs[name] = id

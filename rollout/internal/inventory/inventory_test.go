@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/files"
 )
 
 func parse(file, text string) (*Inventory, error) {
@@ -18,14 +20,14 @@ func parse(file, text string) (*Inventory, error) {
 }
 
 func selected(inv *Inventory, text string) string {
-	pattern, ok := ParsePattern(text)
-	if !ok {
-		return "unsupported"
+	live := inv.Start()
+	selection, err := live.Select(ParsePattern(text), nil)
+	if err != nil {
+		return "error"
 	}
-	selector := NewSelector(inv)
 	var names []string
-	for _, id := range selector.Select(pattern) {
-		names = append(names, selector.Hosts[id])
+	for _, id := range selection.Hosts {
+		names = append(names, live.Hosts[id])
 	}
 	return strings.Join(names, " ")
 }
@@ -72,9 +74,16 @@ func TestSelect(t *testing.T) {
 		"N*:nothing":            "",
 		"localhost:127.0.0.1":   "localhost",
 		"localhost:&all":        "",
-		"racks[0]":              "unsupported",
-		"racks[1:2]":            "unsupported",
-		"racks:!~^n":            "unsupported",
+		"racks[0]":              "n2",
+		"racks[-1]":             "b2",
+		"racks[2:]":             "b1 b2",
+		"racks[4]":              "error",
+		"absent[0]":             "",
+		"racks[0]:&south":       "",
+		"~(n|b)1":               "b1 n1",
+		"~1":                    "",
+		"racks[1:2]":            "n1 b1",
+		"racks:!~^n":            "b1 b2",
 		"quorum:localhost:!b*":  "qdevice localhost",
 		"racks:&south:!north:b": "b1 b2",
 	} {
@@ -106,7 +115,7 @@ func TestFormats(t *testing.T) {
 }
 
 func TestCommaLists(t *testing.T) {
-	inv, err := Read(" b ,a:22,,b,n[1:2]", "c,")
+	inv, err := Read(files.Of(fstest.MapFS{}), " b ,a:22,,b,n[1:2]", "c,")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -161,9 +170,9 @@ func fuzzFormat(f *testing.F, file string) {
 			}
 			return
 		}
-		members := &hostSet{has: make([]bool, len(inv.Hosts))}
-		if inv.addMembers(members, all, make([]bool, len(inv.groups))); len(members.ids) != len(inv.Hosts) {
-			t.Errorf("all holds %d of %d hosts", len(members.ids), len(inv.Hosts))
+		members := inv.Start().membersOf(all)
+		if len(members) != len(inv.Hosts) {
+			t.Errorf("all holds %d of %d hosts", len(members), len(inv.Hosts))
 		}
 	})
 }
@@ -185,8 +194,8 @@ func FuzzPattern(f *testing.F) {
 	}
 	f.Add("racks:&s*:![bn]1,localhost")
 	f.Fuzz(func(t *testing.T, text string) {
-		pattern, _ := ParsePattern(text)
-		ids := NewSelector(inv).Select(pattern)
+		selection, _ := inv.Start().Select(ParsePattern(text), nil)
+		ids := selection.Hosts
 		if len(slices.Compact(slices.Sorted(slices.Values(ids)))) != len(ids) {
 			t.Errorf("%q repeats a host: %v", text, ids)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/rollout/internal/files"
 )
 
 const noParent = -1
@@ -19,7 +20,7 @@ func (inv *Inventory) parseYAML(document yamldoc.Value) error {
 		return document.Errorf("an inventory maps the names of groups to groups, but this is %s", document.Describe())
 	}
 	if plugin := document.Fields().Get("plugin"); plugin.IsScalar() {
-		return plugin.Errorf("this configures a dynamic inventory, and nothing is run; save the output of ansible-inventory --list --yaml as a .yml file")
+		return plugin.Errorf("this configures a dynamic inventory, and %w", errNotRun)
 	}
 	return inv.yamlGroups(noParent, document.Fields())
 }
@@ -51,11 +52,12 @@ func (inv *Inventory) yamlGroup(id int, body yamldoc.Value) error {
 		case hostsSection:
 			err = inv.yamlHosts(id, field)
 		case childrenSection:
-			var children yamldoc.Fields
-			if children, err = members(field); err == nil {
-				err = inv.yamlGroups(id, children)
-			}
+			err = inv.yamlChildren(id, field)
 		case varsSection:
+			if !field.Value.IsMapping() && !field.Value.IsNull() {
+				return field.Value.Errorf("the vars of group %q must be a mapping", name)
+			}
+			inv.groups[id].vars.Add(files.VarsOf(field.Value.Fields()))
 		default:
 			err = field.Key.Errorf("group %q has %q, but only hosts, children and vars belong there%s",
 				name, key, suggest.Hint(string(key), []string{"hosts", "children", "vars"}))
@@ -67,13 +69,21 @@ func (inv *Inventory) yamlGroup(id int, body yamldoc.Value) error {
 	return nil
 }
 
+func (inv *Inventory) yamlChildren(group int, field yamldoc.Field) error {
+	children, err := members(field)
+	if err != nil {
+		return err
+	}
+	return inv.yamlGroups(group, children)
+}
+
 func (inv *Inventory) yamlHosts(group int, field yamldoc.Field) error {
 	hosts, err := members(field)
 	if err != nil {
 		return err
 	}
 	for _, host := range hosts {
-		if err := inv.addHosts(group, host.Key.Text()); err != nil {
+		if err := inv.addHosts(group, host.Key.Text(), files.VarsOf(host.Value.Fields())); err != nil {
 			return errorAt(host.Key.Position(), err)
 		}
 	}

@@ -159,6 +159,9 @@ func arithmetic(op operator, a, b Value) Value {
 }
 
 func (e *Evaluator) equal(a, b Value) Value {
+	if rulesOut(a, b) || rulesOut(b, a) {
+		return Bool(false)
+	}
 	if u := spoiled(a, b); u != nil {
 		return vague(u)
 	}
@@ -176,6 +179,13 @@ func (e *Evaluator) equal(a, b Value) Value {
 		return Bool(sign == 0)
 	}
 	return Bool(a == b)
+}
+
+// rulesOut reports whether a is an unknown that cannot be b.
+func rulesOut(a, b Value) bool {
+	u, isUnknown := a.(*Unknown)
+	text, isText := b.(Str)
+	return isUnknown && isText && u.Could != nil && !u.Could(string(text))
 }
 
 func (e *Evaluator) equalMappings(a, b Value) Value {

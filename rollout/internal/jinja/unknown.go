@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Weight says how far something that rests on an assumption can be trusted.
@@ -104,6 +105,8 @@ type Unknown struct {
 	Pattern string
 	// Choices, if not nil, lists the texts of which the value is one.
 	Choices []string
+	// Could, if not nil, reports whether the value could be that text.
+	Could func(text string) bool
 	// Members, if not nil, says that the value is a list of these items, of which
 	// the [Marked] ones may be missing.
 	Members List
@@ -126,16 +129,6 @@ func DoubtOf(v Value) Doubt {
 	}
 	return Doubt{}
 }
-
-// IsUndefined reports whether nothing that was read defines a value.
-func IsUndefined(v Value) bool {
-	u, unknown := v.(*Unknown)
-	_, undefined := v.(Undefined)
-	return undefined || unknown && u.Presence == Absent
-}
-
-// OneOf returns a value that is one of several texts.
-func OneOf(doubt Doubt, texts []string) Value { return oneOf(doubt, Strings(texts)...) }
 
 // NotDefined is the reason in the [Doubt] of an undefined value.
 const NotDefined = "is not defined"
@@ -184,6 +177,19 @@ func pattern(v Value) string {
 		return regexp.QuoteMeta(text)
 	}
 	return ".*"
+}
+
+var tags = regexp.MustCompile(`(?s)\{%.*%\}|\{\{.*?\}\}`)
+
+// Sketch returns what a template could come to, whatever its variables are.
+func Sketch(source string) *Unknown {
+	pieces := tags.Split(source, -1)
+	sketch := &Unknown{Presence: Present, Draft: strings.Join(pieces, Hole)}
+	for i, piece := range pieces {
+		pieces[i] = regexp.QuoteMeta(piece)
+	}
+	sketch.Pattern = strings.Join(pieces, ".*")
+	return sketch
 }
 
 // Matcher returns a function that tells whether v could be some text.

@@ -86,6 +86,9 @@ func isRaw(v Value) bool {
 	return false
 }
 
+// IsPlain reports whether a raw value is the same in every scope, and known.
+func IsPlain(v Value) bool { return !isRaw(v) && IsKnown(v) }
+
 // IsKnown reports whether v is neither unknown nor undefined.
 func IsKnown(v Value) bool {
 	switch v.(type) {

@@ -1,28 +1,21 @@
 package playbook
 
 import (
-	"math"
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
-	"github.com/pacesim/pacesim/internal/text/suggest"
-	"github.com/pacesim/pacesim/rollout/internal/inventory"
+	"github.com/pacesim/pacesim/rollout/internal/config"
+	"github.com/pacesim/pacesim/rollout/internal/files"
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
+	"github.com/pacesim/pacesim/rollout/internal/vars"
 )
 
-// commonKeywords are those of plays, blocks, roles and tasks alike.
-const commonKeywords = `any_errors_fatal become become_exe become_flags become_method become_user
-	check_mode collections connection debugger diff environment ignore_errors ignore_unreachable
-	module_defaults name no_log port remote_user run_once tags throttle timeout vars `
-
-const playKeywords = commonKeywords + `fact_path force_handlers gather_facts gather_subset
-	gather_timeout handlers hosts max_fail_percentage order post_tasks pre_tasks roles serial strategy
-	tasks user validate_argspec vars_files vars_prompt`
-
-func (r *reader) playbook(path string, s scope) error {
-	document, err := r.load(path)
+// playbook reads a file of plays. They inherit only conditions, tags and variables.
+func (l *Layout) playbook(path string, s scope) error {
+	document, err := l.Tree.YAML(path)
 	if err != nil {
 		return err
 	}
@@ -32,18 +25,19 @@ func (r *reader) playbook(path string, s scope) error {
 	if !document.IsList() {
 		return document.Errorf(`a playbook is a list of plays, each starting with "- ", but this is %s`, document.Describe())
 	}
-	s.playbookDir, s.open = filepath.Dir(path), with(s.open, filepath.Clean(path))
+	s.File, s.Play = path, &vars.Play{Dir: filepath.Dir(path)}
+	s.open = with(s.open, l.Tree.Join(".", path))
 	s.depth++
 	for _, entry := range document.Items() {
-		if err := r.count(entry, s); err != nil {
+		if err := l.count(entry, s); err != nil {
 			return err
 		}
 		if !entry.IsMapping() {
 			return entry.Errorf("a play is a mapping with hosts and tasks, not %s", entry.Describe())
 		}
-		read := r.readPlay
+		read := l.readPlay
 		if _, ok := playbookImport(entry); ok {
-			read = r.importPlaybook
+			read = l.importPlaybook
 		}
 		if err := read(entry, s); err != nil {
 			return err
@@ -53,195 +47,223 @@ func (r *reader) playbook(path string, s scope) error {
 }
 
 func playbookImport(entry yamldoc.Value) (yamldoc.Field, bool) {
-	return entry.Fields().Find("import_playbook", "ansible.builtin.import_playbook", "ansible.legacy.import_playbook")
+	return entry.Fields().Find("import_playbook", "ansible.builtin.import_playbook", "ansible.legacy.import_playbook", "include")
 }
 
-func (r *reader) importPlaybook(entry yamldoc.Value, s scope) error {
+func (l *Layout) importPlaybook(entry yamldoc.Value, outer scope) error {
 	field, _ := playbookImport(entry)
 	if !field.Value.IsScalar() {
-		return field.Key.Errorf("import_playbook needs the name of a file, not %s", field.Value.Describe())
+		return field.Key.Errorf("%s needs the name of a file, not %s", field.Key.Text(), field.Value.Describe())
 	}
-	s, err := r.inherit(s, entry.Fields())
+	if field.Key.Text() == "include" {
+		l.meetOld(field.Key)
+	}
+	name, given := cutPath(field.Value.Text())
+	outer.Params = outer.Params.With(given).With(ownVars(entry.Fields()))
+	s, err := l.inherit(outer, entry.Fields())
 	if err != nil {
 		return err
 	}
-	path, ok := r.locate(field.Key, strings.TrimSpace(field.Value.Text()), isFile, s.playbookDir)
-	if !ok {
+	s.Keywords = Keywords{}
+	path, missing := l.findImport(field.Key, name, s, l.findPlaybook)
+	if missing != nil {
+		l.Plays = append(l.Plays, &Play{Name: jinja.Str(jinja.Source(name)), Position: entry.Position(), Place: &s.Place, Missing: []Missing{*missing}})
 		return nil
 	}
 	if s.importing(path) {
 		return field.Key.Errorf("%s imports itself", path)
 	}
-	// Only tags and variables reach the imported plays.
-	s.Keywords = Keywords{}
-	return r.playbook(path, s)
+	return l.playbook(path, s)
 }
 
-func (r *reader) readPlay(entry yamldoc.Value, s scope) error {
+func (l *Layout) readPlay(entry yamldoc.Value, outer scope) error {
 	fields := entry.Fields()
-	r.play, r.roles = &Play{Name: fields.Get("name").Text(), Position: entry.Position(), Order: InventoryOrder}, map[string]bool{}
-	if _, ok := fields.Find("hosts"); !ok {
-		return entry.Errorf(`the play has no "hosts"; if this is a file of tasks, name the playbook that uses it`)
-	}
-	for _, key := range []string{"roles", "vars_files", "vars_prompt"} {
-		s.hiddenVars = s.hiddenVars || len(fields.Get(key).Items()) > 0
-	}
-	// The variables of an import_playbook beat the play's own.
-	s.vars = append([]yamldoc.Fields{fields.Get("vars").Fields()}, s.vars...)
-	s, err := r.inherit(s, slices.DeleteFunc(slices.Clone(fields), func(f yamldoc.Field) bool { return f.Key.Text() == "vars" }))
+	play, err := l.newPlay(entry)
 	if err != nil {
 		return err
 	}
-	for _, field := range fields {
-		if err := r.playKeyword(field, s); err != nil {
+	outer.play, outer.row = play, newRow()
+	outer.Play = &vars.Play{Name: fields.Get("name").Text(), Dir: outer.Play.Dir}
+	// The variables of an import_playbook become the play's own, and beat the rest.
+	outer.Play.Own.Add(ownVars(fields))
+	outer.Play.Own.Add(outer.Params.Flat())
+	outer.Params = nil
+	play.Place = &outer.Place
+	if collection := collectionOf(l.Tree.Abs(outer.Play.Dir), "playbooks"); collection != "" {
+		outer.collections = []string{collection}
+	}
+	l.readPrompts(fields.Get("vars_prompt"), outer)
+	if err := l.readVarsFiles(fields.Get("vars_files"), outer); err != nil {
+		return err
+	}
+	s, err := l.inherit(outer, fields)
+	if err != nil {
+		return err
+	}
+	for _, setting := range []*Setting{s.AnyErrorsFatal, s.IgnoreErrors, s.IgnoreUnreachable, s.RunOnce} {
+		if setting != nil {
+			setting.OnPlay = true
+		}
+	}
+	play.AnyErrorsFatal = s.AnyErrorsFatal
+	if err := l.exposeRoles(fields.Get("roles"), s); err != nil {
+		return err
+	}
+	if err := l.playTasks(fields, s); err != nil {
+		return err
+	}
+	play.Tasks, play.Missing = s.row.tasks, s.row.missing
+	l.Plays = append(l.Plays, play)
+	return nil
+}
+
+func (l *Layout) newPlay(entry yamldoc.Value) (*Play, error) {
+	play := &Play{Name: jinja.NewText(entry.Fields().Get("name").Text()), Position: entry.Position(), exposed: map[string]bool{}, handled: map[string]bool{}}
+	if l.Config.Strategy != "" {
+		play.Strategy = &Setting{Key: "strategy", Raw: jinja.Str(l.Config.Strategy), Position: entry.Position()}
+	}
+	hosts, hasHosts := entry.Fields().Find("hosts")
+	if !hasHosts {
+		return nil, entry.Errorf(`the play has no "hosts"; if this is a file of tasks, name the playbook that uses it`)
+	}
+	if strings.TrimSpace(strings.Join(texts(hosts.Value), "")) == "" && !hosts.Value.IsMapping() {
+		return nil, hosts.Key.Errorf("hosts is empty")
+	}
+	for _, field := range entry.Fields() {
+		switch field.Key.Text() {
+		case "hosts":
+			play.Hosts = newSetting(field)
+		case "order":
+			play.Order = newSetting(field)
+		case "serial":
+			play.Serial = newSetting(field)
+		case "max_fail_percentage":
+			play.MaxFail = newSetting(field)
+		case "strategy":
+			play.Strategy = cmp.Or(newSetting(field), play.Strategy)
+		case "validate_argspec":
+			if validate, ok := jinja.ParseBool(jinja.Str(field.Value.Text())); validate || !ok && !field.Value.IsNull() {
+				l.Notes.Add(field.Key.Position(), "the validation of the play's arguments is assumed to pass")
+			}
+		default:
+			l.checkKeyword(field.Key, playKeywords)
+		}
+	}
+	return play, play.check()
+}
+
+// playTasks lays out the three sections, each with its flush, and then the handlers.
+func (l *Layout) playTasks(fields yamldoc.Fields, s scope) error {
+	if err := l.gatherFacts(fields, s); err != nil {
+		return err
+	}
+	force, err := l.boolean(fields, "force_handlers", s, l.options.ForceHandlers || l.Config.ForceHandlers)
+	if err != nil {
+		return err
+	}
+	flush := func(s scope) error {
+		s.row.tasks = append(s.row.tasks, &Task{Name: "meta", Title: jinja.Str("meta"), Position: s.play.Position, Kind: Flush, In: s.in, Place: s.play.Place})
+		return nil
+	}
+	for _, section := range []filler{
+		l.list(fields.Get("pre_tasks")),
+		sequence(func(s scope) error { return l.roleEntries(fields.Get("roles"), s) }, l.list(fields.Get("tasks"))),
+		l.list(fields.Get("post_tasks")),
+	} {
+		fill := sequence(section, flush)
+		if force {
+			fill = func(s scope) error { return addBlock(&Block{}, s, section, sequence(), flush) }
+		}
+		if err := fill(s); err != nil {
 			return err
 		}
 	}
-	if err := r.playTasks(fields, s); err != nil {
-		return err
-	}
-	r.book.Plays = append(r.book.Plays, *r.play)
-	return nil
+	return l.addHandlers(fields.Get("handlers"), s)
 }
 
-func (r *reader) playKeyword(field yamldoc.Field, s scope) error {
-	switch key := field.Key.Text(); key {
-	case "hosts":
-		return r.hosts(field, s)
-	case "order":
-		return r.order(field, s)
-	case "serial":
-		return r.serial(field, s)
-	case "max_fail_percentage":
-		return r.maxFail(field, s)
-	case "strategy":
-		if strategy := r.setting(field, s); !strategy.IsNull() && builtin(strategy.Text()) != "linear" {
-			r.note(field.Key, "strategy %s is assumed to act as linear", strategy.Describe())
-		}
-	case "validate_argspec":
-		if validate, ok := parseBool(field.Value.Text()); validate || !ok && !field.Value.IsNull() {
-			r.note(field.Key, "the validation of the play's arguments is assumed to pass")
-		}
-	default:
-		if known := strings.Fields(playKeywords); !slices.Contains(known, key) {
-			r.noteUnknown(field.Key, known)
-		}
+func (l *Layout) gatherFacts(fields yamldoc.Fields, s scope) error {
+	l.addName(FactsTask)
+	gather, err := l.boolean(fields, "gather_facts", s, l.Config.Gathering != config.Explicit)
+	tags := s.tags
+	if len(tags) == 0 {
+		tags = []string{"always"}
 	}
-	return nil
+	if gather && l.selects(tags) {
+		facts := &Task{Name: FactsTask, Title: jinja.Str(FactsTask), Position: s.play.Position, Kind: Facts, Keywords: s.Keywords, When: s.when, Place: s.play.Place}
+		facts.RunOnce = nil
+		s.row.tasks = append(s.row.tasks, facts)
+	}
+	return err
 }
 
-func (r *reader) playTasks(fields yamldoc.Fields, s scope) error {
-	gatherFacts, _ := fields.Find("gather_facts")
-	gather, err := r.boolean(gatherFacts, s, true)
-	if err != nil {
-		return err
+// boolean works out a keyword of a play that shapes its row.
+func (l *Layout) boolean(fields yamldoc.Fields, key string, s scope, unset bool) (bool, error) {
+	field, _ := fields.Find(key)
+	if field.Value.IsNull() {
+		return unset, nil
 	}
-	r.addName(FactsTask)
-	if gather && !s.leftOut() {
-		facts := Task{Name: FactsTask, Keywords: s.Keywords}
-		facts.RunOnce = false
-		r.play.Tasks = append(r.play.Tasks, facts)
+	if err := checkBoolean(field); err != nil {
+		return false, err
 	}
-	if err := r.tasks(fields.Get("pre_tasks"), s); err != nil {
-		return err
+	value, _ := l.resolve(jinja.FromYAML(field.Value), s)
+	if truth, ok := jinja.ParseBool(value); ok {
+		return truth, nil
 	}
-	if err := r.roleEntries(fields.Get("roles"), s); err != nil {
-		return err
+	if value != (jinja.Omit{}) {
+		l.Notes.Add(field.Key.Position(), "%s cannot be worked out, and is assumed to be unset", key)
 	}
-	if err := r.tasks(fields.Get("tasks"), s); err != nil {
-		return err
-	}
-	r.nameHandlers(fields.Get("handlers"), s)
-	return r.tasks(fields.Get("post_tasks"), s)
+	return unset, nil
 }
 
-func (r *reader) hosts(field yamldoc.Field, s scope) error {
-	r.play.Hosts = inventory.Pattern{"all"}
-	items, ok := r.resolveList(field, s)
-	if !ok {
-		r.note(field.Key, "hosts has a template that cannot be resolved, and is assumed to be all")
-		return nil
+// addHandlers appends to the play's handlers.
+func (l *Layout) addHandlers(list yamldoc.Value, s scope) error {
+	outer := s.row
+	s.row, s.in, s.when, s.listing, s.handlers = newRow(), Place{}, nil, nil, true
+	s.Notify = nil
+	err := l.tasks(list, s)
+	for _, handler := range s.row.tasks {
+		handler.In = Place{} // Ansible takes handlers out of their blocks.
 	}
-	var texts []string
-	for _, item := range items {
-		if !item.IsScalar() {
-			return field.Key.Errorf("hosts must be a pattern or a list of patterns, not %s; a template needs quotes around it", item.Describe())
-		}
-		texts = append(texts, item.Text())
-	}
-	switch pattern, ok := inventory.ParsePattern(texts...); {
-	case !ok:
-		r.note(field.Key, "hosts has a regular expression or a subscript, and is assumed to be all")
-	case len(pattern) == 0 && !isTemplate(field.Value.Text()):
-		// A template may come to nothing: that is how a play is made optional.
-		return field.Key.Errorf("hosts is empty")
-	default:
-		r.play.Hosts = pattern
-	}
-	return nil
+	s.play.Handlers = append(s.play.Handlers, s.row.tasks...)
+	outer.missing = append(outer.missing, s.row.missing...)
+	return err
 }
 
-func (r *reader) order(field yamldoc.Field, s scope) error {
-	value := r.setting(field, s)
-	orders := []string{string(InventoryOrder), string(ReverseInventory), string(Sorted), string(ReverseSorted)}
-	switch {
-	case value.IsNull():
-	case value.Text() == "shuffle":
-		r.note(field.Key, "order: shuffle cannot be predicted, so the inventory's order is assumed")
-	case slices.Contains(orders, value.Text()):
-		r.play.Order = Order(value.Text())
-	default:
-		return field.Key.Errorf("order must be %s or shuffle, not %s%s", strings.Join(orders, ", "), value.Describe(), suggest.Hint(value.Text(), orders))
+func (l *Layout) readPrompts(list yamldoc.Value, s scope) {
+	for _, prompt := range list.Items() {
+		name, answer := prompt.Fields().Get("name").Text(), prompt.Fields().Get("default")
+		value := jinja.FromYAML(answer)
+		if answer.IsNull() {
+			value = &jinja.Unknown{Doubt: jinja.Doubt{Weight: jinja.Open, Subject: name, Reason: "is asked for at a prompt"}, Presence: jinja.Present}
+		} else if l.extra.Flat().Values[name] == nil {
+			l.Notes.Caveat(prompt.Position(), "the prompt for %s is assumed to be answered with its default; -e gives another answer", name)
+		}
+		s.Play.Own.Set(name, value)
 	}
-	return nil
 }
 
-func (r *reader) serial(field yamldoc.Field, s scope) error {
-	items, ok := r.resolveList(field, s)
-	if !ok {
-		r.noteUnset(field)
-		return nil
-	}
-	for _, item := range items {
-		if !item.IsScalar() {
-			return field.Key.Errorf("serial must be a size or a list of sizes, not %s; a template needs quotes around it", item.Describe())
+func (l *Layout) readVarsFiles(list yamldoc.Value, s scope) error {
+	for _, entry := range list.Items() {
+		raw := jinja.FromYAML(entry)
+		value, _ := l.resolve(raw, s)
+		names, isList := value.(jinja.List)
+		if !isList {
+			names = jinja.List{value}
 		}
-		text := item.Text()
-		if number, ok := plainNumber(item); ok {
-			text = strconv.FormatFloat(math.Trunc(number), 'f', 0, 64)
+		if slices.ContainsFunc(names, func(name jinja.Value) bool { return !jinja.IsKnown(name) }) {
+			s.play.HostFiles = append(s.play.HostFiles, raw)
+			continue
 		}
-		size, err := ParseSize(text)
+		read, found, err := s.FirstVars(l.Tree, names, "vars")
 		if err != nil {
-			return field.Key.Errorf("%w", err)
+			return err
 		}
-		r.play.Serial = append(r.play.Serial, size)
+		if !found {
+			written := strings.Join(texts(entry), ", ")
+			read = files.Unread(written, "was not found")
+			s.row.missing = append(s.row.missing, Missing{entry.Position(), notFound("the file of variables", written), "supply it, even if empty"})
+		}
+		s.Play.Own.Add(read)
 	}
 	return nil
-}
-
-func (r *reader) maxFail(field yamldoc.Field, s scope) error {
-	value := r.setting(field, s)
-	if value.IsNull() {
-		return nil
-	}
-	percentage, ok := plainNumber(value)
-	if !ok {
-		var err error
-		percentage, err = strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(value.Text(), "%", "")), 64)
-		ok = err == nil
-	}
-	if !ok || math.IsNaN(percentage) {
-		return field.Key.Errorf("max_fail_percentage must be a number such as 30 or 12.5, not %s", value.Describe())
-	}
-	r.play.MaxFail = &percentage
-	return nil
-}
-
-// plainNumber reads an unquoted number as Ansible's YAML 1.1 does: 010 is eight.
-func plainNumber(value yamldoc.Value) (float64, bool) {
-	if whole, err := strconv.ParseInt(value.Text(), 0, 64); err == nil {
-		return float64(whole), value.IsPlain()
-	}
-	number, err := strconv.ParseFloat(value.Text(), 64)
-	return number, err == nil && value.IsPlain()
 }

@@ -5,107 +5,154 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
+	"github.com/pacesim/pacesim/rollout/internal/files"
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
+	"github.com/pacesim/pacesim/rollout/internal/vars"
 )
 
 // scope is what an entry inherits from around it.
 type scope struct {
 	Keywords
-	in    Place
+	vars.Place
+	when        []*Condition
+	tags        []string
+	collections []string
+	listing     *Listing
+
+	// The entry goes into a place of a row of a play.
+	play *Play
+	row  *rowInProgress
+	in   Place
+	// handlers is set among handlers, which tags do not select.
+	handlers bool
+
 	depth int
-	// never and always tell whether anything around has these tags.
-	never, always bool
-
-	vars []yamldoc.Fields // the last one wins
-	// hiddenVars is set if the play also takes variables from places we do not read.
-	hiddenVars bool
-
-	playbookDir       string
-	roleName, roleDir string
 	// open lists the files and roles being read, outermost first. Those from
 	// sinceInclude on were reached by imports alone.
 	open         []string
 	sinceInclude int
 }
 
-func (s scope) leftOut() bool { return s.never && !s.always }
+// rowInProgress is a row while it is laid out.
+type rowInProgress struct {
+	tasks Row
+	// settled holds the identities of the roles that it is bound to have run.
+	settled map[string]bool
+	missing []Missing
+}
+
+func newRow() *rowInProgress { return &rowInProgress{settled: map[string]bool{}} }
 
 // importing reports whether importing path would never end.
 func (s scope) importing(path string) bool { return slices.Contains(s.open[s.sinceInclude:], path) }
 
-func (s scope) withVars(vars yamldoc.Fields) scope {
-	if len(vars) > 0 {
-		s.vars = with(s.vars, vars)
-	}
-	return s
-}
-
-// inherit applies the keywords of a play, block, role or task.
-func (r *reader) inherit(s scope, fields yamldoc.Fields) (scope, error) {
-	s = s.withVars(fields.Get("vars").Fields())
-	for _, tag := range tags(fields) {
-		s.never = s.never || tag == "never"
-		s.always = s.always || tag == "always"
-	}
+// inherit applies the keywords of a play, block, role or task, but for its vars.
+func (l *Layout) inherit(s scope, fields yamldoc.Fields) (scope, error) {
 	for _, field := range fields {
-		var err error
-		switch field.Key.Text() {
-		case "any_errors_fatal":
-			s.AnyErrorsFatal, err = r.boolean(field, s, s.AnyErrorsFatal)
-		case "ignore_errors":
-			s.IgnoreErrors, err = r.boolean(field, s, s.IgnoreErrors)
-		case "ignore_unreachable":
-			s.IgnoreUnreachable, err = r.boolean(field, s, s.IgnoreUnreachable)
-		case "run_once":
-			s.RunOnce, err = r.boolean(field, s, s.RunOnce)
-		case "when":
-			r.noteUnlessLeftOut(field, s, "the condition (when) is assumed to be true")
-		case "notify":
-			r.noteUnlessLeftOut(field, s, "nothing is assumed to change, so notify runs no handler")
+		if field.Value.IsNull() {
+			continue
 		}
-		if err != nil {
-			return s, err
+		switch key := field.Key.Text(); key {
+		case "any_errors_fatal", "ignore_errors", "ignore_unreachable", "run_once", "check_mode", "delegate_facts":
+			if err := checkBoolean(field); err != nil {
+				return s, err
+			}
+			s.set(field)
+		case "delegate_to", "notify", "throttle":
+			s.set(field)
+		case "when":
+			s.when = with(s.when, conditions(field.Value)...)
+		case "tags":
+			s.tags = with(s.tags, l.tags(field.Value, s)...)
+		case "collections":
+			s.collections = append(texts(field.Value), s.collections...)
 		}
 	}
 	return s, nil
 }
 
-func (r *reader) noteUnlessLeftOut(field yamldoc.Field, s scope, text string) {
-	if !s.leftOut() && !field.Value.IsNull() {
-		r.note(field.Key, "%s", text)
-	}
+// inheritAll is like inherit, with the vars too.
+func (l *Layout) inheritAll(s scope, fields yamldoc.Fields) (scope, error) {
+	s.Local = s.Local.With(ownVars(fields))
+	return l.inherit(s, fields)
 }
 
-// tags returns an entry's own tags, sorted.
-func tags(fields yamldoc.Fields) []string {
-	var list []string
-	for _, item := range fields.Get("tags").Items() {
-		for tag := range strings.SplitSeq(item.Text(), ",") {
-			list = append(list, strings.TrimSpace(tag))
-		}
+func (k *Keywords) set(field yamldoc.Field) {
+	slot := k.slot(field.Key.Text())
+	setting := newSetting(field)
+	setting.Outer = *slot
+	*slot = setting
+}
+
+func (k *Keywords) slot(key string) **Setting {
+	switch key {
+	case "any_errors_fatal":
+		return &k.AnyErrorsFatal
+	case "ignore_errors":
+		return &k.IgnoreErrors
+	case "ignore_unreachable":
+		return &k.IgnoreUnreachable
+	case "run_once":
+		return &k.RunOnce
+	case "check_mode":
+		return &k.CheckMode
+	case "delegate_facts":
+		return &k.DelegateFacts
+	case "delegate_to":
+		return &k.DelegateTo
+	case "notify":
+		return &k.Notify
 	}
-	slices.Sort(list)
+	return &k.Throttle
+}
+
+// newSetting returns nil for a keyword that is absent or empty.
+func newSetting(field yamldoc.Field) *Setting {
+	if field.Value.IsNull() {
+		return nil
+	}
+	return &Setting{Key: field.Key.Text(), Raw: jinja.FromYAML(field.Value), Position: field.Key.Position()}
+}
+
+func checkBoolean(field yamldoc.Field) error {
+	if _, ok := jinja.ParseBool(jinja.Str(field.Value.Text())); !ok && !jinja.IsTemplate(field.Value.Text()) {
+		return field.Key.Errorf("%s must be true or false, not %s", field.Key.Text(), field.Value.Describe())
+	}
+	return nil
+}
+
+// ownVars returns an entry's vars, which old playbooks write as a list of mappings.
+func ownVars(fields yamldoc.Fields) files.Vars {
+	var own files.Vars
+	for _, mapping := range fields.Get("vars").Items() {
+		own.Add(files.VarsOf(mapping.Fields()))
+	}
+	return own
+}
+
+// conditions reads a keyword such as "when", of which a list means "and".
+func conditions(value yamldoc.Value) []*Condition {
+	var list []*Condition
+	for _, item := range value.Items() {
+		test := jinja.FromYAML(item)
+		switch test.(type) {
+		case jinja.None:
+			continue
+		case jinja.Str, *jinja.Template:
+			if strings.TrimSpace(item.Text()) == "" {
+				continue
+			}
+			test = jinja.NewExpression(item.Text())
+		}
+		list = append(list, &Condition{test, item.Position()})
+	}
 	return list
 }
 
-// boolean reads a keyword that is true or false, in any of Ansible's spellings.
-func (r *reader) boolean(field yamldoc.Field, s scope, unset bool) (bool, error) {
-	value := r.setting(field, s)
-	if value.IsNull() {
-		return unset, nil
+func texts(list yamldoc.Value) []string {
+	var items []string
+	for _, item := range list.Items() {
+		items = append(items, item.Text())
 	}
-	truth, ok := parseBool(value.Text())
-	if !ok {
-		return false, field.Key.Errorf("%s must be true or false, not %s", field.Key.Text(), value.Describe())
-	}
-	return truth, nil
-}
-
-func parseBool(text string) (truth, ok bool) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "true", "yes", "on", "y", "t", "1", "1.0":
-		return true, true
-	case "false", "no", "off", "n", "f", "0", "0.0":
-		return false, true
-	}
-	return false, false
+	return items
 }

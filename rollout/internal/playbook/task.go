@@ -1,213 +1,197 @@
 package playbook
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
-	"github.com/pacesim/pacesim/internal/text/suggest"
-	"github.com/pacesim/pacesim/rollout/internal/words"
+	"github.com/pacesim/pacesim/rollout/internal/command"
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
 )
 
-const (
-	roleKeywords  = commonKeywords + "delegate_facts delegate_to when "
-	blockKeywords = roleKeywords + "always block notify rescue"
-	taskKeywords  = roleKeywords + `action args async async_val changed_when delay failed_when listen
-		local_action loop loop_control loop_with notify poll register retries until`
-)
+// filler appends tasks to a scope's row.
+type filler func(s scope) error
 
-func (r *reader) tasks(list yamldoc.Value, s scope) error {
+func sequence(fillers ...filler) filler {
+	return func(s scope) error {
+		for _, fill := range fillers {
+			if err := fill(s); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (l *Layout) list(tasks yamldoc.Value) filler {
+	return func(s scope) error { return l.tasks(tasks, s) }
+}
+
+func (l *Layout) tasks(list yamldoc.Value, s scope) error {
 	if !list.IsList() && !list.IsNull() {
 		return list.Errorf(`expected a list of tasks, each starting with "- ", but found %s`, list.Describe())
 	}
 	for _, entry := range list.Items() {
-		if err := r.count(entry, s); err != nil {
+		if err := l.count(entry, s); err != nil {
 			return err
 		}
 		if !entry.IsMapping() {
 			return entry.Errorf("a task is a mapping with a module, not %s", entry.Describe())
 		}
-		var err error
-		fields := entry.Fields()
-		if _, isBlock := fields.Find("block", "rescue", "always"); isBlock {
-			err = r.block(fields, s)
-		} else {
-			err = r.task(entry, fields, s)
+		read := l.task
+		if _, isBlock := entry.Fields().Find("block", "rescue", "always"); isBlock {
+			read = l.block
 		}
-		if err != nil {
+		if err := read(entry, s); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) block(fields yamldoc.Fields, s scope) error {
-	s, err := r.inherit(s, fields)
+func (l *Layout) block(entry yamldoc.Value, outer scope) error {
+	fields := entry.Fields()
+	s, err := l.inheritAll(outer, fields)
 	if err != nil {
 		return err
 	}
-	known := strings.Fields(blockKeywords)
 	for _, field := range fields {
-		if !slices.Contains(known, field.Key.Text()) {
-			r.noteUnknown(field.Key, known)
-		}
+		l.checkKeyword(field.Key, blockKeywords)
 	}
-	return r.addBlock(s, fields.Get("block"), fields.Get("rescue"), fields.Get("always"))
+	if s.handlers {
+		return addBlock(&Block{}, s, l.list(fields.Get("block")))
+	}
+	return addBlock(&Block{}, s, l.list(fields.Get("block")), l.list(fields.Get("rescue")), l.list(fields.Get("always")))
 }
 
 // addBlock appends a block to the row. Parts left off the end are empty.
-func (r *reader) addBlock(s scope, parts ...yamldoc.Value) error {
-	block, start := &Block{In: s.in}, len(r.play.Tasks)
+func addBlock(block *Block, s scope, parts ...filler) error {
+	block.In = s.in
+	start := len(s.row.tasks)
 	s.depth++
 	for part := Body; part <= Always; part++ {
 		if int(part) < len(parts) {
 			s.in = Place{block, part}
-			if err := r.tasks(parts[part], s); err != nil {
+			if err := parts[part](s); err != nil {
 				return err
 			}
 		}
 		// With no body there is nothing to rescue. Dropping the rescue lets a
 		// host enter any block at its first task.
 		if part == Rescue && block.End[Body] == start {
-			r.play.Tasks = r.play.Tasks[:start]
+			s.row.tasks = s.row.tasks[:start]
 		}
-		block.End[part] = len(r.play.Tasks)
+		block.End[part] = len(s.row.tasks)
 	}
 	return nil
 }
 
-// call is a task's use of its module.
-type call struct {
-	// at is the key that names the module, and module that name as written.
-	at     yamldoc.Value
-	module string
-	// free holds the arguments given as one line, and args those given as mappings.
-	free string
-	args yamldoc.Fields
-}
-
-// arg returns an argument that goes by any of names.
-func (c call) arg(names ...string) string {
-	pairs, _ := words.Split(c.free) // A line that cannot be split names nothing.
-	for _, pair := range pairs {
-		if name, value, ok := strings.Cut(pair, "="); ok && slices.Contains(names, name) {
-			return value
-		}
-	}
-	return c.args.Get(names...).Text()
-}
-
-// findCall takes for the module the key that is no keyword.
-func (r *reader) findCall(entry yamldoc.Value, fields yamldoc.Fields) (call, error) {
-	known := strings.Fields(taskKeywords)
-	others := slices.DeleteFunc(slices.Clone(fields), func(f yamldoc.Field) bool {
-		return slices.Contains(known, f.Key.Text()) || strings.HasPrefix(f.Key.Text(), "with_")
-	})
-	var c call
-	if action, ok := fields.Find("action", "local_action"); ok {
-		c = call{at: action.Key, args: action.Value.Fields()}
-		line := action.Value.Text() + c.args.Get("module").Text()
-		c.module, c.free, _ = strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "module="), " ")
-	} else if len(others) > 0 {
-		// Of several candidates, those that resemble a keyword are slips for one.
-		i := max(0, slices.IndexFunc(others, func(f yamldoc.Field) bool {
-			return len(others) == 1 || suggest.Hint(f.Key.Text(), known) == ""
-		}))
-		c = call{at: others[i].Key, module: others[i].Key.Text(), free: strings.TrimSpace(others[i].Value.Text()), args: others[i].Value.Fields()}
-		others = slices.Delete(others, i, i+1)
-	}
-	if c.module == "" {
-		return c, entry.Errorf("the task names no module")
-	}
-	for _, other := range others {
-		r.noteUnknown(other.Key, known)
-	}
-	c.args = append(c.args, fields.Get("args").Fields()...)
-	return c, nil
-}
-
-func (r *reader) task(entry yamldoc.Value, fields yamldoc.Fields, outer scope) error {
-	c, err := r.findCall(entry, fields)
+func (l *Layout) task(entry yamldoc.Value, outer scope) error {
+	fields := entry.Fields()
+	c, err := l.findCall(entry, fields)
 	if err != nil {
 		return err
 	}
-	s, err := r.inherit(outer, fields)
+	s, err := l.inheritAll(outer, fields)
 	if err != nil {
 		return err
 	}
-	task := Task{Name: taskName(fields, c, s), Keywords: s.Keywords, In: s.in}
-	r.addName(task.Name)
-	module := builtin(c.module)
-	switch module {
-	case "include":
-		return c.at.Errorf("Ansible no longer has include; use include_tasks or import_tasks")
+	task := newTask(entry, c, s)
+	l.addName(task.Name)
+	switch task.Module {
 	case "import_playbook":
 		return c.at.Errorf("import_playbook belongs among plays, not tasks")
 	case "import_tasks":
-		return r.taskFile(c, s, imported)
+		return l.importTasks(c, task, s)
 	case "import_role":
-		return r.roleCall(c, s, imported)
+		return l.importRole(c, task, s)
+	case "include":
+		return l.oldInclude(fields, c, task, s)
 	case "include_tasks", "include_role":
-		task.Kind = Include
-	case "meta":
-		task.Kind = Meta
-	case "pause", "add_host":
-		task.Kind = Solo
-	}
-	if s.leftOut() {
-		if task.Kind == Include {
-			r.nameIncluded(fields, c, outer)
+		if err := l.prepareInclude(fields, c, task, outer); err != nil {
+			return err
 		}
-		return nil
 	}
-	r.noteTask(fields, c)
-	r.play.Tasks = append(r.play.Tasks, task)
-	if task.Kind == Include {
-		return r.include(fields, c, outer)
-	}
+	l.add(task, s)
 	return nil
 }
 
-func taskName(fields yamldoc.Fields, c call, s scope) string {
-	name := fields.Get("name").Text()
-	switch includesRole := builtin(c.module) == "include_role"; {
-	case includesRole && name == "":
-		return c.module + " : " + c.arg("name", "role")
-	case includesRole:
-		return name
-	case name == "":
-		name = c.module
+// add appends a task to the row, if the command line lets it run.
+func (l *Layout) add(task *Task, s scope) {
+	if task.IsInclude() && l.surveying {
+		l.includes = append(l.includes, task)
 	}
-	return s.qualify(name)
-}
-
-// qualify puts the role's name, if there is one, before a task's.
-func (s scope) qualify(name string) string {
-	if s.roleName == "" {
-		return name
+	if !s.handlers {
+		l.reach(task)
 	}
-	return s.roleName + " : " + name
-}
-
-func (r *reader) noteTask(fields yamldoc.Fields, c call) {
-	if name := fields.Get("name"); isTemplate(name.Text()) {
-		r.note(name, "the task's name has a template, and is kept as written")
-	}
-	switch module := builtin(c.module); module {
-	case "meta":
-		if c.free != "flush_handlers" && c.free != "noop" && c.free != "reset_connection" {
-			r.note(c.at, "meta: %s is assumed to have no effect", c.free)
-		}
-	case "add_host", "group_by":
-		r.note(c.at, "%s is assumed to leave the inventory as it is", module)
+	if s.handlers || l.started && l.selects(s.tags) {
+		s.row.tasks = append(s.row.tasks, task)
 	}
 }
 
-// nameHandlers makes the handlers' names known, though no handler runs.
-func (r *reader) nameHandlers(list yamldoc.Value, s scope) {
-	for _, handler := range list.Items() {
-		if name := handler.Fields().Get("name").Text(); name != "" {
-			r.addName(s.qualify(name))
+func newTask(entry yamldoc.Value, c call, s scope) *Task {
+	fields := entry.Fields()
+	place := s.Place
+	place.File = entry.Position().File
+	task := &Task{
+		Position: entry.Position(), Module: jinja.Builtin(c.module), Keywords: s.Keywords,
+		When: s.when, FailedWhen: conditions(fields.Get("failed_when")), ChangedWhen: conditions(fields.Get("changed_when")),
+		Loop: readLoop(fields), Register: fields.Get("register").Text(), In: s.in, Place: &place, Listing: s.listing, at: c.at,
+	}
+	task.Kind = kinds[task.Module]
+	if command.Concerns(task.Module) {
+		task.Kind = Command
+	}
+	// The arguments of most modules make no difference.
+	if task.Kind != Ordinary || strings.HasPrefix(task.Module, "import_") || task.Module == "include" {
+		task.Args = c.arguments()
+	}
+	if task.Kind == Assert {
+		task.That = conditions(c.args.Get("that"))
+		if that := task.Arg("that"); task.That == nil && that != nil {
+			task.That = conditions(yamldoc.String(jinja.Source(that)))
 		}
 	}
+	if c.local {
+		task.DelegateTo = &Setting{Key: "delegate_to", Raw: jinja.Str("localhost"), Position: c.at.Position()}
+	}
+	for _, topic := range fields.Get("listen").Items() {
+		task.Listen = append(task.Listen, jinja.NewText(topic.Text()))
+	}
+	task.name(fields.Get("name").Text(), c.module, s)
+	return task
+}
+
+// name gives a task the name that Ansible prints.
+func (t *Task) name(written, module string, s scope) {
+	title, prefix := cmp.Or(written, module), ""
+	switch {
+	case t.Kind == IncludeRole && written == "":
+		title = module + " : " + jinja.Source(t.Arg("name", "role"))
+	case t.Kind != IncludeRole && s.Role != nil:
+		prefix = s.Role.Name + " : "
+	}
+	t.Name, t.Title = prefix+title, jinja.NewText(title)
+	if written == "" { // A templated module is not rendered in the name.
+		t.Title = jinja.Str(title)
+	}
+}
+
+func readLoop(fields yamldoc.Fields) *Loop {
+	i := slices.IndexFunc(fields, func(f yamldoc.Field) bool {
+		return f.Key.Text() == "loop" && !f.Value.IsNull() || strings.HasPrefix(f.Key.Text(), "with_")
+	})
+	if i < 0 {
+		return nil
+	}
+	control := fields.Get("loop_control").Fields()
+	loop := &Loop{
+		Terms: jinja.FromYAML(fields[i].Value), Position: fields[i].Key.Position(),
+		Var: cmp.Or(control.Get("loop_var").Text(), "item"), IndexVar: control.Get("index_var").Text(),
+	}
+	if plugin, ok := strings.CutPrefix(fields[i].Key.Text(), "with_"); ok {
+		loop.Plugin = plugin
+	}
+	return loop
 }

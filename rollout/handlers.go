@@ -1,0 +1,88 @@
+package rollout
+
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/rollout/internal/perform"
+	"github.com/pacesim/pacesim/rollout/internal/playbook"
+)
+
+// calls holds the handlers that a host has been notified of, and has yet to run.
+type calls map[*playbook.Task]perform.Notice
+
+func (c calls) has(handler *playbook.Task) bool {
+	_, called := c[handler]
+	return called
+}
+
+// directory finds a play's handlers by the texts that notify them.
+type directory struct {
+	// listed is how many of the handlers it holds. Included roles add more.
+	listed    int
+	named     map[string]*playbook.Task
+	listeners map[string][]*playbook.Task
+}
+
+// find returns the last handler of a name, and all that listen to it.
+func (p *playing) find(topic string, host int) []*playbook.Task {
+	d := &p.directory
+	if d.named == nil {
+		d.named, d.listeners = map[string]*playbook.Task{}, map[string][]*playbook.Task{}
+	}
+	for _, handler := range p.Handlers[d.listed:] {
+		names, heard := p.performer.Topics(handler, host)
+		for _, name := range names {
+			d.named[name] = handler
+		}
+		for _, topic := range heard {
+			d.listeners[topic] = append(d.listeners[topic], handler)
+		}
+	}
+	d.listed = len(p.Handlers)
+	if handler := d.named[topic]; handler != nil {
+		return append(slices.Clip(d.listeners[topic]), handler)
+	}
+	return d.listeners[topic]
+}
+
+// notify records a task's call for handlers. Of two calls, the surer counts.
+func (b *batch) notify(m *member, task *playbook.Task, notice perform.Notice) {
+	notice.Assumed = notice.Assumed || m.unlisted
+	for _, topic := range notice.Topics {
+		handlers := b.play.find(topic, m.id)
+		if len(handlers) == 0 {
+			b.play.layout.Notes.Caveat(task.Position, "it notifies a handler that was not found, which ends the run if the task changes anything; it is assumed not to")
+		}
+		for _, handler := range handlers {
+			if m.called == nil {
+				m.called = calls{}
+			}
+			earlier, repeated := m.called[handler]
+			if !repeated || earlier.Assumed && !notice.Assumed || notice.Doubt.Weight < earlier.Doubt.Weight {
+				m.called[handler] = notice
+			}
+		}
+	}
+}
+
+// flush sends the hosts that have been notified through the handlers.
+func (b *batch) flush(at spot, members []*member) {
+	var handlers *stretch
+	for _, m := range members {
+		if len(m.called) == 0 || m.attempt.Skipped {
+			continue
+		}
+		if handlers == nil {
+			handlers = b.open(at, b.play.Handlers)
+			handlers.handlers, handlers.memos = true, b.play.handlerMemos()
+		}
+		back := m.at
+		b.move(m, position{in: &visit{stretch: handlers, back: &back}})
+	}
+}
+
+// handlerMemos returns those that all the flushes of a play share.
+func (p *playing) handlerMemos() []memo {
+	p.memos = append(p.memos, make([]memo, len(p.Handlers)-len(p.memos))...)
+	return p.memos
+}

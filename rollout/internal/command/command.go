@@ -1,0 +1,164 @@
+// Package command tells what a task does to a Pacemaker cluster, from its module and
+// its arguments. It only reads them: nothing is run.
+package command
+
+import (
+	"slices"
+	"strings"
+)
+
+// Verb is what a command does.
+type Verb string
+
+// The verbs.
+const (
+	Standby   Verb = "standby"
+	Unstandby Verb = "unstandby"
+	// Stop and Start concern both Pacemaker and Corosync.
+	Stop  Verb = "stop"
+	Start Verb = "start"
+	// StopPacemaker leaves Corosync running, and so keeps the node's vote.
+	StopPacemaker Verb = "stop-pacemaker"
+	Reboot        Verb = "reboot"
+	// Disable and Enable say whether the cluster starts when the node boots.
+	Disable            Verb = "disable"
+	Enable             Verb = "enable"
+	Maintenance        Verb = "maintenance"
+	EndMaintenance     Verb = "end-maintenance"
+	NodeMaintenance    Verb = "node-maintenance"
+	EndNodeMaintenance Verb = "end-node-maintenance"
+	// Other changes the cluster in a way that is not followed.
+	Other Verb = "other"
+)
+
+// Command is one change to the cluster.
+type Command struct {
+	Verb Verb
+	// Nodes are those that it names. With none, it acts on the host that runs it, or
+	// with All on every node.
+	Nodes []string
+	All   bool
+	// Careful marks a stop that is refused if it would cost quorum.
+	Careful bool
+	// UntilReboot marks a standby that ends when the node leaves the cluster.
+	UntilReboot bool
+	// Name is the start of an [Other] command, without its arguments.
+	Name string
+}
+
+// Args gives the text of a module's argument that goes by any of names, or nothing.
+type Args func(names ...string) string
+
+// Line is the name by which [Args] is asked for a free-form command line.
+const Line = "_raw_params"
+
+// modules holds those that can change a cluster, by the last part of their names.
+var modules = map[string]func(Args) []Command{
+	"command":           shellModule,
+	"shell":             shellModule,
+	"raw":               shellModule,
+	"service":           serviceModule,
+	"systemd":           serviceModule,
+	"systemd_service":   serviceModule,
+	"sysvinit":          serviceModule,
+	"reboot":            func(Args) []Command { return []Command{{Verb: Reboot}} },
+	"shutdown":          func(Args) []Command { return []Command{{Verb: Stop}} },
+	"pacemaker_cluster": clusterModule,
+	"pcs_property":      func(args Args) []Command { return property(args("name") + "=" + args("value")) },
+}
+
+func lastPart(module string) string { return module[strings.LastIndexByte(module, '.')+1:] }
+
+// Concerns reports whether a module could change a cluster, given some arguments.
+func Concerns(module string) bool { return modules[lastPart(module)] != nil }
+
+// Of returns what a task does to the cluster.
+func Of(module string, args Args) []Command {
+	if read := modules[lastPart(module)]; read != nil {
+		return read(args)
+	}
+	return nil
+}
+
+func shellModule(args Args) []Command { return Parse(args(Line, "cmd", "argv")) }
+
+func serviceModule(args Args) []Command {
+	unit := args("name", "unit", "service")
+	if !isClusterUnit(unit) {
+		return nil
+	}
+	action := map[string]string{"started": "start", "stopped": "stop", "restarted": "restart"}[args("state")]
+	commands := service(action, unit)
+	switch enabled := args("enabled"); {
+	case isOn(enabled):
+		commands = append(commands, service("enable", unit)...)
+	case isOff(enabled):
+		commands = append(commands, service("disable", unit)...)
+	}
+	return commands
+}
+
+func isClusterUnit(unit string) bool {
+	name := strings.TrimSuffix(unit, ".service")
+	return name == "pacemaker" || name == "corosync"
+}
+
+// service follows systemd, in which Pacemaker requires Corosync: starting the one
+// starts the other, and stopping the other stops the one.
+func service(action, unit string) []Command {
+	if !isClusterUnit(unit) {
+		return nil
+	}
+	pacemaker := strings.HasPrefix(unit, "pacemaker")
+	switch {
+	case action == "stop" && pacemaker:
+		return []Command{{Verb: StopPacemaker}}
+	case action == "stop":
+		return []Command{{Verb: Stop}}
+	case action == "restart":
+		return append(service("stop", unit), Command{Verb: Start})
+	case action == "start" && pacemaker:
+		return []Command{{Verb: Start}}
+	case action == "enable" && pacemaker:
+		return []Command{{Verb: Enable}}
+	case action == "disable" && pacemaker:
+		return []Command{{Verb: Disable}}
+	}
+	return nil
+}
+
+func clusterModule(args Args) []Command {
+	c := Command{Nodes: strings.Fields(args("name", "node"))}
+	if slices.Equal(c.Nodes, []string{"all"}) {
+		c = Command{All: true}
+	}
+	switch args("state") {
+	case "online":
+		return c.as(Start)
+	case "offline":
+		return c.as(Stop)
+	case "restart":
+		return c.as(Stop, Start)
+	case "maintenance":
+		return []Command{{Verb: Maintenance}}
+	}
+	return nil
+}
+
+// as returns the command once with each verb.
+func (c Command) as(verbs ...Verb) []Command {
+	commands := make([]Command, len(verbs))
+	for i, verb := range verbs {
+		commands[i] = c
+		commands[i].Verb = verb
+	}
+	return commands
+}
+
+func isOn(text string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "y", "1"}, strings.ToLower(text))
+}
+
+func isOff(text string) bool {
+	return slices.Contains([]string{"false", "no", "off", "n", "0"}, strings.ToLower(text))
+}

@@ -1,0 +1,85 @@
+package command
+
+import (
+	"strings"
+	"testing"
+)
+
+func describe(commands []Command) string {
+	var texts []string
+	for _, c := range commands {
+		words := append([]string{string(c.Verb)}, c.Nodes...)
+		for _, flag := range []struct {
+			set  bool
+			word string
+		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.UntilReboot, "TRANSIENT"}, {c.Name != "", c.Name}} {
+			if flag.set {
+				words = append(words, flag.word)
+			}
+		}
+		texts = append(texts, strings.Join(words, " "))
+	}
+	return strings.Join(texts, "; ")
+}
+
+func TestParse(t *testing.T) {
+	for script, want := range map[string]string{
+		"pcs node standby a --wait=60":                      "standby a",
+		"/usr/sbin/pcs cluster unstandby --all":             "unstandby ALL",
+		"sudo -u root pcs cluster stop":                     "stop CAREFUL",
+		"pcs cluster stop --request-timeout 90 a b":         "stop a b CAREFUL",
+		"pcs cluster stop --force && pcs cluster disable":   "stop; disable",
+		"pcs cluster stop --all":                            "stop ALL",
+		"pcs status || pcs cluster start \"$(hostname)\"":   "start",
+		"pcs node standby $NODE":                            "standby " + unknownWord,
+		"pcs property set a=b maintenance-mode=true":        "maintenance",
+		"pcs property unset maintenance-mode":               "end-maintenance",
+		"pcs -f copy.xml node standby":                      "",
+		"pcs resource disable db":                           "other pcs resource disable",
+		"crm -w node standby a reboot":                      "standby a TRANSIENT",
+		"crm node online":                                   "unstandby",
+		"crm cluster restart":                               "stop; start",
+		"crm configure property maintenance-mode='false'":   "end-maintenance",
+		"crm node maintenance a; crm node ready a":          "node-maintenance a; end-node-maintenance a",
+		"crm_standby -N a -v on":                            "standby a",
+		"crm_standby -G":                                    "",
+		"crm_attribute --name=maintenance-mode --delete":    "end-maintenance",
+		"systemctl stop pacemaker corosync.service":         "stop-pacemaker; stop",
+		"systemctl enable --now pacemaker":                  "enable; start",
+		"systemctl status pacemaker":                        "",
+		"service corosync restart":                          "stop; start",
+		"nohup bash -c 'sleep 2 && shutdown -r now' &":      "reboot",
+		"echo pcs cluster stop; test -f /run/reboot-later":  "",
+		"# pcs cluster stop\nneeds-restarting --reboothint": "",
+	} {
+		if got := describe(Parse(script)); got != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestModules(t *testing.T) {
+	for _, test := range []struct {
+		module string
+		args   map[string]string
+		want   string
+	}{
+		{"ansible.builtin.shell", map[string]string{"cmd": "pcs cluster start"}, "start"},
+		{"systemd", map[string]string{"name": "pacemaker", "state": "stopped", "enabled": "False"}, "stop-pacemaker; disable"},
+		{"service", map[string]string{"name": "httpd", "state": "stopped"}, ""},
+		{"ansible.builtin.reboot", nil, "reboot"},
+		{"community.general.pacemaker_cluster", map[string]string{"state": "offline", "node": "all"}, "stop ALL"},
+		{"debug", map[string]string{Line: "pcs cluster stop"}, ""},
+	} {
+		got := describe(Of(test.module, func(names ...string) string {
+			var text string
+			for _, name := range names {
+				text += test.args[name]
+			}
+			return text
+		}))
+		if got != test.want {
+			t.Errorf("%s %v: got %q, want %q", test.module, test.args, got, test.want)
+		}
+	}
+}

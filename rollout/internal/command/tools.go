@@ -1,0 +1,144 @@
+package command
+
+import (
+	"slices"
+	"strings"
+)
+
+// subcommands gives the verbs of those of pcs and crm that take nodes.
+var subcommands = map[string][]Verb{
+	"node standby":       {Standby},
+	"cluster standby":    {Standby},
+	"node unstandby":     {Unstandby},
+	"cluster unstandby":  {Unstandby},
+	"node online":        {Unstandby},
+	"cluster stop":       {Stop},
+	"cluster start":      {Start},
+	"cluster restart":    {Stop, Start},
+	"cluster disable":    {Disable},
+	"cluster enable":     {Enable},
+	"node maintenance":   {NodeMaintenance},
+	"node unmaintenance": {EndNodeMaintenance},
+	"node ready":         {EndNodeMaintenance},
+}
+
+// changing lists the other subcommands that can stop or move a service.
+var changing = []string{
+	"resource disable", "resource stop", "resource restart", "resource move", "resource migrate", "resource ban",
+	"resource unmanage", "resource maintenance", "resource demote", "resource delete", "resource remove", "resource update",
+	"stonith fence", "stonith disable", "node fence", "node delete", "cluster kill", "cluster destroy", "cluster cib-push",
+	"cluster node", "cluster remove", "configure load",
+}
+
+// on returns a command for the nodes that a line names.
+func on(nodes []string, all bool) Command {
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return node == ownNode || node == "" })
+	if len(nodes) == 0 {
+		nodes = nil
+	}
+	return Command{Nodes: nodes, All: all}
+}
+
+// subcommand reads what pcs and crm have in common.
+func subcommand(tool string, l line, words []string) []Command {
+	if len(words) < 2 {
+		return nil
+	}
+	name := words[0] + " " + words[1]
+	switch {
+	case subcommands[name] != nil:
+		return on(words[2:], l.has("--all")).as(subcommands[name]...)
+	case slices.Contains(changing, name):
+		return []Command{{Verb: Other, Name: tool + " " + name}}
+	}
+	return nil
+}
+
+func pcs(l line) []Command {
+	if l.has("-f", "-h", "--help") { // With -f, it only edits a file.
+		return nil
+	}
+	words := l.words()
+	switch l.word(0) + " " + l.word(1) {
+	case "property set":
+		return property(words[2:]...)
+	case "property unset":
+		return property(l.word(2) + "=")
+	}
+	commands := subcommand("pcs", l, words)
+	for i := range commands {
+		commands[i].Careful = commands[i].Verb == Stop && !l.has("--force", "--all")
+	}
+	return commands
+}
+
+func crm(l line) []Command {
+	words := l.words()
+	switch l.word(0) + " " + l.word(1) {
+	case "configure property":
+		return property(words[2:]...)
+	case "maintenance on", "maintenance off":
+		if len(words) > 2 {
+			return []Command{{Verb: Other, Name: "crm maintenance"}}
+		}
+		return property("maintenance-mode=" + words[1])
+	}
+	untilReboot := slices.Contains(words, "reboot")
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "reboot" || word == "forever" })
+	commands := subcommand("crm", l, words)
+	for i := range commands {
+		commands[i].UntilReboot = untilReboot && commands[i].Verb == Standby
+	}
+	return commands
+}
+
+// property reads settings of the form name=value.
+func property(settings ...string) []Command {
+	for _, setting := range settings {
+		switch name, value, _ := strings.Cut(setting, "="); {
+		case name != "maintenance-mode":
+		case isOn(value):
+			return []Command{{Verb: Maintenance}}
+		case isOff(value) || value == "":
+			return []Command{{Verb: EndMaintenance}}
+		default:
+			return []Command{{Verb: Other, Name: "setting maintenance-mode to an unknown value"}}
+		}
+	}
+	return nil
+}
+
+func crmStandby(l line) []Command { return crmAttribute(append(line{"-n", "standby"}, l...)) }
+
+func crmAttribute(l line) []Command {
+	name, value := l.value("-n", "--name"), l.value("-v", "--update")
+	c := on([]string{l.value("-N", "--node", "-U")}, false)
+	switch {
+	case value == "" && !l.has("-D", "--delete"):
+		return nil
+	case name == "standby" && isOn(value):
+		c.UntilReboot = l.value("-l", "--lifetime") == "reboot"
+		return c.as(Standby)
+	case name == "standby":
+		return c.as(Unstandby)
+	case name == "maintenance" && isOn(value):
+		return c.as(NodeMaintenance)
+	case name == "maintenance":
+		return c.as(EndNodeMaintenance)
+	}
+	return property(name + "=" + value)
+}
+
+func crmResource(l line) []Command {
+	if l.has("-M", "--move", "-B", "--ban", "--restart", "-p", "--set-parameter") {
+		return []Command{{Verb: Other, Name: "crm_resource"}}
+	}
+	return nil
+}
+
+func cibadmin(l line) []Command {
+	if l.has("-R", "--replace", "-M", "--modify", "-D", "--delete", "-E", "--erase", "-P", "--patch") {
+		return []Command{{Verb: Other, Name: "cibadmin"}}
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package perform
+
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/rollout/internal/command"
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
+)
+
+// Action is a command to a cluster.
+type Action struct {
+	command.Command
+	// On is the host that runs it: the task's own, or its delegate_to.
+	On string
+	// Doubt is why it may not be run.
+	Doubt jinja.Doubt
+}
+
+func (p *Performer) commands(a *Attempt, it item) {
+	commands := command.Of(a.Task.Module, func(names ...string) string {
+		value, _ := p.arg(a, it, names...)
+		return commandLine(value)
+	})
+	if len(commands) == 0 || p.flag(a, a.Task.CheckMode, p.store.Check) {
+		return
+	}
+	on := p.delegate(a, it)
+	for _, c := range commands {
+		a.Actions = append(a.Actions, Action{c, on, it.doubt})
+	}
+}
+
+// commandLine returns a text, or a list of words, as far as it is known.
+func commandLine(value jinja.Value) string {
+	list, isList := value.(jinja.List)
+	switch {
+	case value == nil:
+		return ""
+	case !isList:
+		return jinja.Draft(value)
+	}
+	words := make([]string, len(list))
+	for i, word := range list {
+		words[i] = "'" + strings.ReplaceAll(jinja.Draft(word), "'", `'\''`) + "'"
+	}
+	return strings.Join(words, " ")
+}
+
+// delegate returns the name of the host on which a task acts, as far as it is known.
+func (p *Performer) delegate(a *Attempt, it item) string {
+	for s := a.Task.DelegateTo; s != nil; s = s.Outer {
+		value, _ := p.Eval.Resolve(s.Raw, it.scope)
+		if value != (jinja.Omit{}) && value != jinja.Str("") {
+			return jinja.Draft(value)
+		}
+	}
+	return p.store.Inventory.Hosts[a.Host]
+}
