@@ -65,8 +65,7 @@ type batch struct {
 	swept, tripped, endsPlay bool
 	// stretches counts those that have been opened.
 	stretches int
-	// takers is the space for those of a step.
-	takers []*member
+	current   step
 	narration
 }
 

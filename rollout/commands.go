@@ -5,6 +5,7 @@ import (
 
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/rollout/internal/perform"
+	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
 
 // volley is the commands to a cluster that the hosts of a step give at the same time.
@@ -29,6 +30,9 @@ type commanded interface {
 
 // command gives out the commands of a step. One that fails has done nothing.
 func (b *batch) command(s *step) error {
+	if s.task.Kind != playbook.Command {
+		return nil
+	}
 	var givers []*member
 	for _, m := range s.runners {
 		if len(m.attempt.Actions) > 0 && m.met == perform.Succeeded {

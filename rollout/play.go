@@ -165,7 +165,9 @@ func (p *playing) name(at spot, a *perform.Attempt) perform.Name {
 		}
 	}
 	for _, fault := range p.faults {
-		fault.known = fault.known || fault.covers(task, name)
+		if fault.covers(task, name) {
+			fault.known, memo.faulted = true, true
+		}
 	}
 	memo.name = &name
 	return name

@@ -26,8 +26,9 @@ type stretch struct {
 
 // memo is what is worked out only once for a task of a stretch.
 type memo struct {
-	name     *perform.Name
-	recorded bool
+	name *perform.Name
+	// faulted is set if a fault names it, and recorded once the analysis has it.
+	faulted, recorded bool
 }
 
 func newStretch(tasks playbook.Row) *stretch {

@@ -32,7 +32,8 @@ func (p project) files() fstest.MapFS {
 }
 
 func (p project) predict(options rollout.Options, extraVars ...string) (*rollout.Result, error) {
-	book, err := rollout.ReadPlaybookFS(p.files(), "site.yml", extraVars...)
+	tree := p.files()
+	book, err := rollout.ReadPlaybookFS(tree, "site.yml", extraVars...)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +41,7 @@ func (p project) predict(options rollout.Options, extraVars ...string) (*rollout
 	if sources == nil {
 		sources = []string{"hosts"}
 	}
-	inv, err := rollout.ReadInventoryFS(p.files(), sources...)
+	inv, err := rollout.ReadInventoryFS(tree, sources...)
 	if err != nil {
 		return nil, err
 	}

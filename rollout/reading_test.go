@@ -164,6 +164,7 @@ hidden
 -- stock/group_vars/all --
 n: 1`},
 		{name: "a script in it is not run", batches: "z", says: "this is a script", project: play + config + "inventory = stock\n-- stock/1 --\nz\n-- stock/cloud.py --\n#!/bin/sh"},
+		{name: "a value over several lines", ran: "x", project: "- {hosts: all, tasks: [x: ]}" + config + "callbacks_enabled =\r\n  timer\r\ngathering = explicit"},
 		{name: "a mistake", project: play + config + "gathering = never", err: "ansible.cfg: gathering must be"},
 		{name: "a limit from a file", options: rollout.Options{Limit: "@retry,front[0]"}, batches: "a c", project: play + "-- retry --\nc\n"},
 	})

@@ -85,9 +85,10 @@ type Play struct {
 	// Warnings describe the ways in which a failure would surprise.
 	Warnings []Warning `json:"warnings"`
 
-	settings  string
-	allFatal  bool
-	hasSerial bool
+	settings string
+	allFatal bool
+	// rolls is set if the serial can make more than one batch.
+	hasSerial, rolls bool
 }
 
 // Batch is a set of hosts that go through a play together.

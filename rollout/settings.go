@@ -28,6 +28,9 @@ type settings struct {
 	unseen []unseenName
 }
 
+// manyHosts is more than any play that rolls has in a batch.
+const manyHosts = 1000
+
 type unseenName struct{ key, name string }
 
 // start works out the play's keywords, with no host.
@@ -43,6 +46,7 @@ func (p *playing) start() error {
 			return err
 		}
 	}
+	p.report.rolls = len(p.sizes.Cut(manyHosts)) > 1
 	p.warnUnseen()
 	return p.store.Err
 }
@@ -194,7 +198,7 @@ func (p *playing) readHosts() error {
 func (p *playing) checkHosts(pattern inventory.Pattern) {
 	switch name, hint := p.inventory.Unknown(pattern); {
 	case p.result.Stop != nil:
-	case name != "":
+	case name != "" && !p.performer.CouldMake(name):
 		p.warn(NoHosts, "the inventory has no host or group %q%s", name, hint)
 	case len(p.selection) > 0:
 	case p.limit != nil:

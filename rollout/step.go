@@ -26,26 +26,15 @@ func (s *step) shelter() playbook.Shelter { return s.task.In.Shelter(s.at.shelte
 
 // step gives out one task, and reports whether that ends the batch at once.
 func (b *batch) step(at spot) (aborted bool, err error) {
-	s := &step{at: at, task: at.task()}
+	s := &b.current
+	*s = step{at: at, task: at.task(), takers: s.takers[:0]}
 	b.gather(s)
 	if len(s.takers) == 0 {
 		return false, nil
 	}
 	b.prepare(s)
-	for _, m := range s.runners {
-		if err := b.begin(m, s); err != nil {
-			return false, err
-		}
-	}
-	if s.task.Kind == playbook.Command {
-		if err := b.command(s); err != nil {
-			return false, err
-		}
-	}
-	for _, m := range s.runners {
-		if err := b.finish(m, s); err != nil {
-			return false, err
-		}
+	if err := b.perform(s); err != nil {
+		return false, err
 	}
 	for _, m := range s.takers {
 		b.pass(m, s)
@@ -59,12 +48,37 @@ func (b *batch) step(at spot) (aborted bool, err error) {
 	return b.judge(s), b.play.spend(len(s.takers), s.task)
 }
 
+// perform has the hosts of a step run its task.
+func (b *batch) perform(s *step) error {
+	// Most steps of most plays do nothing that has to be worked out for each host.
+	if perform.IsUneventful(s.task) && !s.at.handlers && !s.at.memos[s.at.index].faulted {
+		b.play.record(s, false)
+		for _, m := range s.runners {
+			m.remember(s)
+		}
+		return nil
+	}
+	for _, m := range s.runners {
+		if err := b.begin(m, s); err != nil {
+			return err
+		}
+	}
+	if err := b.command(s); err != nil {
+		return err
+	}
+	for _, m := range s.runners {
+		if err := b.finish(m, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // gather finds the hosts that take the task, and moves on those that have had it.
 func (b *batch) gather(s *step) {
-	s.takers = b.takers[:0]
 	for i := range b.members {
 		m := &b.members[i]
-		m.met = perform.Succeeded
+		m.met, m.unlisted = perform.Succeeded, false
 		switch {
 		case !m.waiting() || m.ahead.spot() != s.at:
 		case b.hasHad(m, s.task):
@@ -73,7 +87,6 @@ func (b *batch) gather(s *step) {
 			s.takers = append(s.takers, m)
 		}
 	}
-	b.takers = s.takers
 }
 
 // hasHad reports whether a task is one that a host runs only once, and has.
@@ -103,7 +116,7 @@ func (b *batch) prepare(s *step) {
 // turn starts a host's attempt at a task.
 func (b *batch) turn(m *member, s *step) {
 	in := m.ahead.in
-	m.attempt, m.unlisted = perform.Attempt{}, false
+	m.attempt = perform.Attempt{}
 	a := &m.attempt
 	a.Task, a.Host, a.Loop, a.Reached, a.Proven = s.task, m.id, in.loop, in.doubt, m.proven
 	a.Cleanup = s.task.IsInclude() && s.shelter().Cleanup
@@ -161,7 +174,7 @@ func (b *batch) finish(m *member, s *step) error {
 		delete(m.called, s.task)
 	}
 	hosts := []int{m.id}
-	if s.rules.RunOnce {
+	if s.rules.OneHost {
 		hosts = b.hostIDs()
 	}
 	notice, err := b.play.performer.Finish(a, m.met, hosts...)

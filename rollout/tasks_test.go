@@ -91,6 +91,8 @@ func TestGroupsMadeDuringTheRun(t *testing.T) {
 		{name: "an unknown key", project: play + "  tasks: [group_by: 'key=os_{{ ansible_distribution }}']\n- hosts: os_Debian\n- hosts: front\n- hosts: absent", batches: "a b c / a b", gap: "ansible_distribution is a fact"},
 		{name: "one unknown item spoils no other", batches: "a b c / a b c", project: play + "  tasks: [{group_by: 'key={{ item }}', with_items: ['x_{{ ansible_x }}', due]}]" + then},
 		{name: "a fact set under an unknown condition", gap: "ansible_x", project: play + "  tasks: [{set_fact: {g: due}, when: ansible_x}, group_by: 'key={{ g | default(1) }}']" + then},
+		{name: "a key that rests on an assumption", gap: `"up_False"`, project: play + "  tasks: [{x: , register: r, ignore_errors: yes}, group_by: 'key=up_{{ r is success }}']\n- hosts: up_False"},
+		{name: "a system's name is no other group's", batches: "a b c", project: play + "  tasks: [group_by: 'key={{ ansible_os_family }}']\n- hosts: spare"},
 		{name: "a group made by a play that is not predicted", gap: `"later"`, project: byResult + "\n- {hosts: due, tasks: [group_by: key=later]}\n- hosts: later"},
 	})
 }

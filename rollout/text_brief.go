@@ -71,7 +71,7 @@ func (p printer) briefWarnings() {
 		for _, warning := range play.Warnings {
 			switch {
 			case warning.Kind == NoHosts && play.planned() > 0:
-			case warning.Kind == NoHosts && !play.hasSerial:
+			case warning.Kind == NoHosts && !play.rolls:
 			case warning.Kind.IsSlip():
 				slips.add(warning.Message, strconv.Itoa(i+1))
 			case p.faultless() && play.planned() > 1 && warning.Kind != LaterPlaysRun:

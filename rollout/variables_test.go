@@ -108,6 +108,8 @@ func TestVariables(t *testing.T) {
   - {set_fact: {l: "{{ l | default([]) + [item * 2] }}"}, loop: [1, 2, 3], when: item < 3}
   - {name: "{{ l }}", x: }`},
 		{name: "run_once sets it for all", ran: "set_fact,x | x | x", project: play + `  tasks: [{set_fact: "who={{ inventory_hostname }}", run_once: yes}, {x: , when: who == 'a'}]`},
+		{name: "so does pause", ran: "pause,x | x | x", project: play + "  tasks: [{pause: , register: r}, {x: , when: r.user_input}]"},
+		{name: "a lookup that leads back to itself", ran: "include_vars", project: play + "  vars: {p: {files: ['{{ lookup(\"first_found\", p) }}']}}\n  tasks: [include_vars: '{{ p.files[0] }}']"},
 		{name: "delegate_facts", ran: "set_fact |  | x", project: play + `  tasks:
   - {set_fact: {n: 1}, delegate_to: c, delegate_facts: yes, when: inventory_hostname == 'a'}
   - {x: , when: n is defined}`},

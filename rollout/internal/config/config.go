@@ -110,10 +110,15 @@ func (r *reader) parse() error {
 	if err != nil {
 		return err
 	}
-	// These options make the library read as Python's does.
-	file, err := ini.LoadSources(ini.LoadOptions{
-		InsensitiveKeys: true, IgnoreContinuation: true, IgnoreInlineComment: true,
-	}, []byte(strings.ReplaceAll(text, "\r", "\n")))
+	// These options make the library read as Python's does. It takes every indented line
+	// for the rest of a value, so that is tried only where a line can be nothing else.
+	options := ini.LoadOptions{InsensitiveKeys: true, IgnoreContinuation: true, IgnoreInlineComment: true}
+	data := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	file, err := ini.LoadSources(options, data)
+	if ini.IsErrDelimiterNotFound(err) {
+		options.AllowPythonMultilineValues = true
+		file, err = ini.LoadSources(options, data)
+	}
 	if problem, ok := errors.AsType[ini.ErrDelimiterNotFound](err); ok {
 		return r.errorf("expected name = value, found a line that starts with %.20q", strings.Fields(problem.Line)[0])
 	}

@@ -49,11 +49,11 @@ func (l *Live) Suppose(host int, group jinja.Value, at model.Position, doubt jin
 	l.Version++
 }
 
-// isGiven reports whether the inventory's files give a group hosts of its own. That
+// isGiven reports whether the inventory's files give a group hosts. That
 // is how a user settles what a playbook would find out.
 func (l *Live) isGiven(group string) bool {
-	id, exists := l.groupIDs[group]
-	return exists && id < len(l.given) && l.given[id]
+	id, exists := l.declared.groupIDs[group]
+	return exists && slices.ContainsFunc(l.declared.descendants(id), func(id int) bool { return len(l.declared.groups[id].hosts) > 0 })
 }
 
 // Concerns reports whether a guess may put hosts in a group. One that has an unknown
@@ -64,7 +64,7 @@ func (l *Live) Concerns(g *Guess, group string) bool {
 	switch {
 	case g.Group != "":
 		return g.Group == group && !l.isGiven(group)
-	case exists && (id < l.declared || g.pattern == ""):
+	case exists && (id < len(l.declared.groups) || g.pattern == ""):
 		return false
 	}
 	return g.matches(group)

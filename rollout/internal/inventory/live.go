@@ -18,10 +18,8 @@ type Live struct {
 	// Version changes whenever a host, a group or a membership is added.
 	Version int
 
-	// declared is how many of the groups the files have, and given marks those to
-	// which they give hosts.
-	declared int
-	given    []bool
+	// declared is the inventory as its files have it.
+	declared *Inventory
 	// implicit is the id of the local host that no group holds, or -1.
 	implicit int
 	guesses  []*Guess
@@ -38,7 +36,7 @@ type Live struct {
 
 // Start returns a copy of the inventory for a run to change.
 func (inv *Inventory) Start() *Live {
-	l := &Live{Inventory: *inv, declared: len(inv.groups), given: make([]bool, len(inv.groups)), implicit: -1, joined: map[int]*hostSet{}}
+	l := &Live{Inventory: *inv, declared: inv, implicit: -1, joined: map[int]*hostSet{}}
 	l.Hosts, l.groups = slices.Clip(inv.Hosts), slices.Clone(inv.groups)
 	l.hostIDs, l.groupIDs, l.hostVars = maps.Clone(inv.hostIDs), maps.Clone(inv.groupIDs), maps.Clone(inv.hostVars)
 	if len(l.groups) == 0 {
@@ -47,7 +45,6 @@ func (inv *Inventory) Start() *Live {
 	for id := range inv.groups {
 		g := &l.groups[id]
 		g.hosts, g.children = slices.Clip(g.hosts), slices.Clip(g.children)
-		l.given[id] = len(g.hosts) > 0
 	}
 	return l
 }

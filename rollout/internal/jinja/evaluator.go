@@ -67,11 +67,6 @@ func (e *Evaluator) Freeze(raw Value, scope Scope) (Value, Basis) {
 	return e.evaluate(func() Value { return e.freeze(e.resolve(raw, scope)) })
 }
 
-// Entry returns the value of a key of a resolved mapping, or nil.
-func (e *Evaluator) Entry(mapping Value, key string) (Value, Basis) {
-	return e.evaluate(func() Value { return e.entry(mapping, Str(key)) })
-}
-
 // evaluate does one piece of work within the limits. A [Scope] may start another
 // in the middle of it.
 func (e *Evaluator) evaluate(work func() Value) (Value, Basis) {

@@ -80,7 +80,12 @@ func (c call) query() Value {
 	case "env":
 		return &Unknown{Presence: Blank, Doubt: Doubt{Slight, "the environment variable " + c.text(0, "", ""), "is not read"}}
 	}
-	return firstOf(c.scope.Query(c.name, c.args, c.named), NewUnknown("the lookup "+c.name, "is not run"))
+	// The scope gets plain values, so that it need start no evaluation of its own.
+	terms, ok := c.freeze(c.args).(List)
+	if !ok {
+		return tooManySteps()
+	}
+	return firstOf(c.scope.Query(c.name, terms, c.named), NewUnknown("the lookup "+c.name, "is not run"))
 }
 
 func (c call) eachAsList() List {

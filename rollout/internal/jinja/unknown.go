@@ -188,7 +188,9 @@ func Sketch(source string) *Unknown {
 	for i, piece := range pieces {
 		pieces[i] = regexp.QuoteMeta(piece)
 	}
-	sketch.Pattern = strings.Join(pieces, ".*")
+	if sketch.Draft != Hole {
+		sketch.Pattern = strings.Join(pieces, ".*")
+	}
 	return sketch
 }
 

@@ -54,7 +54,7 @@ func (p *Performer) judge(conditions []*playbook.Condition, scope *vars.Scope, p
 
 // refuse applies what Ansible makes of a flaw, given why it may not come to the task.
 func (p *Performer) refuse(a *Attempt, f *flaw, doubt jinja.Doubt) {
-	const wantsBool = `the condition comes to a string, not a boolean, for want of "| bool"`
+	const wantsBool = `the condition comes to a string, not a boolean, for want of "| bool" or allow_broken_conditionals`
 	switch {
 	case f == nil:
 	case f.undefined != "":

@@ -55,9 +55,9 @@ func (p *Performer) Finish(a *Attempt, result Result, hosts ...int) (Notice, err
 
 func (p *Performer) keepVariables(a *Attempt, hosts []int) {
 	task := a.Task
-	if task.Kind == playbook.Ordinary && setsFacts(task.Module) {
+	if task.SetsFacts {
 		for _, host := range hosts {
-			p.store.Gather(host, files.Unread("the module "+task.Module, "is not run"))
+			p.store.Gather(host, task.Module)
 		}
 	}
 	if a.set.IsEmpty() && a.included.IsEmpty() {
@@ -82,13 +82,6 @@ func (p *Performer) delegates(a *Attempt) []int {
 		}
 	}
 	return hosts
-}
-
-// setsFacts reports whether a module may set variables whose names are not those of
-// Ansible's own facts.
-func setsFacts(module string) bool {
-	return (strings.Contains(module, "fact") || strings.Contains(module, "vars")) &&
-		!slices.Contains([]string{"gather_facts", "service_facts", "package_facts", "mount_facts"}, module)
 }
 
 // resultOf returns a registered result of which nothing is known.

@@ -1,6 +1,7 @@
 package perform
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pacesim/pacesim/model"
@@ -30,11 +31,14 @@ func (p *Performer) addHost(a *Attempt, it item) {
 	if host == nil {
 		host = jinja.NewUnknown("the host", "is not named")
 	}
+	if hostBasis.Weight == jinja.Open {
+		host = &jinja.Unknown{Doubt: hostBasis.Doubt}
+	}
 	if hostBasis.Secret {
 		host = jinja.NewUnknown("the host's name", "is made from a secret")
 	}
 	a.joins = append(a.joins, join{
-		host: host, groups: names(groups), vars: p.freeze(a, it, append(hostArgs, groupArgs...)...),
+		host: host, groups: names(widen(groups, groupBasis, a.Task.Arg(groupArgs...))), vars: p.freeze(a, it, append(hostArgs, groupArgs...)...),
 		doubt: jinja.DoubtOf(host).Or(it.doubt).Or(hostBasis.Doubt).Or(groupBasis.Doubt),
 	})
 }
@@ -47,14 +51,52 @@ func (p *Performer) groupBy(a *Attempt, it item) {
 	doubt := it.doubt.Or(basis.Doubt)
 	if undefined, ok := key.(jinja.Undefined); ok {
 		p.needs(a.Task.Position, undefined.Name, doubt)
-		sketch := jinja.Sketch(jinja.Source(a.Task.Arg("key")))
-		sketch.Doubt, key = jinja.DoubtOf(key), sketch
+		basis.Doubt = jinja.DoubtOf(key)
 	}
 	if text, known := jinja.Text(key); known {
 		key = jinja.Str(strings.ReplaceAll(text, " ", "-"))
 	}
 	parents, parentBasis := p.arg(a, it, "parents")
-	a.joins = append(a.joins, join{groups: jinja.List{key}, parents: names(parents), doubt: doubt.Or(parentBasis.Doubt)})
+	groups, isWider := widen(key, basis, a.Task.Arg("key")).(jinja.List)
+	if !isWider {
+		groups = jinja.List{key}
+	}
+	a.joins = append(a.joins, join{groups: groups, parents: names(parents), doubt: doubt.Or(parentBasis.Doubt)})
+}
+
+// widen adds, to groups that rest on an assumption, whatever else their template could
+// come to.
+func widen(groups jinja.Value, basis jinja.Basis, raw jinja.Value) jinja.Value {
+	_, unknown := groups.(*jinja.Unknown)
+	if basis.Weight != jinja.Open || unknown {
+		return groups
+	}
+	others := jinja.Sketch(cmp.Or(jinja.Source(raw), "{{}}"))
+	others.Doubt = basis.Doubt
+	if !jinja.IsKnown(groups) {
+		return jinja.List{others}
+	}
+	return jinja.List{groups, others}
+}
+
+// meetMaker remembers which groups a task could make, whether or not it does.
+func (p *Performer) meetMaker(task *playbook.Task) {
+	if _, met := p.makers[task]; met {
+		return
+	}
+	written := jinja.Sketch(jinja.Source(task.Arg(append([]string{"key"}, groupArgs...)...)))
+	p.makers[task] = jinja.Matcher(written)
+}
+
+// CouldMake reports whether a task so far could have made a group, had the variables
+// been others.
+func (p *Performer) CouldMake(group string) bool {
+	for _, matches := range p.makers {
+		if matches(group) {
+			return true
+		}
+	}
+	return false
 }
 
 // forgoGroups remembers the groups that a slight assumption keeps a host out of.

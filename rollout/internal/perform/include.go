@@ -118,5 +118,5 @@ func (p *Performer) lack(a *Attempt, aim playbook.Aim, doubt jinja.Doubt) {
 
 // leaveUnread allows for the variables that unread tasks could have set.
 func (p *Performer) leaveUnread(a *Attempt) {
-	a.included.Add(files.Unread("what "+a.Task.Position.String()+" includes", "was not read"))
+	p.store.Overlook(a.Host, files.Unread("what "+a.Task.Position.String()+" includes", "was not read").Unread)
 }

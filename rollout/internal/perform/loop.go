@@ -75,7 +75,7 @@ func (p *Performer) members(a *Attempt, scope *vars.Scope) (jinja.List, jinja.Ba
 		return members, basis
 	}
 	basis.Doubt = jinja.DoubtOf(over).Or(basis.Doubt).Or(jinja.Doubt{Weight: jinja.Open, Subject: "the loop", Reason: "is over no list"})
-	if a.Task.IsInclude() || a.Task.Kind == playbook.Command {
+	if a.Task.IsInclude() || a.Task.Kind == playbook.Command && !a.Task.Inert {
 		p.notes.Add(loop.Position, "the loop is assumed to make one pass, as %s", basis.Doubt)
 	}
 	return jinja.List{&jinja.Unknown{Doubt: basis.Doubt, Presence: jinja.Present}}, basis

@@ -27,6 +27,8 @@ type Performer struct {
 	notes  *notes.List
 	// assumed holds the groups whose members rest on a slight assumption.
 	assumed map[string]jinja.Doubt
+	// makers tells, for each task that makes groups, the names that it could give.
+	makers map[*playbook.Task]func(group string) bool
 }
 
 // New returns a performer of a layout's tasks, which keeps variables in store.
@@ -34,6 +36,7 @@ func New(layout *playbook.Layout, store *vars.Store) *Performer {
 	return &Performer{
 		Eval: jinja.Evaluator{IsSecret: secret.IsName}, Wanted: func(*playbook.Task) bool { return false },
 		Lacks: func(playbook.Missing) {}, layout: layout, store: store, notes: layout.Notes, assumed: map[string]jinja.Doubt{},
+		makers: map[*playbook.Task]func(string) bool{},
 	}
 }
 
@@ -91,13 +94,26 @@ type item struct {
 	doubt, own jinja.Doubt
 }
 
+// IsUneventful reports whether all that a task does is to run, on any host that has no
+// fault there.
+func IsUneventful(task *playbook.Task) bool {
+	return isUnconditional(task) && task.Register == "" && task.Notify == nil && !task.SetsFacts && !task.IsHidden()
+}
+
+func isUnconditional(task *playbook.Task) bool {
+	return task.Inert && task.When == nil && task.Loop == nil && task.FailedWhen == nil
+}
+
 // Begin works out an attempt, which need have only its Turn. It changes no variable
 // and no group, so that the hosts of a step all see the same.
 func (p *Performer) Begin(a *Attempt) error {
 	task := a.Task
 	a.Doubt = a.Reached
-	if task.Kind == playbook.Ordinary && task.When == nil && task.Loop == nil && task.FailedWhen == nil {
+	if isUnconditional(task) {
 		return nil
+	}
+	if task.Kind == playbook.AddHost || task.Kind == playbook.GroupBy {
+		p.meetMaker(task)
 	}
 	err := p.eachItem(a)
 	if !a.Skipped && task.FailedWhen != nil {
@@ -131,7 +147,7 @@ func (p *Performer) eachItem(a *Attempt) error {
 		if a.Skipped || it.doubt.Weight < ran.Weight {
 			a.Skipped, ran = false, it.doubt
 		}
-		if a.Task.Kind == playbook.Ordinary {
+		if a.Task.Inert {
 			break
 		}
 		if err := p.module(a, it); err != nil {
@@ -181,6 +197,8 @@ func (p *Performer) forgo(a *Attempt, it item, doubt jinja.Doubt) {
 		p.addHost(a, it)
 	case playbook.GroupBy:
 		p.groupBy(a, it)
+	case playbook.IncludeTasks, playbook.IncludeRole, playbook.IncludeVars:
+		p.leaveUnread(a)
 	case playbook.SetFact:
 		for _, name := range a.Task.Args.Names() {
 			p.store.Doubt(a.Host, name, doubt)
@@ -190,7 +208,7 @@ func (p *Performer) forgo(a *Attempt, it item, doubt jinja.Doubt) {
 
 // noteSlight says, once for each thing that was not read, what is assumed of it.
 func (p *Performer) noteSlight(at model.Position, doubt jinja.Doubt) *notes.Note {
-	return p.notes.Once(doubt.Subject, at, "%s, and is assumed not to set the variables that are used", doubt)
+	return p.notes.Once(doubt.Subject, at, "%s, and is assumed to set none of the variables that are used", doubt)
 }
 
 // Rely records that a play's hosts or batches rest on a slight assumption.

@@ -50,7 +50,8 @@ func (l *Layout) oldInclude(fields yamldoc.Fields, c call, task *Task, s scope) 
 	}
 	contents := s
 	contents.when = nil
-	task.Kind, task.contents, task.Place.Params = IncludeTasks, &contents, s.Params
+	task.Kind, task.Inert = IncludeTasks, false
+	task.contents, task.Place.Params = &contents, s.Params
 	l.add(task, s)
 	return nil
 }

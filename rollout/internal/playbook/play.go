@@ -162,7 +162,7 @@ func (l *Layout) playTasks(fields yamldoc.Fields, s scope) error {
 		return err
 	}
 	flush := func(s scope) error {
-		s.row.tasks = append(s.row.tasks, &Task{Name: "meta", Title: jinja.Str("meta"), Position: s.play.Position, Kind: Flush, In: s.in, Place: s.play.Place})
+		s.row.tasks = append(s.row.tasks, &Task{Name: "meta", Title: jinja.Str("meta"), Position: s.play.Position, Kind: Flush, Inert: true, In: s.in, Place: s.play.Place})
 		return nil
 	}
 	for _, section := range []filler{
@@ -189,7 +189,7 @@ func (l *Layout) gatherFacts(fields yamldoc.Fields, s scope) error {
 		tags = []string{"always"}
 	}
 	if gather && l.selects(tags) {
-		facts := &Task{Name: FactsTask, Title: jinja.Str(FactsTask), Position: s.play.Position, Kind: Facts, Keywords: s.Keywords, When: s.when, Place: s.play.Place}
+		facts := &Task{Name: FactsTask, Title: jinja.Str(FactsTask), Position: s.play.Position, Kind: Facts, Inert: true, Keywords: s.Keywords, When: s.when, Place: s.play.Place}
 		facts.RunOnce = nil
 		s.row.tasks = append(s.row.tasks, facts)
 	}

@@ -131,6 +131,10 @@ type Task struct {
 	Module string
 	// Args holds a free-form line under [command.Line].
 	Args *jinja.Dict
+	// Inert marks a task whose arguments make no difference, on any host.
+	Inert bool
+	// SetsFacts marks a module that may set variables of any name.
+	SetsFacts bool
 	Keywords
 	// When includes the conditions from around the task, outermost first.
 	When, FailedWhen, ChangedWhen, That []*Condition

@@ -64,7 +64,7 @@ func minimalPlay(name string) *Play {
 	return &Play{
 		Name: jinja.Str(name), Place: place,
 		Hosts: &Setting{Key: "hosts", Raw: jinja.Str("all")}, Serial: &Setting{Key: "serial", Raw: jinja.Int(1)},
-		Tasks: Row{{Name: name, Title: jinja.Str(name), Place: place}},
+		Tasks: Row{{Name: name, Title: jinja.Str(name), Inert: true, Place: place}},
 	}
 }
 

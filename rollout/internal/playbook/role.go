@@ -189,7 +189,7 @@ func (l *Layout) roleEntry(entry yamldoc.Value, outer scope) error {
 // miss records that a role or a file is absent. It could have defined any name.
 func (l *Layout) miss(missing Missing, s scope) {
 	s.row.missing = append(s.row.missing, missing)
-	s.Play.RoleVars.Add(files.Unread("what "+missing.Position.String()+" names", "was not read"))
+	s.Play.Defaults.Add(files.Unread("what "+missing.Position.String()+" names", "was not read"))
 }
 
 func (l *Layout) importRole(c call, task *Task, s scope) error {

@@ -36,6 +36,9 @@ func (l *Layout) tasks(list yamldoc.Value, s scope) error {
 		if err := l.count(entry, s); err != nil {
 			return err
 		}
+		if entry.IsNull() {
+			continue
+		}
 		if !entry.IsMapping() {
 			return entry.Errorf("a task is a mapping with a module, not %s", entry.Describe())
 		}
@@ -147,6 +150,8 @@ func newTask(entry yamldoc.Value, c call, s scope) *Task {
 	if task.Kind != Ordinary || strings.HasPrefix(task.Module, "import_") || task.Module == "include" {
 		task.Args = c.arguments()
 	}
+	task.Inert = task.Kind == Ordinary || task.Kind == Command && !task.mayCommand()
+	task.SetsFacts = task.Kind == Ordinary && setsFacts(task.Module)
 	if task.Kind == Assert {
 		task.That = conditions(c.args.Get("that"))
 		if that := task.Arg("that"); task.That == nil && that != nil {
@@ -161,6 +166,24 @@ func newTask(entry yamldoc.Value, c call, s scope) *Task {
 	}
 	task.name(fields.Get("name").Text(), c.module, s)
 	return task
+}
+
+// setsFacts goes by a module's name. Ansible's own facts have names that are known.
+func setsFacts(module string) bool {
+	return (strings.Contains(module, "fact") || strings.Contains(module, "vars")) &&
+		!slices.Contains([]string{"gather_facts", "service_facts", "package_facts", "mount_facts"}, module)
+}
+
+// mayCommand reports whether a task could come to be a command to a cluster.
+func (t *Task) mayCommand() bool {
+	templated := false
+	commands := command.Of(t.Module, func(names ...string) string {
+		raw := t.Arg(names...)
+		_, isList := raw.(jinja.List)
+		templated = templated || raw != nil && (isList || !jinja.IsPlain(raw))
+		return jinja.Source(raw)
+	})
+	return templated || len(commands) > 0
 }
 
 // name gives a task the name that Ansible prints.

@@ -48,7 +48,7 @@ func (s *Scope) firstFound(terms jinja.List, options *jinja.Dict) jinja.Value {
 	var choices []string
 	var doubt jinja.Doubt
 	for _, name := range search.names {
-		found := s.place.Files(s.store.Tree, name, search.paths, "vars", "tasks", "files")
+		found := s.place.Files(s.store.Tree, name, search.paths, "vars", "tasks", "files", "templates")
 		choices = append(choices, found...)
 		if _, unknown := name.(*jinja.Unknown); unknown && len(found) > 0 {
 			doubt = doubt.Or(jinja.DoubtOf(name))
@@ -79,9 +79,8 @@ func (f *fileSearch) add(term jinja.Value) {
 			f.add(item)
 		}
 	case *jinja.Dict:
-		var e jinja.Evaluator
-		names, _ := e.Entry(term, "files")
-		paths, _ := e.Entry(term, "paths")
+		names, _ := jinja.Unmark(term.Raw("files"))
+		paths, _ := jinja.Unmark(term.Raw("paths"))
 		f.names = append(f.names, itemsOf(names)...)
 		for _, path := range itemsOf(paths) {
 			f.paths = append(f.paths, jinja.Draft(path))

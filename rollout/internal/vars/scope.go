@@ -43,7 +43,7 @@ func (s *Scope) Lookup(name string) jinja.Value {
 	commanded, unread := s.search(name, nil, jinja.Doubt{}, s.store.Extra, s.Loop, s.place.Params)
 	value, unread := s.search(name, commanded, unread,
 		&h.set, s.place.Local, s.place.RoleVars, &play.RoleVars, s.played(h), &play.Own,
-		&h.gathered, h.listed, s.place.Defaults, &play.Defaults)
+		h.listed, s.place.Defaults, &play.Defaults, &h.overlooked)
 	if commanded == nil {
 		unread = unread.Or(h.unsure[name])
 	}
@@ -108,9 +108,12 @@ func (s *Scope) fact(name string) jinja.Value {
 		fact.Draft = s.shortName()
 	case "ansible_fqdn", "ansible_nodename", "ansible_host":
 		fact.Draft = s.hostName()
+	case "ansible_os_family", "ansible_distribution", "ansible_system":
+		// Groups are often named after these, and most others start with a small letter.
+		fact.Pattern = "(?:[A-Z]|open).*"
 	case "ansible_facts":
 		facts := jinja.OpenDict(&jinja.Unknown{Doubt: jinja.Doubt{Weight: jinja.Open, Subject: name, Reason: "holds facts"}})
-		for _, key := range []string{"hostname", "fqdn", "nodename"} {
+		for _, key := range []string{"hostname", "fqdn", "nodename", "os_family", "distribution", "system"} {
 			facts.Set(jinja.Str(key), s.fact("ansible_"+key))
 		}
 		return facts

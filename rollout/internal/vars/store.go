@@ -2,6 +2,7 @@ package vars
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
@@ -58,8 +59,8 @@ type host struct {
 	version    int
 	dir        string
 
-	// gathered holds no values, only the doubt that a module may have set some.
-	gathered Layer
+	// overlooked is what may have been set by something that was not read or run.
+	overlooked Layer
 	// played holds the play's vars_files whose names depend on the host.
 	played *Layer
 	// included is from include_vars, and set, which lies over it, from set_fact and
@@ -103,8 +104,21 @@ func (s *Store) Doubt(id int, name string, doubt jinja.Doubt) {
 	h.unsure[name] = doubt
 }
 
-// Gather records that a module may have given a host facts of any name.
-func (s *Store) Gather(id int, unread files.Vars) { s.host(id).gathered.Add(unread) }
+// Overlook records that something which was not read or run may have defined any name
+// that a host otherwise lacks.
+func (s *Store) Overlook(id int, doubt jinja.Doubt) {
+	h := s.host(id)
+	h.overlooked.Unread = h.overlooked.Unread.Or(doubt)
+}
+
+// Gather records that a module may have given a host facts. Most likely, one called
+// "x_facts" has set x.
+func (s *Store) Gather(id int, module string) {
+	s.Overlook(id, files.Unread("the module "+module, "is not run").Unread)
+	if name, ok := strings.CutSuffix(module[strings.LastIndexByte(module, '.')+1:], "_facts"); ok {
+		s.host(id).overlooked.Set(name, jinja.NewUnknown(name, "may be a fact"))
+	}
+}
 
 // SetPlayed gives a host the current play's vars_files whose names depend on it.
 func (s *Store) SetPlayed(id int, layer *Layer) { s.host(id).played = layer }
