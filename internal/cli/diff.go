@@ -70,8 +70,7 @@ func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
 	if err != nil {
 		return err
 	}
-	f.status = "" // it is that of the running cluster
-	proposed, _, err := f.read(cmd, newFile)
+	proposed, err := f.readProposal(cmd, newFile, cluster)
 	if err != nil {
 		return err
 	}

@@ -69,6 +69,26 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 	return edit.Options(cluster, o.settings), format, nil
 }
 
+// readProposal reads a new configuration for a cluster. What --status has put in
+// standby or maintenance stays so, unless the new configuration says otherwise.
+func (o *opener) readProposal(cmd *cobra.Command, file string, current *model.Cluster) (*model.Cluster, error) {
+	plain := opener{from: o.from, settings: o.settings}
+	proposed, _, err := plain.read(cmd, file)
+	if err != nil || o.status == "" {
+		return proposed, err
+	}
+	for _, old := range current.Nodes {
+		i := slices.IndexFunc(proposed.Nodes, func(n model.Node) bool { return n.Name == old.Name })
+		for _, mode := range []string{"standby", "maintenance"} {
+			isOn := edit.Has(old.Attributes, func(a model.Attr) bool { return a.Name == mode && a.Value == "on" })
+			if i >= 0 && isOn && !edit.Has(proposed.Nodes[i].Attributes, func(a model.Attr) bool { return a.Name == mode }) {
+				proposed = edit.NodeAttribute(proposed, old.Name, mode, "on")
+			}
+		}
+	}
+	return proposed, nil
+}
+
 // noteReading says on standard error which parts of a post were used, and what had
 // to be assumed.
 func noteReading(cmd *cobra.Command, cluster *model.Cluster) {

@@ -9,7 +9,7 @@ import (
 
 func TestStatusFlag(t *testing.T) {
 	const (
-		configuration = "primitive fence stonith:fence_sbd\nprimitive web Dummy\n"
+		configuration = "node n1\nnode n2\nprimitive fence stonith:fence_sbd\nprimitive web Dummy\n"
 		status        = "Node n1: standby\nOnline: [ n2 ]\nfence (stonith:fence_sbd): Started n2\nweb (ocf::heartbeat:Dummy): Started n1\n"
 	)
 	folder := t.TempDir()
@@ -27,6 +27,7 @@ func TestStatusFlag(t *testing.T) {
 		{"simulate C --status - -R", "assuming that the cluster has quorum", 0},
 		{"why C web --status S", "standby", 0},
 		{"convert C --status S --to xml", `operation_key="web_start_0"`, 0},
+		{"diff C C --status S", "the same", 0},
 		{"why S", "The node n1 is in standby", 0},
 		{"why S --json", `"needs"`, 0},
 		{"sweep S", `add the output of "pcs config"`, 2},
