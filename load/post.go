@@ -94,7 +94,7 @@ func (r *reading) has(kinds ...post.Kind) bool {
 // mayBePost tells a post from a file with a fault in it, such as a CIB that is cut short.
 func (r *reading) mayBePost() bool {
 	isLoose := func(p *post.Part) bool { return !strings.HasPrefix(p.Text, "<cib") }
-	return r.parts.HasProse || r.has(post.Listing, post.Status, post.Corosync, post.Log, post.Scores, post.Prediction) ||
+	return r.parts.HasProse || r.parts.IsCut || r.has(post.Listing, post.Status, post.Corosync, post.Log, post.Scores, post.Prediction) ||
 		slices.ContainsFunc(r.parts.Of(post.Fragment), isLoose) && !strings.Contains(r.text, "<cib")
 }
 

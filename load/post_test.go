@@ -245,6 +245,10 @@ func TestPostsThatAreCutShort(t *testing.T) {
 		{"no headings or nodes", ip + "ip (ocf::heartbeat:IPaddr2): Started n2\n", "ip@n2", "there is a fence device"},
 		{"a full list with no device", ip + "Online: [ n1 n2 ]\nFull list of resources:\nip (ocf::heartbeat:IPaddr2): Started n1\n", "ip@n1", "fencing is off"},
 		{"members that were cut out", ip + "group web ip site\n" + running("n2"), "ip@n2; site@n2", "site, which the text does not define"},
+		{"members that nothing shows", "node n1\n" + ip + "[...]\ngroup web ip site\n", "ip@; site@", "site, which the text does not define"},
+		{"a disguised value", strings.Replace(pcsCommands, "192.0.2.1", "<our address>", 1) + running("n2"), "ip@n2; site@n2", "probed"},
+		{"a node that only a constraint names", ip + "location l ip 9: n1\nip (ocf::heartbeat:IPaddr2): Started n2\n", "ip@n2; Move ip (n2 -> n1)", "no node but n2 and n1"},
+		{"resources that are only counted", crmConfig + "5 resources configured\n" + running("n1"), "ip@n1; site@n1", "the 2 resource instances"},
 		{"one member alone", "Resource: ip (class=ocf provider=heartbeat type=IPaddr2)\n" + running("n2"), "ip@n2; site@n2", "which only the status shows"},
 		{
 			"constraints alone", running("n1") + "Location Constraints:\n  Resource: web\n    Disabled on: n1 (score:-INFINITY)\n",
@@ -266,6 +270,9 @@ func TestPostsThatAreCutShort(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			cluster := read(t, test.text)
+			if warnings := cluster.Source.Warnings(); len(warnings) > 0 {
+				t.Errorf("warnings: %v", warnings)
+			}
 			if got := outcome(t, cluster); got != test.want || !assumes(cluster, test.assumption) {
 				t.Errorf("got %q, assuming %q\nwant %q, assuming %q", got, cluster.Assumptions(), test.want, test.assumption)
 			}

@@ -69,6 +69,7 @@ func Cluster(p, shown *post.Post) (*model.Cluster, error) {
 	if err := a.configure(); err != nil {
 		return nil, err
 	}
+	a.assumeNodes()
 	if err := a.operate(); err != nil {
 		return nil, err
 	}
@@ -107,6 +108,7 @@ func (a *assembly) take(cluster *model.Cluster) {
 func (a *assembly) result() *model.Cluster {
 	cluster := *a.cluster
 	cluster.Source = a.source
+	a.source.noteMended(&cluster)
 	return &cluster
 }
 

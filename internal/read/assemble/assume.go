@@ -28,7 +28,6 @@ func (a *assembly) assumeRest() {
 			Message: "this line seems to be part of a configuration or a status, but cannot be read, so it is left out",
 		})
 	}
-	a.assumeNodes()
 	const fencing = "stonith-enabled"
 	if !a.whole.Options && !edit.Has(a.cluster.Options, func(option model.Attr) bool {
 		return option.Name == fencing || option.Name == vocab.NewerOptionName(fencing)
@@ -53,20 +52,32 @@ func (a *assembly) assumeRest() {
 	a.assumeCapacities()
 }
 
-// assumeNodes gives a cluster that lists no nodes those that its constraints name.
+// assumeNodes gives a cluster whose nodes are listed nowhere those that its constraints
+// name, besides those on which something is shown.
 func (a *assembly) assumeNodes() {
-	if len(a.cluster.Nodes) > 0 {
+	names := a.state.nodeNames()
+	isOwn := func(n model.Node) bool { return !slices.Contains(names, n.Name) }
+	isListed := slices.ContainsFunc(a.Parts, func(part *post.Part) bool {
+		keyword, _ := subjectOf(part)
+		return keyword == "node" || part.Kind == post.Listing && len(a.cluster.Nodes) > 0 || part.Tool == post.Pcs && strings.Contains(part.Text, " setup ")
+	})
+	if a.whole.Nodes || isListed || slices.ContainsFunc(a.cluster.Nodes, isOwn) || a.state.report != nil && len(a.state.report.Nodes) > 0 {
 		return
 	}
-	var names []string
+	isRemote := map[string]bool{}
+	for resource := range a.cluster.AllResources() {
+		isRemote[resource.ResourceID()] = true
+	}
 	for _, constraint := range a.cluster.Constraints {
-		if location, isLocation := constraint.(*model.Location); isLocation && location.Node != "" {
+		if location, isLocation := constraint.(*model.Location); isLocation && location.Node != "" && !isRemote[location.Node] {
 			names = append(names, location.Node)
 		}
 	}
-	if names = prose.Distinct(names); len(names) > 0 {
+	if names = prose.Distinct(names); len(names) > len(a.cluster.Nodes) {
 		a.cluster.Nodes = numbered(names)
-		a.assume(model.AssumedNodes, names, "the only nodes are those that constraints name, %s", prose.Some(names, 4))
+	}
+	if len(names) > 0 && a.state.hana == nil {
+		a.assume(model.AssumedNodes, names, "there is no node but %s (the text has no list of nodes)", prose.Some(names, 4))
 	}
 }
 

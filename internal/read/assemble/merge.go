@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -38,27 +39,34 @@ func withNew[T any](items, others []T, key func(T) string) []T {
 
 // gistOf returns what two spellings of one constraint have in common.
 func gistOf(constraint model.Constraint) string {
-	var members [][]string
-	note := func(sets []model.ResourceSet) {
-		for _, set := range sets {
-			members = append(members, slices.Sorted(slices.Values(set.Resources)))
-		}
-	}
+	gist := fmt.Sprintf("%T %v", constraint, resourcesOf(constraint))
 	switch c := constraint.(type) {
 	case *model.Location:
-		note(c.Sets)
-		return fmt.Sprintln("location", c.Resource, c.Pattern, c.Node, c.Score, members)
-	case *model.Colocation:
-		note(c.Sets)
-		return fmt.Sprintln("colocation", c.Resource, c.With, members)
-	case *model.Order:
-		note(c.Sets)
-		return fmt.Sprintln("order", c.First, c.Then, members)
+		return fmt.Sprintln(gist, c.Pattern, c.Node, c.Score, rule.Attributes(c.Rule))
 	case *model.TicketDependency:
-		note(c.Sets)
-		return fmt.Sprintln("ticket", c.Ticket, c.Resource, members)
+		return fmt.Sprintln(gist, c.Ticket)
 	}
-	return constraint.ConstraintID()
+	return gist
+}
+
+// resourcesOf returns the resources that a constraint names. Those of a set are sorted,
+// as a listing may have them.
+func resourcesOf(constraint model.Constraint) (ids []string) {
+	var sets []model.ResourceSet
+	switch c := constraint.(type) {
+	case *model.Location:
+		ids, sets = []string{c.Resource}, c.Sets
+	case *model.Colocation:
+		ids, sets = []string{c.Resource, c.With}, c.Sets
+	case *model.Order:
+		ids, sets = []string{c.First, c.Then}, c.Sets
+	case *model.TicketDependency:
+		ids, sets = []string{c.Resource}, c.Sets
+	}
+	for _, set := range sets {
+		ids = append(ids, slices.Sorted(slices.Values(set.Resources))...)
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
 func mergedSets(sets, others model.Sets, isLater bool) model.Sets {

@@ -153,9 +153,9 @@ func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, e
 			if id == "meta" || id == "params" || !xmlid.Valid(id) {
 				break
 			}
-			if agent, isKnown := agents[id]; isKnown && !defined[id] {
+			if agent, isKnown := agents[id]; (isKnown || a.IsCut) && !defined[id] {
 				defined[id], sketched = true, append(sketched, id)
-				text += fmt.Sprintf("primitive %s %s\n", id, agent)
+				text += fmt.Sprintf("primitive %s %s\n", id, cmp.Or(agent, rebuild.UnknownAgent))
 				a.notes.Define(id, part.First)
 			}
 		}

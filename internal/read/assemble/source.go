@@ -15,6 +15,8 @@ type Source struct {
 	// basis is the source of the configuration, and layers those of all that was added.
 	basis  model.Source
 	layers []model.Source
+	// mended holds the constraints whose resources one reader lacked, and another had.
+	mended map[string]bool
 	// Account says which parts of the text were used, and then which were not.
 	Account []string
 }
@@ -39,7 +41,19 @@ func (s *Source) Warnings() []model.Warning {
 	for _, layer := range s.layers {
 		warnings = append(warnings, layer.Warnings()...)
 	}
-	return warnings
+	return slices.DeleteFunc(warnings, func(w model.Warning) bool { return w.Kind == model.UnknownReference && s.mended[w.Element] })
+}
+
+// noteMended finds the constraints all of whose resources the cluster has in the end.
+func (s *Source) noteMended(cluster *model.Cluster) {
+	known := map[string]bool{}
+	for resource := range cluster.AllResources() {
+		known[resource.ResourceID()] = true
+	}
+	s.mended = map[string]bool{}
+	for _, constraint := range cluster.Constraints {
+		s.mended[constraint.ConstraintID()] = !slices.ContainsFunc(resourcesOf(constraint), func(id string) bool { return !known[id] })
+	}
 }
 
 // Assumptions implements [model.Source].

@@ -20,9 +20,10 @@ const (
 
 var (
 	pairStart = pasted.NewPattern(`(?:^|\s)"?([\w#][\w.:#/-]*)"?=`)
+	nextPair  = pasted.NewPattern(`\s"?[\w#][\w.:#/-]*"?=`)
 	// A quote ends where the line does, or where the next pair begins.
 	doubleQuoted = pasted.NewPattern(`^"(.*?)"(?:$|(\s+[\w.-]+=))`)
-	singleQuoted = pasted.NewPattern(`^'(.*?".*?)'(?:$|(\s+[\w.-]+=))`)
+	singleQuoted = pasted.NewPattern(`^'([^']*"[^']*)'(?:$|(\s+[\w.-]+=))`)
 )
 
 // splitPairs reads "a=1 b=2". Old layouts escape nothing in a quoted value, and the
@@ -44,10 +45,13 @@ func cutValue(text string) (value, rest string) {
 	if quoted == nil {
 		quoted = singleQuoted.Find(text)
 	}
+	if quoted == nil && strings.HasPrefix(text, `"`) {
+		return text[1:], "" // the line has been cut off within the value
+	}
 	if quoted == nil {
 		end := len(text)
-		if next := pairStart().FindStringIndex("=" + text); next != nil {
-			end = next[0] - 1
+		if next := nextPair().FindStringIndex(text); next != nil {
+			end = next[0]
 		}
 		return strings.TrimSpace(text[:end]), text[end:]
 	}

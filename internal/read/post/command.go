@@ -119,7 +119,8 @@ func (s *splitter) findRootPrompts() {
 // readBareCommand reads a command that has no prompt.
 func (s *splitter) readBareCommand(i int) int {
 	text := s.Lines[i].Text
-	if _, _, found := cutTool(text); !found || pasted.IsProse(text) || strings.HasSuffix(text, ":") && !strings.Contains(text, "configure ") {
+	endsSentence := strings.ContainsAny(text[len(text)-1:], ".,?!:") && !strings.ContainsAny(text, "=") && !strings.HasSuffix(text, "inf:")
+	if _, _, found := cutTool(text); !found || endsSentence || pasted.IsProse(text) {
 		return i
 	}
 	return s.readCommand(i)

@@ -80,6 +80,8 @@ type Post struct {
 	Parts []*Part
 	// HasProse says that there are sentences, or marks of layout, between the parts.
 	HasProse bool
+	// IsCut says that the text admits to leaving lines out.
+	IsCut bool
 }
 
 // Of returns the parts of some kinds.
@@ -113,8 +115,8 @@ type splitter struct {
 	// the reader of that status.
 	open *Part
 	text *status.Text
-	// gap holds the indexes of the lines since then that were of no known form.
-	gap []int
+	// gap counts the lines since then that were of no known form.
+	gap int
 }
 
 // read takes in what begins at index i, and returns the index after it.
@@ -140,7 +142,7 @@ func (s *splitter) read(i int) int {
 func (s *splitter) add(part *Part, start, end int) int {
 	part.First, part.Last = start+1, end
 	s.Parts = append(s.Parts, part)
-	s.open, s.gap = nil, nil
+	s.open, s.gap = nil, 0
 	return end
 }
 
@@ -189,11 +191,11 @@ func (s *splitter) resume(i int) int {
 	case s.open == nil:
 	case s.open.Kind == Status:
 		end = s.text.Read(s.Lines, i)
-	case len(s.gap) <= longestGap && s.display == nil:
+	case s.gap <= longestGap && s.display == nil:
 		end = s.open.Listing.Read(s.Lines, i)
 	}
 	if end > i {
-		s.open.Last, s.gap = end, nil
+		s.open.Last, s.gap = end, 0
 	}
 	return end
 }
@@ -202,7 +204,7 @@ var (
 	// layout matches a Markdown fence, and a rule across the page.
 	layout = pasted.NewPattern("^\\s*(?:```|~~~|[-=_*~+]{3,}|\\[/?code\\]|\\{(?:code|noformat)|</?(?:pre|code)>)")
 	// technical matches what only a configuration or a status has.
-	technical = pasted.NewPattern(`\b(?:resource|stonith) create \S+ \S+ .*=|\(class=|\(score:|\(kind:|\((?:ocf|stonith|systemd|lsb):|^\s*(?:params|meta|op \w+) [\w-]+=|` +
+	technical = pasted.NewPattern(`\b(?:resource|stonith) create \S+ \S+ .*=|\bocf:\w+:\w|\sparams [\w-]+=|\s-?inf: |\(class=|\(score:|\(kind:|\((?:ocf|stonith|systemd|lsb):|^\s*(?:params|meta|op \w+) [\w-]+=|` +
 		`^\s*(?:primitive|colocation|location|order) \S+ .*(?:\w=|\w:\w|(?:inf|\d): )|^[\s*]*(?:Masters|Slaves|Promoted|Unpromoted|Started): \[`)
 )
 
@@ -213,7 +215,8 @@ func (s *splitter) readProse(i int) {
 		s.HasProse = true
 		return
 	}
-	s.gap = append(s.gap, i)
+	s.gap++
+	s.IsCut = s.IsCut || pasted.IsElision(text)
 	isProse := pasted.IsProse(text)
 	s.HasProse = s.HasProse || isProse || !strings.ContainsAny(text, "=$") && strings.ContainsAny(text[len(text)-1:], ".,:?!")
 	if !isProse && technical.Matches(text) {

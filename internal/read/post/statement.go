@@ -87,7 +87,7 @@ func (s *splitter) rejoin(i int) (text string, end int) {
 		}
 		next, found := pasted.Following(s.Lines, i)
 		if !found || !s.goesOn(next, promised, inQuote) {
-			return strings.TrimSpace(joined.String()), i + 1
+			return placeholder.Replace(strings.TrimSpace(joined.String()), `$1"$2"`), i + 1
 		}
 		if promised || !pasted.BreaksAtHyphen(piece) {
 			joined.WriteByte(' ')
@@ -99,6 +99,9 @@ func (s *splitter) rejoin(i int) (text string, end int) {
 var (
 	// clause matches a line that can only be the rest of a statement or command.
 	clause = pasted.NewPattern(`^(?:\\$|--[a-z]|\$?[a-z][\w.-]*=\S|OCF_\w+=|(?:params|meta|op|operations|utilization|attributes|rule)\s.*(?:=|\\$|\w: |#uname)|op\s+\w+$)`)
+	// placeholder matches a value such as <my address>, which a shell would take for
+	// a redirection.
+	placeholder = pasted.NewPattern(`(\s[\w-]+=)(<[^<>"'=]*>[^\s"']*)`)
 	// bundled matches the line of a bundle that names its primitive.
 	bundled = pasted.NewPattern(`^primitive \S+(?: \\| meta .*)?$`)
 	// plainWords matches one that could be.

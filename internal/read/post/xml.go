@@ -31,6 +31,7 @@ func (s *splitter) readXML(start int) int {
 	if end == start {
 		return start
 	}
+	s.IsCut = s.IsCut || m.admitted
 	part := &Part{Kind: OtherXML, Text: m.finish()}
 	switch name := first[1]; {
 	case name == "cib" && !m.mended:
@@ -58,8 +59,8 @@ func ParseXML(text string) (*xmldoc.Element, *xmldoc.SyntaxError) {
 type mender struct {
 	out  strings.Builder
 	open []string
-	// mended says that something was missing.
-	mended bool
+	// mended says that something was missing, and admitted that the text says so.
+	mended, admitted bool
 }
 
 // read copies the element that begins at index start, and returns the index after it.
@@ -76,12 +77,14 @@ func (m *mender) read(lines []pasted.Line, start int) (end int) {
 		case rest != "" && held < mostTagLines && (text[0] != '<' || strings.HasPrefix(rest, "<!--")) && !layout.Matches(text):
 			text = pasted.Rejoin(rest, text)
 			held++
+		case text[0] == '<' && i > start && end == start && rest != "":
+			return start // the first tag never ends
 		case text[0] == '<':
 			m.mended = m.mended || rest != ""
 			m.out.WriteString(strings.Repeat("\n", i-copied))
 			copied, held, strays = i, 0, 0
 		case pasted.IsElision(text):
-			m.mended = true
+			m.mended, m.admitted = true, true
 			continue
 		default:
 			strays++

@@ -9,6 +9,7 @@ import (
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/status"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -210,4 +211,19 @@ func (a *adopter) cloneFor(shown *status.Resource, id string) model.Resource {
 		clone.Meta = model.Set(meta...)
 	}
 	return clone
+}
+
+// assumeRestIsIdle says so if the report counts resources that the text shows nowhere.
+func (b *builder) assumeRestIsIdle() {
+	known := 0
+	for _, top := range b.tree.Resources {
+		for r := range top.Leaves() {
+			if r.Name != AssumedDevice {
+				known++
+			}
+		}
+	}
+	if rest := b.report.Instances - known; rest > 0 {
+		b.assume(model.AssumedConfiguration, nil, "nothing depends on the %s that the status counts and the text does not show", prose.Count(rest, "resource instance"))
+	}
 }

@@ -65,6 +65,7 @@ func (n *node) has(attribute string) bool {
 // assumeScores gives promotable resources the scores that keep their roles.
 func (b *builder) assumeScores() {
 	var assumed []string
+	promoted := map[string]bool{}
 	for _, n := range b.nodes {
 		for _, record := range b.active(n) {
 			r, holder := record.resource, n
@@ -77,15 +78,20 @@ func (b *builder) assumeScores() {
 			}
 			score := "1"
 			if record.shown.Role == model.Promoted {
-				score = "2"
+				score, promoted[r.ConfigName] = "2", true
 			}
 			holder.transient.Set(name, score)
 			assumed = append(assumed, r.ConfigName)
 		}
 	}
-	if len(assumed) > 0 {
-		b.assume(model.AssumedPromotionScores, assumed,
-			"%s may be promoted wherever it runs, and scores highest where it is (\"crm_mon -1A\" shows the scores)", some(assumed))
+	const advice = `("crm_mon -1A" shows the scores)`
+	isPromoted := func(id string) bool { return promoted[id] }
+	if led := slices.DeleteFunc(slices.Clone(assumed), func(id string) bool { return !promoted[id] }); len(led) > 0 {
+		b.assume(model.AssumedPromotionScores, led, "the promotion score of %s is 2 where it is promoted, and 1 where it is not %s", some(led), advice)
+	}
+	if leaderless := slices.DeleteFunc(assumed, isPromoted); len(leaderless) > 0 {
+		b.assume(model.AssumedPromotionScores, leaderless,
+			"the promotion score of %s is 1; if it stays unpromoted, its agent has most likely set none %s", some(leaderless), advice)
 	}
 }
 

@@ -164,6 +164,9 @@ func (b *builder) observeFailures() {
 		record := recordOf(failure.Resource, failure.Node)
 		record.failures = append(record.failures, failure)
 		slices.SortStableFunc(record.failures, func(a, b status.Failure) int { return a.Time.Compare(b.Time) })
+		// A cluster keeps the last failure of each of a resource's few operations.
+		const mostFailures = 16
+		record.failures = record.failures[max(len(record.failures)-mostFailures, 0):]
 	}
 	for i, count := range b.report.Counts {
 		recordOf(count.Resource, count.Node).count = &b.report.Counts[i]

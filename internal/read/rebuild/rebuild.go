@@ -156,6 +156,7 @@ func (b *builder) write() error {
 		return b.errorAt(0, err)
 	}
 	b.assume(model.AssumedHistory, nil, "each resource was probed, and started as it is now defined (a status text shows no history)")
+	b.assumeRestIsIdle()
 	b.assumeQuorum()
 	b.assumeTickets()
 	b.compare(read)

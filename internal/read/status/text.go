@@ -130,7 +130,7 @@ func itemOf(text string) item {
 }
 
 // brokenOff matches the start of an item that is no item yet.
-var brokenOff = pasted.NewPattern(`^(?:\S+$|\S+ \(|\S+ (?:\S+ ){0,2}on(?: |$)|(?:Clone|Master/Slave|Resource|Container|Current|(?:Remote|Guest)?Node) |[\w ()-]+: \[)`)
+var brokenOff = pasted.NewPattern(`^(?:\S+$|\S+: migration-|\S+ \(|\S+ (?:\S+ ){0,2}on(?: |$)|(?:Clone|Master/Slave|Resource|Container|Current|(?:Remote|Guest)?Node) |[\w ()-]+: \[)`)
 
 // longestItem returns the item that starts with text at index i, with as many of the
 // next lines as a mailer can have wrapped off it, and the index after them.
@@ -169,7 +169,7 @@ func (t *Text) mayGoOn(sofar item, text, next string) bool {
 	if alone := itemOf(next); alone.form != nil && !alone.isDetail() {
 		return false
 	}
-	if sofar.whole && sofar.openEnded {
+	if sofar.whole && sofar.openEnded && !pasted.BreaksAtHyphen(text) {
 		return sofar.isDetail() && strings.HasSuffix(text, " :") && !strings.Contains(next, " ") && strings.ContainsAny(next, "0123456789")
 	}
 	if !sofar.whole || sofar.form != &resourceForms[0] {
