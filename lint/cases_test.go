@@ -125,7 +125,7 @@ var ruleCases = map[Rule][]ruleCase{
 		quiet("current forms", db),
 	},
 	"fragment": {
-		fires("no nodes", noNodes+abc, Note, "", "names no nodes"),
+		fires("no nodes", noNodes+abc, Note, "", "does not list its nodes"),
 		quiet("nodes", abc),
 	},
 

@@ -30,11 +30,11 @@ type layout struct {
 	// stopped has the resources of which nothing runs once the cluster has acted.
 	stopped map[*sched.Resource]bool
 
-	// primitives include those inside bundles, and within has those at or below
-	// each resource.
+	// primitives are those whose definitions are known, also inside bundles.
 	primitives []*primitive
-	byType     map[agentspec.Type][]*primitive
-	within     map[*sched.Resource][]*primitive
+	// byType and within, which has those at or below each resource, have all.
+	byType map[agentspec.Type][]*primitive
+	within map[*sched.Resource][]*primitive
 
 	// The rest is worked out on demand.
 	allowed            map[*sched.Resource]allowance

@@ -85,7 +85,11 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 	if err := cluster.Check(); err != nil {
 		return nil, err
 	}
-	cluster, isFragment := withStandIns(agentspec.Complete(cluster))
+	cluster = agentspec.Complete(cluster)
+	partial := isFragment(cluster)
+	if partial {
+		cluster = withNodes(cluster)
+	}
 	if cluster.Status != nil && len(cluster.Status.Nodes)+len(cluster.Status.Tickets) == 0 {
 		// With every node offline nothing would be placed, and little be learned.
 		fresh := *cluster
@@ -100,7 +104,7 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 		return nil, err
 	}
 	c := newChecker(result)
-	c.isFragment = isFragment
+	c.isFragment = partial
 	if c.layout, err = layoutOf(c); err != nil {
 		return nil, err
 	}
@@ -108,7 +112,7 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if !slices.Contains(options.Ignore, r.name) && (r.input == anyPart || !isFragment) {
+		if !slices.Contains(options.Ignore, r.name) && (r.input == anyPart || !partial) {
 			c.apply(r)
 		}
 	}

@@ -17,6 +17,8 @@ type primitive struct {
 	def     *config.Definition
 	params  sched.Settings
 	written declaration
+	// sketched marks one whose definition the input does not show.
+	sketched bool
 }
 
 // addPrimitives lists those of the layout, and those inside its bundles.
@@ -25,6 +27,7 @@ func (l *layout) addPrimitives(cluster *model.Cluster) {
 	for _, d := range declarationsOf(cluster) {
 		written[d.id] = d
 	}
+	sketched := sketches(cluster)
 	l.byType = map[agentspec.Type][]*primitive{}
 	l.within = map[*sched.Resource][]*primitive{}
 	for _, r := range l.resources {
@@ -35,8 +38,10 @@ func (l *layout) addPrimitives(cluster *model.Cluster) {
 			continue
 		}
 		def := l.Def(r)
-		p := &primitive{r, agentspec.Of(def.Agent), def, l.Params(r, nil), written[r.ConfigName]}
-		l.primitives = append(l.primitives, p)
+		p := &primitive{r, agentspec.Of(def.Agent), def, l.Params(r, nil), written[r.ConfigName], sketched[r.ConfigName]}
+		if !p.sketched {
+			l.primitives = append(l.primitives, p)
+		}
 		l.byType[p.spec.Type] = append(l.byType[p.spec.Type], p)
 		for holder := r; holder != nil; holder = holder.Parent {
 			l.within[holder] = append(l.within[holder], p)
@@ -62,9 +67,9 @@ func filter[T any](items []T, keep func(T) bool) (kept []T) {
 }
 
 // param returns a parameter, which is empty if it is unset. It is not known if a
-// rule decides it.
+// rule decides it, or the input does not show it.
 func (p *primitive) param(name string) (text string, known bool) {
-	if ruled(p.written.params, name) {
+	if p.sketched || ruled(p.written.params, name) {
 		return "", false
 	}
 	return p.params.Get(name), true

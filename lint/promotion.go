@@ -64,7 +64,8 @@ func notPromotable(c *checker) {
 	expectations := c.expectations()
 	for _, r := range c.layout.Resources {
 		members := c.layout.within[r]
-		if len(expectations[r]) == 0 || slices.ContainsFunc(members, (*primitive).needsPromotableClone) {
+		judgedElsewhere := func(p *primitive) bool { return p.sketched || p.needsPromotableClone() }
+		if len(expectations[r]) == 0 || slices.ContainsFunc(members, judgedElsewhere) {
 			continue
 		}
 		var labels []string
