@@ -3,6 +3,9 @@ package lint
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +14,8 @@ import (
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/internal/testing/corpustest"
+	"github.com/pacesim/pacesim/internal/testing/randomcluster"
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pcs"
 	"github.com/pacesim/pacesim/pengine"
@@ -276,6 +281,84 @@ func TestParameterValuesAreNeverRepeated(t *testing.T) {
 	for _, f := range findings {
 		if strings.Contains(f.Message+f.Fix, "hunter2") {
 			t.Errorf("%s; %s", f.Message, f.Fix)
+		}
+	}
+}
+
+// TestSoundDesignsHaveOnlyNotes holds the rules to the stacks as they are commonly
+// built, and the manual's examples to having no finding at all.
+func TestSoundDesignsHaveOnlyNotes(t *testing.T) {
+	designs, err := filepath.Glob("testdata/sound/*")
+	if err != nil || len(designs) == 0 {
+		t.Fatalf("got %v, %v", designs, err)
+	}
+	examples := []string{"../examples/clusters/hana.crm", "../examples/clusters/drbd.pcs", "../examples/clusters/postgresql.pcs"}
+	for _, path := range slices.Concat(designs, examples) {
+		cluster, _, err := load.File(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		findings, err := Check(t.Context(), cluster, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range findings {
+			if f.Severity != Note || slices.Contains(examples, path) {
+				t.Error(f)
+			}
+		}
+	}
+}
+
+// TestRandomClusters gives odd clusters the agents that the rules know, and looks
+// for a panic, or a finding that is not whole.
+func TestRandomClusters(t *testing.T) {
+	types := strings.Fields("drbd Filesystem IPaddr2 ping SAPHana SAPHanaTopology SAPInstance pgsqlms galera controld lvmlockd HealthCPU")
+	params := model.Set(model.Pair("SID", "HA1"), model.Pair("device", "/dev/drbd0"), model.Pair("host_list", "g"), model.Pair("InstanceName", "HA1_ASCS00_a"))
+	fired := map[Rule]bool{}
+	for seed := range uint64(150) {
+		cluster, random := randomcluster.New(seed).Cluster, rand.New(rand.NewPCG(seed, 1))
+		for r := range cluster.AllResources() {
+			if p, ok := r.(*model.Primitive); ok && p.Agent.Class == "ocf" && p.Agent.Type != "remote" {
+				p.Agent, p.Params = model.OCF("linbit", types[random.IntN(len(types))]), params
+			}
+		}
+		if seed%2 == 0 {
+			cluster.Status = nil
+		}
+		findings, err := Check(t.Context(), cluster, Options{})
+		if err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+		for _, f := range findings {
+			fired[f.Rule] = true
+			if text := f.Message + f.Fix; f.Fix == "" || strings.Contains(text, "  ") || strings.Contains(text, "%!") {
+				t.Errorf("seed %d: something is missing from %#v", seed, f)
+			}
+		}
+	}
+	if len(fired) < 20 {
+		t.Errorf("only %d rules fired, which tests too little", len(fired))
+	}
+}
+
+// TestAdvisedMonitorsWork adds the operations that a fix quotes. Two with one
+// interval would be dropped.
+func TestAdvisedMonitorsWork(t *testing.T) {
+	for _, agent := range []string{"Dummy", "ocf:pacemaker:Stateful", "pgsql", "redis", "ocf:linbit:drbd", "ocf:site:db"} {
+		for _, given := range []string{"", " op monitor interval=10s", " op monitor interval=29s", " op monitor interval=30s role=Promoted"} {
+			primitive, clone := "primitive db "+agent+given, "; clone db-clone db meta promotable=true"
+			found := check(t, clusterOf(t, primitive+clone), "unmonitored-role")
+			if len(found) != 1 {
+				t.Fatalf("got %v for %s", found, primitive)
+			}
+			for _, quoted := range regexp.MustCompile(`"(.*?)"`).FindAllStringSubmatch(found[0].Fix, -1) {
+				primitive += " op " + quoted[1]
+			}
+			mended := clusterOf(t, primitive+clone)
+			if left := slices.Concat(check(t, mended, "unmonitored-role"), check(t, mended, "ignored-setting")); len(left) > 0 {
+				t.Errorf("got %v for %s", left, primitive)
+			}
 		}
 	}
 }

@@ -171,19 +171,22 @@ func (s *Spec) Timeout(action model.Action) model.Millis {
 	return millis(slices.MinFunc(s.Monitors, func(a, b Monitor) int { return a.Timeout - b.Timeout }).Timeout)
 }
 
-// Monitor returns the check that the agent advises for a role, or for any if it
-// has none for that one. Without advice the timeout is zero, and the interval one
-// that is usual and differs by role.
+// Monitor returns the check that the agent advises for a role. Without advice the
+// timeout is zero, and the interval a usual one. No two roles get one interval.
 func (s *Spec) Monitor(role model.Role) (interval, timeout model.Millis) {
-	for _, wanted := range []model.Role{role, ""} {
-		if i := slices.IndexFunc(s.Monitors, func(m Monitor) bool { return m.Role == wanted }); i >= 0 {
-			return millis(s.Monitors[i].Interval), millis(s.Monitors[i].Timeout)
+	general := Monitor{Interval: 30}
+	for _, m := range s.Monitors {
+		switch m.Role {
+		case role:
+			return millis(m.Interval), millis(m.Timeout)
+		case "":
+			general = m
 		}
 	}
 	if role == model.Promoted {
-		return millis(29), 0
+		general.Interval--
 	}
-	return millis(30), 0
+	return millis(general.Interval), millis(general.Timeout)
 }
 
 func millis(seconds int) model.Millis { return model.Millis(seconds) * 1000 }
