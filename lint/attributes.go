@@ -117,8 +117,8 @@ func (c *checker) checkUnset(use attributeUse) {
 		return
 	}
 	hint := suggest.Hint(use.name, writers.suggestions)
-	if c.isFragment && hint == "" {
-		return // the nodes that were left out may have it
+	if hint == "" && c.hidesAttribute(use.name) {
+		return
 	}
 	d := c.report(use.element, "%s reads the node attribute %q, which no node has and no resource sets%s, so %s",
 		use.element, use.name, hint, use.consequence()).

@@ -40,7 +40,7 @@ func (c *checker) capacityNames() (names []string) {
 
 func unknownUtilization(c *checker) {
 	provided, enforced := c.capacityNames(), c.usesCapacity()
-	if len(c.status.Nodes) == 0 || !enforced && (len(provided) == 0 || c.layout == nil) {
+	if len(c.status.Nodes) == 0 || !enforced && (len(provided) == 0 || c.layout == nil) || c.hidesCapacities() {
 		return
 	}
 	var demanded []string
@@ -98,7 +98,7 @@ func reportUnprovided(c *checker, name string, resources []*pengine.ResourceStat
 }
 
 func excessiveDemands(c *checker) {
-	if !c.usesCapacity() || len(c.status.Nodes) == 0 {
+	if !c.usesCapacity() || len(c.status.Nodes) == 0 || c.hidesCapacities() {
 		return
 	}
 	provided := c.capacityNames()

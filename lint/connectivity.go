@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
@@ -25,17 +26,6 @@ func idsOf(readers []reader) (ids []string) {
 	return ids
 }
 
-// attributesIn lists the node attributes that a rule tests, or takes its score from.
-func attributesIn(r *model.Rule) (names []string) {
-	if r != nil && r.ScoreAttribute != "" {
-		names = append(names, r.ScoreAttribute)
-	}
-	for _, e := range conditions[*model.Expression](r) {
-		names = append(names, e.Attribute)
-	}
-	return names
-}
-
 // readersOf returns the locations that read a node attribute.
 func (c *checker) readersOf(attribute string) []reader {
 	l := c.layout
@@ -48,7 +38,7 @@ func (c *checker) readersOf(attribute string) []reader {
 		}
 		l.readers = map[string][]reader{}
 		for id, location := range c.locations {
-			for _, name := range prose.Distinct(attributesIn(location.Rule)) {
+			for _, name := range prose.Distinct(rule.Attributes(location.Rule)) {
 				l.readers[name] = append(l.readers[name], reader{id, location, subjects[id]})
 			}
 		}

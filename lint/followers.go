@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -102,7 +103,7 @@ func (c *checker) placedByRole(r, clone *sched.Resource) bool {
 	}
 	for part := range r.Top().Tree() {
 		for _, location := range l.locations[part] {
-			if slices.ContainsFunc(attributesIn(l.configuredLocations[location.ID].Rule), func(name string) bool { return covers(written, name) }) {
+			if slices.ContainsFunc(rule.Attributes(l.configuredLocations[location.ID].Rule), func(name string) bool { return covers(written, name) }) {
 				return true
 			}
 		}

@@ -45,6 +45,21 @@ func sketches(cluster *model.Cluster) map[string]bool {
 	return bare
 }
 
+// hidesAttribute reports whether nodes may have an attribute that the input does
+// not show, as a listing does not.
+func (c *checker) hidesAttribute(name string) bool {
+	return c.isFragment || slices.ContainsFunc(c.cluster.Assumptions(), func(a model.Assumption) bool {
+		return a.Kind == model.AssumedAttributes && slices.Contains(a.Subjects, name)
+	})
+}
+
+// hidesCapacities reports whether the nodes' capacities are the reader's guess.
+func (c *checker) hidesCapacities() bool {
+	return len(c.capacityNames()) == 0 && slices.ContainsFunc(c.cluster.Assumptions(), func(a model.Assumption) bool {
+		return a.Kind == model.AssumedAttributes && len(a.Subjects) == 0
+	})
+}
+
 func fragment(c *checker) {
 	if c.isFragment {
 		c.report("", "the text does not list its nodes, so it is taken for a part of a configuration: fencing, capacity and placement are not checked, and what seems to be missing may be in the rest").

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/sched"
@@ -25,7 +26,7 @@ func (c *checker) guardOf(id string) (guard, bool) {
 	if vocab.IsDRBDFence(id) {
 		return guard{"DRBD has found the peer's data out of date", "restore DRBD's replication, after which its handler removes " + id}, true
 	}
-	for _, name := range attributesIn(location.Rule) {
+	for _, name := range rule.Attributes(location.Rule) {
 		writer := c.attributeWriters().of(name)
 		switch {
 		case slices.Contains(c.attributeWriters().pings, name):

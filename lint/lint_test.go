@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/testing/corpustest"
 	"github.com/pacesim/pacesim/internal/testing/randomcluster"
 	"github.com/pacesim/pacesim/load"
@@ -166,6 +167,22 @@ func TestFragmentGetsTheRulesThatNeedNoNodes(t *testing.T) {
 	findings, err := Check(t.Context(), cluster, Options{Ignore: []Rule{"unmonitored-resource"}})
 	if diff := cmp.Diff([]string{"test.crm:6 misspelled-option a", "test.crm fragment "}, summaries(findings)); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestWhatAListingDoesNotShowIsNoMistake(t *testing.T) {
+	cluster := clusterOf(t, "primitive a Dummy op monitor interval=5s utilization cpu=1; primitive vip IPaddr2; property placement-strategy=balanced; "+
+		"location l a rule -inf: site ne north")
+	if findings, err := Check(t.Context(), cluster, Options{}); err != nil || len(findings) != 5 {
+		t.Fatalf("got %v, %v for a whole configuration", findings, err)
+	}
+	source := new(pasted.Source)
+	source.Assume(model.Assumption{Kind: model.AssumedAttributes})
+	source.Assume(model.Assumption{Kind: model.AssumedAttributes, Subjects: []string{"site"}})
+	source.Assume(model.Assumption{Kind: model.AssumedConfiguration, Subjects: []string{"vip"}})
+	cluster.Source = source
+	if findings, err := Check(t.Context(), cluster, Options{}); err != nil || len(findings) > 0 {
+		t.Errorf("got %v, %v", findings, err)
 	}
 }
 

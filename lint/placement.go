@@ -93,7 +93,7 @@ func (c *checker) undecided(l *model.Location, node string) bool {
 		return true // A node that has never joined has no attributes, not even its name.
 	}
 	pending := func(name string) bool {
-		return name == "#is_dc" || c.attributeWriters().sets(name) && n != nil && !sched.Settings(n.Attributes).Has(name)
+		return name == "#is_dc" || (c.attributeWriters().sets(name) || c.hidesAttribute(name)) && n != nil && !sched.Settings(n.Attributes).Has(name)
 	}
 	return l.Rule.ScoreAttribute != "" && pending(l.Rule.ScoreAttribute) ||
 		slices.ContainsFunc(conditions[*model.Expression](l.Rule), func(e *model.Expression) bool { return pending(e.Attribute) })
