@@ -1,6 +1,11 @@
 package crmsh
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/script"
+)
 
 // level is a level of the crm shell, which decides what a command means.
 type level string
@@ -21,10 +26,11 @@ const (
 	leaveCommands   = "up end cd back"
 	quitCommands    = "quit exit bye"
 	// opaqueCommands change the configuration in ways that the text does not show.
-	opaqueCommands  = "edit load rename modgroup filter upgrade rsctest template default-timeouts set"
+	opaqueCommands  = "edit filter upgrade rsctest template default-timeouts set"
 	commandKeywords = "configure resource delete erase edit load rename modgroup filter " +
 		idleCommands + " " + leaveCommands + " " + quitCommands
-	nodeCommands = "standby online maintenance ready attribute utilization status-attr show status fence delete clearstate"
+	nodeEdits    = "standby online maintenance ready attribute utilization"
+	nodeCommands = nodeEdits + " status-attr show status fence delete clearstate"
 )
 
 // levelNamed understands the abbreviations that people use.
@@ -47,36 +53,56 @@ func (s *session) command(words []word, e *entry) error {
 		if inner == topLevel {
 			break
 		}
-		if at, words = inner, words[1:]; len(words) == 0 {
+		at, words = inner, words[1:]
+		if len(words) == 0 {
 			s.level = inner
 		}
 	}
 	if len(words) == 0 {
 		return nil
 	}
+	if at == "cluster" || at == "corosync" || at == "sbd" || at == "maintenance" || at == "cib" {
+		words, at = append([]word{{string(at), words[0].at}}, words...), topLevel
+	}
+	if taken, err := s.plan.takes(at, words); taken || err != nil {
+		return err
+	}
 	switch name := words[0].lower(); {
+	case at == topLevel && isMembershipCommand(words):
+		return s.do(words, func(s *session) error { return s.membershipCommand(words) })
+	case at == topLevel && name == "maintenance" && len(words) > 1 && isOneOf(words[1].text, "on off"):
+		return s.do(words, func(s *session) error { return s.maintenance(words) })
 	case isOneOf(name, leaveCommands+" "+quitCommands):
 		s.level = topLevel
 		return nil
-	case isOneOf(name, showCommands) && at == configureLevel && len(words) == 1:
+	case isOneOf(name, showCommands) && at == configureLevel && len(words) == 1 && s.plan == nil:
 		return s.show(e)
-	case isOneOf(name, idleCommands), isOneOf(string(at), idleCommands), at == configureLevel && isOneOf(name, idleInConfigure+" "+showCommands):
+	case isOneOf(name, idleCommands+" corosync sbd"), isOneOf(string(at), idleCommands), at == configureLevel && isOneOf(name, idleInConfigure+" "+showCommands):
 		return nil
 	case (at == resourceLevel || at == nodeLevel) && isStatement(words):
 		return problemAt(words[0].at, `%s is a statement, but this is the %s level; leave it with "up"`, quoted(name), at)
 	case at == resourceLevel:
-		return s.resourceCommand(words)
+		return s.do(words, func(s *session) error { return s.resourceCommand(words) })
 	case at == nodeLevel:
-		return s.nodeCommand(words)
+		return s.do(words, func(s *session) error { return s.nodeCommand(words) })
 	case isStatement(words):
-		return s.statement(words, e.markup)
+		return s.do(words, func(s *session) error { return s.statement(words, e) })
 	case name == "delete":
-		return s.delete(words[1:])
+		return s.do(words, func(s *session) error { return s.delete(words[1:]) })
 	case name == "erase":
-		s.erase()
-		return nil
+		return s.do(words, func(s *session) error {
+			s.erase()
+			return nil
+		})
+	case name == "rename":
+		return s.do(words, func(s *session) error { return s.rename(words) })
+	case name == "modgroup":
+		return s.do(words, func(s *session) error { return s.modifyGroup(words) })
+	case name == "load":
+		return s.load(words, e)
 	case isOneOf(name, opaqueCommands):
-		return problemAt(words[0].at, `the result of %s cannot be known; give the output of "crm configure show" instead`, quoted(name))
+		s.unknown = cmp.Or(s.unknown, unknowable(words[0]))
+		return nil
 	case at == configureLevel:
 		return unknownStatement(words[0])
 	}
@@ -84,12 +110,21 @@ func (s *session) command(words []word, e *entry) error {
 	return nil
 }
 
+// do makes a change or, if there is a plan, adds it to that.
+func (s *session) do(words []word, change func(*session) error) error {
+	if s.plan == nil {
+		return change(s)
+	}
+	s.plan.add(words, change)
+	return nil
+}
+
 func (s *session) ignore(command word) {
 	s.warn(command.at, "ignored the command %s", quoted(command.text))
 }
 
-func (s *session) statement(words []word, markup []byte) error {
-	e, err := s.parseStatement(words, markup)
+func (s *session) statement(words []word, in *entry) error {
+	e, err := s.parseStatement(words, in)
 	if err != nil {
 		return err
 	}
@@ -104,7 +139,7 @@ func unknownStatement(first word) error {
 	if meant := hint(first.text, statementKeywords); meant != "" {
 		return problemAt(first.at, "unknown statement %s%s", quoted(first.text), meant)
 	}
-	return problemAt(first.at, `unknown statement %s; if this is prose, start it with "#"; %s`, quoted(first.text), wrapAdvice)
+	return problemAt(first.at, `unknown statement %s; if this is prose, start it with "#"; %s`, quoted(first.text), script.WrapAdvice)
 }
 
 func (s *session) delete(ids []word) error {

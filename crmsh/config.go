@@ -23,6 +23,14 @@ type config struct {
 	// declared are the nodes known only from the "# nodes:" line, whose ids give way.
 	declared    map[*element]bool
 	constraints []*element // and tags, which name resources too
+	// parents has the container of each member, and the section of each set of defaults.
+	parents map[*element]*element
+	// fragment says that the text does not tell which nodes there are. What it only
+	// names is then assumed.
+	fragment bool
+	assumed  map[*element]bool
+	// updating says that a second definition of an id replaces the first.
+	updating bool
 	// elements and steps measure the input against the limits.
 	elements, steps int
 }
@@ -36,6 +44,8 @@ func newConfig(f *file) *config {
 		rank:        map[*element]int{},
 		nodesByName: map[string]*element{},
 		nodesByID:   map[string]*element{},
+		parents:     map[*element]*element{},
+		assumed:     map[*element]bool{},
 		declared:    map[*element]bool{},
 	}
 }
@@ -47,7 +57,7 @@ func (c *config) objects() []*element {
 
 // nodes returns the nodes in order.
 func (c *config) nodes() []*element {
-	return slices.DeleteFunc(c.objects(), func(e *element) bool { return e.name != "node" })
+	return slices.DeleteFunc(c.objects(), func(e *element) bool { return e.Name != "node" })
 }
 
 // place puts an object at the end of its section.
@@ -62,7 +72,7 @@ func creationOrder(e *element) int {
 		"node", "template", "primitive", "bundle", "group", "master", "clone", monitorStub, "tag",
 		"rsc_location rsc_colocation rsc_order",
 	} {
-		if isOneOf(e.name, names) {
+		if isOneOf(e.Name, names) {
 			return i
 		}
 	}
@@ -82,13 +92,25 @@ func (c *config) createAll(objects []*element) error {
 
 // create takes in what one statement made.
 func (c *config) create(e *element) error {
-	for range e.tree() {
+	for range tree(e) {
 		c.elements++
 	}
-	if err := c.checkLimits(e.at); err != nil {
+	if err := c.checkLimits(placeOf(e)); err != nil {
 		return err
 	}
-	switch e.name {
+	id := e.ID()
+	if e.Name == "fencing-topology" {
+		id = topologyID
+	}
+	old := c.byID[id]
+	isMerged := isOneOf(e.Name, "node cluster_property_set rsc_defaults op_defaults "+monitorStub+" "+skippedStub)
+	if old != nil && !isMerged && old.Name == e.Name && (c.updating || c.assumed[old]) {
+		if id == topologyID {
+			return cmp.Or(c.completeTopology(e), c.supersede(old, e))
+		}
+		return c.supersede(old, e)
+	}
+	switch e.Name {
 	case "node":
 		return c.createNode(e)
 	case monitorStub:
@@ -101,22 +123,22 @@ func (c *config) create(e *element) error {
 	case "cluster_property_set":
 		return c.createSet(e)
 	case "rsc_defaults", "op_defaults":
-		// Each set keeps its parent, which says to which section it belongs.
-		for _, set := range e.children {
+		for _, set := range e.Children {
+			c.parents[set] = e
 			if err := c.createSet(set); err != nil {
 				return err
 			}
 		}
 		return nil
 	case skippedStub:
-		if c.byID[e.id()] == nil {
-			c.byID[e.id()] = e // so that it can be deleted
+		if c.byID[e.ID()] == nil {
+			c.byID[e.ID()] = e // so that it can be deleted
 		}
 		return nil
 	case "tag", "rsc_location", "rsc_colocation", "rsc_order", "rsc_ticket":
 		c.constraints = append(c.constraints, e)
 	}
-	if err := c.register(e.id(), e); err != nil {
+	if err := c.register(e.ID(), e); err != nil {
 		return err
 	}
 	return c.adoptMembers(e)
@@ -133,12 +155,15 @@ func (c *config) checkLimits(at position) error {
 }
 
 func (c *config) register(id string, e *element) error {
-	if earlier := c.byID[id]; earlier != nil && earlier.name != skippedStub {
-		first, second := earlier.at, e.at
-		if first.line > second.line {
+	if earlier := c.byID[id]; earlier != nil && earlier.Name != skippedStub {
+		first, second := placeOf(earlier), placeOf(e)
+		if first > second {
 			first, second = second, first
 		}
-		return problemAt(second, "%s is already defined on line %d", quoted(id), first.line)
+		if first == 0 {
+			return problemAt(second, "%s is already defined", quoted(id))
+		}
+		return problemAt(second, "%s is already defined on line %d", quoted(id), first.Line())
 	}
 	if id != "" {
 		c.byID[id] = e
@@ -151,15 +176,18 @@ func (c *config) register(id string, e *element) error {
 // find returns the object that w names, which must be of one of the kinds.
 func (c *config) find(w word, what, names string) (*element, error) {
 	e := c.byID[w.text]
-	if e != nil && (names == "" || isOneOf(e.name, names)) {
+	if e == nil && isOneOf("primitive", names) {
+		e = c.assumeResource(w)
+	}
+	if e != nil && (names == "" || isOneOf(e.Name, names)) {
 		return e, nil
 	}
 	if e != nil {
-		return nil, problemAt(w.at, "%s, defined on line %d, is not a %s", quoted(w.text), e.at.line, what)
+		return nil, problemAt(w.at, "%s, defined on line %d, is not a %s", quoted(w.text), placeOf(e).Line(), what)
 	}
 	var candidates []string
 	for id, e := range c.byID {
-		if names == "" || isOneOf(e.name, names) {
+		if names == "" || isOneOf(e.Name, names) {
 			candidates = append(candidates, id)
 		}
 	}
@@ -179,99 +207,104 @@ func unknown(w word, what string, candidates []string) error {
 // as XML holds copies instead, which give way to statements of their own.
 func (c *config) adoptMembers(container *element) error {
 	what, names := "primitive", "primitive"
-	if isOneOf(container.name, "clone master") {
+	if isOneOf(container.Name, "clone master") {
 		what, names = "primitive or group", "primitive group"
 	}
-	for i, stub := range container.children {
-		isCopy := isOneOf(stub.name, names) && stub.id() != ""
-		if isCopy && c.byID[stub.id()] == nil {
-			c.byID[stub.id()] = stub
+	for i, stub := range container.Children {
+		isCopy := isOneOf(stub.Name, names) && stub.ID() != ""
+		if isCopy && c.byID[stub.ID()] == nil {
+			c.byID[stub.ID()], c.parents[stub] = stub, container
 			if err := c.adoptMembers(stub); err != nil {
 				return err
 			}
 			continue
 		}
-		if !isCopy && stub.name != memberStub {
+		if !isCopy && stub.Name != memberStub {
 			continue
 		}
-		member, err := c.find(word{text: stub.id(), at: stub.at}, what, names)
+		member, err := c.find(word{text: stub.ID(), at: placeOf(stub)}, what, names)
 		if err != nil {
 			return err
 		}
-		if member.parent != nil || member == container {
-			return problemAt(stub.at, "%s is already in %s", quoted(member.id()), quoted(cmp.Or(member.parent, container).id()))
+		if c.parents[member] != nil || member == container {
+			return problemAt(placeOf(stub), "%s is already in %s", quoted(member.ID()), quoted(cmp.Or(c.parents[member], container).ID()))
 		}
 		if isCopy && essence(stub, nil) == essence(member, nil) {
 			// The copy says the same, and has the ids that the statement leaves out.
 			c.replace(member, stub)
+			c.parents[stub] = container
 			continue
 		}
 		if isCopy {
-			c.warn(stub.at, "this copy of %s differs from the statement on line %d, which is used", quoted(stub.id()), member.at.line)
+			c.warn(placeOf(stub), "this copy of %s differs from the statement on line %d, which is used", quoted(stub.ID()), placeOf(member).Line())
 		}
 		delete(c.rank, member)
-		container.children[i], member.parent = member, container
+		container.Children[i], c.parents[member] = member, container
 	}
 	return nil
 }
 
 func (c *config) replace(old, replacement *element) {
 	delete(c.rank, old)
-	for e := range replacement.tree() {
-		if isOneOf(e.name, resourceElements) {
-			if earlier := c.byID[e.id()]; earlier != nil {
-				e.at = earlier.at
+	for e := range tree(replacement) {
+		if isOneOf(e.Name, resourceElements) {
+			if earlier := c.byID[e.ID()]; earlier != nil {
+				e.Offset = earlier.Offset
 			}
-			c.byID[e.id()] = e
+			c.byID[e.ID()] = e
+			for _, member := range childrenOf(e, resourceElements) {
+				c.parents[member] = e
+			}
 		}
 	}
 }
 
 func (c *config) addMonitor(stub *element) error {
-	primitive, err := c.find(word{text: stub.id(), at: stub.at}, "primitive", "primitive template")
+	primitive, err := c.find(word{text: stub.ID(), at: placeOf(stub)}, "primitive", "primitive template")
 	if err != nil {
 		return err
 	}
-	c.steps += len(primitive.children)
-	list := primitive.ensure("operations", stub.at)
-	if list.has("id-ref") {
-		return problemAt(stub.at, "%s uses the operations of another primitive", quoted(stub.id()))
+	c.steps += len(primitive.Children)
+	list := ensure(primitive, "operations", placeOf(stub))
+	if list.Has("id-ref") {
+		return problemAt(placeOf(stub), "%s uses the operations of another primitive", quoted(stub.ID()))
 	}
-	list.add(stub.children[0])
+	list.Add(stub.Children[0])
 	return nil
 }
 
 // isPlainSet reports whether a set holds its own pairs, and always applies.
 func isPlainSet(set *element) bool {
-	return !set.has("id-ref") && !set.has("score") && set.child("rule") == nil
+	return !set.Has("id-ref") && !set.Has("score") && set.Child("rule") == nil
 }
 
 func (c *config) createSet(set *element) error {
-	known := c.byID[set.id()]
-	if known == nil || sectionOf(known) != sectionOf(set) {
-		return c.register(set.id(), set)
+	known := c.byID[set.ID()]
+	if known == nil || c.sectionOf(known) != c.sectionOf(set) {
+		return c.register(set.ID(), set)
 	}
 	c.mergeSet(known, set)
-	return c.checkLimits(set.at)
+	return c.checkLimits(placeOf(set))
 }
 
 // mergeSet gives known names their new values, and appends the others.
 func (c *config) mergeSet(into, from *element) {
-	into.setIfAny("score", from.get("score"))
-	for _, child := range from.children {
-		if c.steps += len(into.children); c.steps > maxSteps {
+	setIfAny(into, "score", from.Get("score"))
+	for _, child := range from.Children {
+		c.steps += len(into.Children)
+		if c.steps > maxSteps {
 			return // the caller reports it
 		}
-		known := slices.IndexFunc(into.children, func(e *element) bool {
-			return e.name == child.name && (e.name == "rule" || child.has("name") && e.get("name") == child.get("name"))
+		known := slices.IndexFunc(into.Children, func(e *element) bool {
+			return e.Name == child.Name && (e.Name == "rule" || child.Has("name") && e.Get("name") == child.Get("name"))
 		})
 		if known < 0 {
-			into.add(child)
+			into.Add(child)
 			continue
 		}
-		if !child.has("id") && !child.has("id-ref") {
-			child.setIfAny("id", into.children[known].id())
+		if !child.Has("id") && !child.Has("id-ref") {
+			setIfAny(child, "id", into.Children[known].ID())
 		}
-		into.children[known], child.parent = child, into
+		into.Children[known] = child
 	}
 }

@@ -39,26 +39,26 @@ func (p *parser) location() *element {
 	case strings.HasPrefix(w.text, "{"):
 		p.resourceSets(location, p.braced())
 	case len(w.text) > 1 && w.text[0] == '/' && strings.HasSuffix(w.text, "/"):
-		location.set("rsc-pattern", p.take("").text[1:len(w.text)-1])
+		location.Set("rsc-pattern", p.take("").text[1:len(w.text)-1])
 	default:
-		location.set("rsc", p.id(p.take("a resource")))
+		location.Set("rsc", p.id(p.take("a resource")))
 	}
 	p.locationOptions(location)
 	if score, ok := p.label(); ok {
-		location.set("score", p.score(score))
+		location.Set("score", p.score(score))
 		if p.seesPair() {
 			p.expected("a node")
 		}
-		location.set("node", p.take("a node").text)
+		location.Set("node", p.take("a node").text)
 	} else if !p.sees("rule") {
 		p.expected(`"SCORE: NODE" or a rule`, "rule role resource-discovery")
 	}
-	for !location.has("node") && p.sees("rule") {
-		location.add(p.rule(allDateFields))
+	for !location.Has("node") && p.sees("rule") {
+		location.Add(p.rule(allDateFields))
 	}
 	p.locationOptions(location)
-	if location.has("role") && location.child("resource_set") != nil {
-		p.fail(word{at: location.at}, "a location with a set cannot have role=; put the role after each resource, as in { db:Promoted }")
+	if location.Has("role") && location.Child("resource_set") != nil {
+		p.fail(word{at: placeOf(location)}, "a location with a set cannot have role=; put the role after each resource, as in { db:Promoted }")
 	}
 	return location
 }
@@ -67,9 +67,9 @@ func (p *parser) locationOptions(location *element) {
 	for {
 		switch name, value, _ := p.pair("role $role resource-discovery $resource-discovery"); name {
 		case "role":
-			location.set(name, p.role(value))
+			location.Set(name, p.role(value))
 		case "resource-discovery":
-			location.set(name, p.choice(value, "a mode of discovery", "always never exclusive"))
+			location.Set(name, p.choice(value, "a mode of discovery", "always never exclusive"))
 		default:
 			return
 		}
@@ -97,10 +97,10 @@ func (p *parser) colocation() *element {
 	if !ok {
 		p.expected(`a score with a colon and a blank after it, such as "inf: "`)
 	}
-	colocation.set("score", p.score(score))
+	colocation.Set("score", p.score(score))
 	p.resources(colocation, "node-attribute", word.lower)
-	if colocation.has("node-attribute") && len(colocation.children) > 0 {
-		p.fail(word{at: colocation.at}, "node-attribute works only between exactly two resources, without brackets")
+	if colocation.Has("node-attribute") && len(colocation.Children) > 0 {
+		p.fail(word{at: placeOf(colocation)}, "node-attribute works only between exactly two resources, without brackets")
 	}
 	return colocation
 }
@@ -118,13 +118,13 @@ func (p *parser) order() *element {
 		p.fail(label, "%s needs a colon after it", quoted(label.text))
 	case !labelled, label.text == "": // old releases show a lone colon if there is no score
 	case isKind:
-		order.set("kind", kind)
+		order.Set("kind", kind)
 	case !isScore:
 		p.choice(label, "a score or a kind of order", kinds)
 	case strings.Trim(score, "+-0") == "":
-		order.set("kind", "Optional")
+		order.Set("kind", "Optional")
 	default:
-		order.set("kind", "Mandatory")
+		order.Set("kind", "Mandatory")
 	}
 	p.resources(order, "symmetrical", p.boolean)
 	return order
@@ -136,7 +136,7 @@ func (p *parser) ticket() *element {
 	if !ok {
 		p.expected("the name of a ticket with a colon after it")
 	}
-	dependency.set("ticket", ticket.text)
+	dependency.Set("ticket", ticket.text)
 	p.resources(dependency, "loss-policy", func(w word) string {
 		return p.choice(w, "a loss policy", "stop demote fence freeze")
 	})
@@ -149,14 +149,14 @@ func (p *parser) resources(constraint *element, option string, read func(word) s
 	for p.more() {
 		name, _, isPair := strings.Cut(p.peek().lower(), "=")
 		if _, value, ok := p.pair(option); ok {
-			constraint.set(option, read(value))
+			constraint.Set(option, read(value))
 		} else if isPair && !isOneOf(strings.TrimLeft(name, "(["), "sequential require-all") {
 			p.expected("a resource or "+option+"=", option, "sequential require-all")
 		} else {
 			words = append(words, p.take(""))
 		}
 	}
-	slots := slots(constraint.name)
+	slots := slots(constraint.Name)
 	if len(words) > len(slots) || slices.ContainsFunc(words, isSetSyntax) {
 		p.resourceSets(constraint, words)
 		return
@@ -166,12 +166,12 @@ func (p *parser) resources(constraint *element, option string, read func(word) s
 	}
 	for i, w := range words {
 		id, suffix, hasSuffix := strings.Cut(w.text, ":")
-		constraint.set(slots[i].resource, p.id(word{text: id, at: w.at}))
+		constraint.Set(slots[i].resource, p.id(word{text: id, at: w.at}))
 		switch w.text = suffix; {
-		case hasSuffix && constraint.name == "rsc_order":
-			constraint.set(slots[i].suffix, p.choice(w, "an action", actions))
+		case hasSuffix && constraint.Name == "rsc_order":
+			constraint.Set(slots[i].suffix, p.choice(w, "an action", actions))
 		case hasSuffix:
-			constraint.set(slots[i].suffix, p.role(w))
+			constraint.Set(slots[i].suffix, p.role(w))
 		}
 	}
 }
@@ -210,7 +210,7 @@ func (p *parser) resourceSets(constraint *element, words []word) {
 	}
 	if b.closer != "" {
 		p.expected(quoted(b.closer))
-	} else if len(constraint.children) == 0 {
+	} else if len(constraint.Children) == 0 {
 		p.expected("a resource")
 	}
 }
@@ -247,13 +247,13 @@ func (b *setBuilder) option(name, value word) {
 }
 
 func (b *setBuilder) applyOptions() {
-	b.current.unset("sequential")
-	b.current.unset("require-all")
+	b.current.Unset("sequential")
+	b.current.Unset("require-all")
 	if b.unordered {
-		b.current.set("sequential", "false")
+		b.current.Set("sequential", "false")
 	}
 	if b.anyOne {
-		b.current.set("require-all", "false")
+		b.current.Set("require-all", "false")
 	}
 }
 
@@ -263,13 +263,13 @@ func (b *setBuilder) resource(w word) {
 		suffix = b.choice(word{text: suffix, at: w.at}, "a role or an action", roles+" "+actions)
 	}
 	if b.current == nil || suffix != b.suffix {
-		b.current, b.suffix = b.constraint.add(newElement("resource_set", w.at)), suffix
+		b.current, b.suffix = add(b.constraint, newElement("resource_set", w.at)), suffix
 		b.applyOptions()
 		if isOneOf(suffix, actions) {
-			b.current.set("action", suffix)
+			b.current.Set("action", suffix)
 		} else {
-			b.current.setIfAny("role", suffix)
+			setIfAny(b.current, "role", suffix)
 		}
 	}
-	b.current.add(newElement("resource_ref", w.at, "id", b.id(word{text: id, at: w.at})))
+	b.current.Add(newElement("resource_ref", w.at, "id", b.id(word{text: id, at: w.at})))
 }

@@ -13,21 +13,18 @@
 package crmsh
 
 import (
-	"fmt"
 	"io"
-	"strings"
+	"time"
 
+	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/input"
-	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
 
 // Limits, far above real use, that bound time and memory.
 const (
-	maxText     = 16 << 20
-	maxLines    = 1_000_000
-	maxWords    = 100_000 // of one statement or shell line
-	maxWarnings = 1_000
+	maxWords    = 100_000 // of one statement
 	maxElements = 500_000 // of the CIB that the text stands for
 	// maxSteps bounds the elements that a transcript's edits look at.
 	maxSteps = 20_000_000
@@ -56,25 +53,27 @@ func Read(r io.Reader) (*model.Cluster, error) {
 // forms such as "ms" converted, and with no status. Messages call the text name.
 // Any error is a [*model.ReadError].
 //
-// A constraint may name a resource that does not exist. Parse adds nothing that
-// the text does not say, such as the operations that an agent advises.
+// A constraint may name a resource that does not exist. A text without nodes is a
+// fragment: the nodes and resources that it names are assumed to exist. Parse does
+// not add the operations that an agent advises. The lifetime of a move or ban counts
+// from the time of the call.
 func Parse(name, text string) (*model.Cluster, error) {
-	f := &file{source: &pasted.Source{File: name}}
-	if len(text) > maxText || max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
-		return nil, f.readError(fmt.Errorf("a text in crm syntax may have at most %d MiB and %d lines", maxText>>20, maxLines))
-	}
-	f.lines = pasted.Lines(text)
-	s := session{config: newConfig(f)}
-	err := s.read()
-	if f.variables.expanded > maxText {
-		err = fmt.Errorf("variables expand to more than %d MiB", maxText>>20)
-	}
+	lines, err := script.New(name, text)
 	if err != nil {
-		return nil, f.readError(err)
+		return nil, err
 	}
-	cluster, err := s.cluster()
-	if err != nil {
-		return nil, f.readError(err)
+	s := newSession(lines)
+	s.shell, s.now = script.NewShell(lines, tools()), time.Now()
+	cluster, err := s.build()
+	return cluster, s.readError(err)
+}
+
+func (s *session) build() (*model.Cluster, error) {
+	if err := s.declareNodes(); err != nil {
+		return nil, err
 	}
-	return cluster, nil
+	if err := s.read(); err != nil {
+		return nil, err
+	}
+	return s.cluster(cibxml.AnyRelease)
 }

@@ -1,6 +1,10 @@
 package crmsh
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+)
 
 // objectCost is what looking at a whole object counts against maxSteps.
 const objectCost = 8
@@ -18,31 +22,31 @@ func (c *config) liveConstraints() []*element {
 // takeOverConstraints makes the constraints on a new container's members name
 // the container instead, as the interactive shell does.
 func (c *config) takeOverConstraints(container *element) {
-	if !isOneOf(container.name, resourceElements) {
+	if !isOneOf(container.Name, resourceElements) {
 		return
 	}
 	members := map[string]bool{}
-	for _, member := range container.all(resourceElements) {
-		members[member.id()] = true
+	for _, member := range childrenOf(container, resourceElements) {
+		members[member.ID()] = true
 	}
 	if len(members) == 0 {
 		return
 	}
 	for _, constraint := range c.liveConstraints() {
-		renamePlain(constraint, members, container.id())
-		if constraint.name != "tag" && c.renameInSets(constraint, members, container.id()) {
+		renamePlain(constraint, members, container.ID())
+		if constraint.Name != "tag" && c.renameInSets(constraint, members, container.ID()) {
 			c.simplify(constraint)
 		}
-		if s := slots(constraint.name); len(s) == 2 && constraint.get(s[0].resource) == container.id() && constraint.get(s[1].resource) == container.id() {
+		if s := slots(constraint.Name); len(s) == 2 && constraint.Get(s[0].resource) == container.ID() && constraint.Get(s[1].resource) == container.ID() {
 			c.remove(constraint)
 		}
 	}
 }
 
 func renamePlain(constraint *element, old map[string]bool, id string) {
-	for _, slot := range slots(constraint.name) {
-		if old[constraint.get(slot.resource)] {
-			constraint.set(slot.resource, id)
+	for _, slot := range slots(constraint.Name) {
+		if old[constraint.Get(slot.resource)] {
+			constraint.Set(slot.resource, id)
 		}
 	}
 }
@@ -50,37 +54,43 @@ func renamePlain(constraint *element, old map[string]bool, id string) {
 // renameInSets keeps only the last mention, and reports if it dropped any.
 func (c *config) renameInSets(constraint *element, old map[string]bool, id string) bool {
 	var last *element
-	for e := range constraint.tree() {
-		if c.steps++; e.name == "resource_ref" && old[e.id()] {
-			e.set("id", id)
+	for e := range tree(constraint) {
+		c.steps++
+		if e.Name == "resource_ref" && old[e.ID()] {
+			e.Set("id", id)
 			last = e
 		}
 	}
-	return last != nil && c.dropFromSets(constraint, func(e *element) bool { return e != last && e.id() == id })
+	return last != nil && c.dropFromSets(constraint, func(e *element) bool { return e != last && e.ID() == id })
 }
 
 // dropFromSets removes references, and then the sets left empty. It reports
 // whether there were any.
 func (c *config) dropFromSets(constraint *element, unwanted func(*element) bool) (dropped bool) {
-	constraint.removeFunc(func(set *element) bool {
-		before := len(set.children)
-		if c.steps += 1 + before; set.name != "resource_set" {
+	constraint.Remove(func(set *element) bool {
+		before := len(set.Children)
+		c.steps += 1 + before
+		if set.Name != "resource_set" {
 			return false
 		}
-		set.removeFunc(unwanted)
-		dropped = dropped || len(set.children) < before
-		return before > 0 && len(set.children) == 0
+		set.Remove(unwanted)
+		dropped = dropped || len(set.Children) < before
+		return before > 0 && len(set.Children) == 0
 	})
+
 	return dropped
 }
 
 // simplify deletes a colocation or order that is left with one resource, and
 // gives the plain form to one left with two.
 func (c *config) simplify(constraint *element) {
-	slots := slots(constraint.name)
+	slots := slots(constraint.Name)
 	var refs []*element
-	for _, set := range constraint.all("resource_set") {
-		refs = append(refs, set.children...)
+	setOf := map[*element]*element{}
+	for set := range constraint.Named("resource_set") {
+		for _, ref := range set.Children {
+			refs, setOf[ref] = append(refs, ref), set
+		}
 	}
 	if len(slots) != 2 || len(refs) > 2 {
 		return
@@ -90,51 +100,51 @@ func (c *config) simplify(constraint *element) {
 		return
 	}
 	suffix := "action"
-	if constraint.name == "rsc_colocation" {
+	if constraint.Name == "rsc_colocation" {
 		suffix = "role"
-		if refs[0].parent == refs[1].parent {
+		if setOf[refs[0]] == setOf[refs[1]] {
 			slices.Reverse(refs) // within a set, the later resource follows the earlier
 		}
 	}
 	for i, ref := range refs {
-		constraint.set(slots[i].resource, ref.id())
-		constraint.setIfAny(slots[i].suffix, ref.parent.get(suffix))
+		constraint.Set(slots[i].resource, ref.ID())
+		setIfAny(constraint, slots[i].suffix, setOf[ref].Get(suffix))
 	}
-	constraint.children = nil
+	constraint.Children = nil
 }
 
 // remove deletes an object, and whatever cannot stand without it.
 func (c *config) remove(e *element) {
-	id := e.id()
-	if e.name == "fencing-topology" {
+	id := e.ID()
+	if e.Name == "fencing-topology" {
 		id = topologyID
 	}
 	delete(c.rank, e)
-	if e.name == "node" {
+	if e.Name == "node" {
 		delete(c.nodesByID, id)
-		delete(c.nodesByName, e.get("uname"))
+		delete(c.nodesByName, e.Get("uname"))
 		return
 	}
 	if c.byID[id] != e {
 		return
 	}
 	delete(c.byID, id)
-	if !isOneOf(e.name, resourceElements+" template tag") {
+	if !isOneOf(e.Name, resourceElements+" template tag") {
 		return
 	}
 	heir := ""
-	for i, member := range e.all(resourceElements) {
-		member.parent = nil
+	for i, member := range childrenOf(e, resourceElements) {
+		delete(c.parents, member)
 		c.place(member)
 		if i == 0 {
-			heir = member.id()
+			heir = member.ID()
 		}
 	}
 	c.forget(id, heir)
-	if container := e.parent; container != nil {
-		c.steps += len(container.children)
-		container.removeFunc(func(child *element) bool { return child == e })
-		if container.name != "bundle" && len(container.all(resourceElements)) == 0 {
+	if container := c.parents[e]; container != nil {
+		c.steps += len(container.Children)
+		container.Remove(func(child *element) bool { return child == e })
+		if container.Name != "bundle" && len(childrenOf(container, resourceElements)) == 0 {
 			c.remove(container)
 		}
 	}
@@ -143,7 +153,7 @@ func (c *config) remove(e *element) {
 // forget takes a deleted resource out of constraints and tags. Its plain
 // constraints pass to the heir, if there is one.
 func (c *config) forget(id, heir string) {
-	isGone := func(e *element) bool { return e.id() == id }
+	isGone := func(e *element) bool { return e.ID() == id }
 	gone := map[string]bool{id: true}
 	for _, constraint := range c.liveConstraints() {
 		if c.steps > maxSteps {
@@ -152,11 +162,11 @@ func (c *config) forget(id, heir string) {
 		if heir != "" {
 			renamePlain(constraint, gone, heir)
 		}
-		names := slices.ContainsFunc(slots(constraint.name), func(s slot) bool { return constraint.get(s.resource) == id })
-		emptied := c.dropFromSets(constraint, isGone) && constraint.child("resource_set") == nil
-		if constraint.name == "tag" {
-			constraint.removeFunc(isGone)
-			emptied = len(constraint.children) == 0
+		names := slices.ContainsFunc(slots(constraint.Name), func(s slot) bool { return constraint.Get(s.resource) == id })
+		emptied := c.dropFromSets(constraint, isGone) && constraint.Child("resource_set") == nil
+		if constraint.Name == "tag" {
+			constraint.Remove(isGone)
+			emptied = len(constraint.Children) == 0
 		}
 		if names || emptied {
 			c.remove(constraint)
@@ -168,7 +178,7 @@ func (c *config) forget(id, heir string) {
 func (c *config) erase() {
 	c.steps += objectCost * len(c.rank)
 	for e := range c.rank {
-		if e.name != "node" {
+		if e.Name != "node" {
 			delete(c.rank, e)
 		}
 	}
@@ -177,38 +187,39 @@ func (c *config) erase() {
 
 // setPair gives a name a value in the owner's first set of a kind.
 func (c *config) setPair(owner *element, kind, name, value string, at position) {
-	c.steps += len(owner.children)
-	sets := owner.all(kind)
-	if i := slices.IndexFunc(sets, func(set *element) bool { return !set.has("id-ref") }); i >= 0 {
+	c.steps += len(owner.Children)
+	sets := childrenOf(owner, kind)
+	if i := slices.IndexFunc(sets, func(set *element) bool { return !set.Has("id-ref") }); i >= 0 {
 		sets = sets[i:]
 	} else {
-		sets = []*element{owner.add(newElement(kind, at))}
-		if owner.name == "node" && kind == "instance_attributes" && isID("nodes-"+owner.id()) {
-			sets[0].set("id", "nodes-"+owner.id())
+		sets = []*element{add(owner, newElement(kind, at))}
+		if owner.Name == "node" && kind == "instance_attributes" && xmlid.Valid("nodes-"+owner.ID()) {
+			sets[0].Set("id", "nodes-"+owner.ID())
 		}
 	}
 	change := newElement(kind, at)
-	change.add(newElement("nvpair", at, "name", name, "value", value))
+	change.Add(newElement("nvpair", at, "name", name, "value", value))
 	c.mergeSet(sets[0], change)
 }
 
 // unsetPair removes a name from the sets.
 func (c *config) unsetPair(sets []*element, name string) {
 	for _, set := range sets {
-		c.steps += 1 + len(set.children)
-		set.removeFunc(func(e *element) bool { return e.name == "nvpair" && e.get("name") == name })
+		c.steps += 1 + len(set.Children)
+		set.Remove(func(e *element) bool { return e.Name == "nvpair" && e.Get("name") == name })
 	}
 }
 
 // setInherited sets a meta-attribute where it governs the whole resource, and
 // removes it from everything inside.
 func (c *config) setInherited(resource *element, name, value string, at position) {
-	if resource.parent != nil && resource.parent.name != "group" {
-		resource = resource.parent
+	if parent := c.parents[resource]; parent != nil && parent.Name != "group" {
+		resource = parent
 	}
-	for e := range resource.tree() {
-		if c.steps++; e != resource && isOneOf(e.name, resourceElements) {
-			c.unsetPair(e.all("meta_attributes"), name)
+	for e := range tree(resource) {
+		c.steps++
+		if e != resource && isOneOf(e.Name, resourceElements) {
+			c.unsetPair(childrenOf(e, "meta_attributes"), name)
 		}
 	}
 	c.setPair(resource, "meta_attributes", name, value, at)

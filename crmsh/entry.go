@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
-// span is a range of lines, by index.
-type span struct{ from, to int }
+type span = script.Span
 
 // entry is what was entered in one go: a statement, a command or a shell line,
 // with the lines that continue it.
@@ -17,24 +17,32 @@ type entry struct {
 	first pasted.Line
 	// markup is the text of an xml statement, which is not split into words.
 	markup []byte
-	// body is the here-document that the entry opens.
-	body span
+	// shell says that the entry was for a shell, which made the calls or met an error.
+	// Its words are then only how crm would have split it.
+	shell bool
+	calls []*script.Call
+	err   error
+	// call is the one whose arguments the words are, if any.
+	call *script.Call
 	// output is what was printed before the next prompt.
 	output span
 	// continues caches the keyword while further lines are being considered.
 	continues string
-	// guesses counts the times that the entry was parsed to see if it goes on.
-	guesses int
+	// attempts counts the times that the entry was parsed to see if it goes on.
+	attempts int
 }
 
 // entries reads lines that have no prompts. Those of a script may be meant for
 // the shell; the others were all read by crm.
-func (f *file) entries(lines span, script bool) []*entry {
+func (f *file) entries(lines span, isScript bool) []*entry {
 	var entries []*entry
-	for i := f.skipComments(lines); i < lines.to; i = f.skipComments(span{i, lines.to}) {
+	for i := f.skipComments(lines); i < lines.To; i = f.skipComments(span{From: i, To: lines.To}) {
+		text := f.Lines[i].Text
+		first, _ := cutField(text)
+		leavesShell := first == "exit" && len(entries) > 0 && entries[len(entries)-1].shell
 		var e *entry
-		e, i = f.entry(span{i, lines.to}, script && !isForCRM(f.lines[i].Text))
-		if len(e.words) > 0 || e.quote != 0 {
+		e, i = f.entry(span{From: i, To: lines.To}, isScript && (leavesShell || !isForCRM(text)))
+		if len(e.words) > 0 || e.quote != 0 || len(e.calls) > 0 {
 			entries = append(entries, e)
 		}
 	}
@@ -52,56 +60,63 @@ func isForCRM(text string) bool {
 }
 
 func (f *file) skipComments(lines span) int {
-	i := lines.from
-	for i < lines.to && (f.lines[i].Text == "" || isComment(f.lines[i].Text)) {
+	i := lines.From
+	for i < lines.To && (f.Lines[i].Text == "" || isComment(f.Lines[i].Text)) {
 		i++
 	}
 	return i
 }
 
-// isComment tells a comment from the rest of a rule that was wrapped just
-// before an attribute such as #uname.
+// isComment also takes a fence around code in Markdown for one.
 func isComment(text string) bool {
 	first, rest := cutField(text)
-	if !strings.HasPrefix(first, "#") {
-		return rest == "" && strings.HasPrefix(first, "```") // a fence around code in Markdown
-	}
-	if !strings.HasPrefix(first, "#health") && !isOneOf(first, "#uname #id #kind #is_dc #role #cluster-name #site-name #ra-version") {
-		return true
-	}
-	next, _ := cutField(rest)
-	return !isOneOf(next[strings.IndexByte(next, ':')+1:], comparisons+` and or \`) && next != ""
+	return script.IsComment(text) || rest == "" && strings.HasPrefix(first, "```")
 }
 
 // entry reads the entry that starts the lines, and returns the index after it.
 func (f *file) entry(lines span, shell bool) (*entry, int) {
-	e := &entry{first: f.lines[lines.from], lexer: lexer{shell: shell, variables: &f.variables}}
-	i := lines.from
+	e := &entry{first: f.Lines[lines.From], shell: shell}
+	end := f.split(e, lines)
+	if !shell {
+		return e, end
+	}
+	// Only a statement is mended where it was wrapped. The rest is for the shell to join.
+	typed := span{From: lines.From, To: lines.From + 1}
+	if e.keyword() != "" {
+		typed.To = end
+	}
+	var next int
+	e.calls, next, e.err = f.shell.Read(typed, lines.To)
+	e.guesses = nil
+	return e, max(next, typed.To)
+}
+
+// split reads the words of an entry, and returns the index after it.
+func (f *file) split(e *entry, lines span) int {
+	i := lines.From
 	for {
-		joined := e.add(f.lines[i].Text, i+1)
+		joined := e.add(f.Lines[i].Text, i+1)
 		i++
-		for joined && e.quote == 0 && i < lines.to && isComment(f.lines[i].Text) {
-			joined = strings.HasSuffix(f.lines[i].Text, `\`)
+		for joined && e.quote == 0 && i < lines.To && isComment(f.Lines[i].Text) {
+			joined = strings.HasSuffix(f.Lines[i].Text, `\`)
 			i++
 		}
-		if joined && i < lines.to && f.lines[i].Text != "" {
+		if joined && i < lines.To && f.Lines[i].Text != "" {
 			continue
 		}
 		if e.quote == 0 {
 			e.endWord()
 		}
-		if delimiter, found := e.hereDocument(); found {
-			return e, f.readBody(e, delimiter, span{i, lines.to})
+		next := f.skipComments(span{From: i, To: lines.To})
+		if next == lines.To || !e.isContinuedBy(f.Lines[next].Text) {
+			return i
 		}
-		next := f.skipComments(span{i, lines.to})
-		if next == lines.to || !e.isContinuedBy(f.lines[next].Text) {
-			return e, i
-		}
-		if i = next; e.quote != 0 && !startsBlank(f.lines[i].Text) {
+		i = next
+		if e.quote != 0 && !startsBlank(f.Lines[i].Text) {
 			e.partial = append(e.partial, ' ')
 		}
 		if e.quote != 0 && !joined {
-			f.warn(position{line: i}, "a quoted value runs on to the next line; the line break is read as one blank")
+			f.warn(script.At(i, 0), "a quoted value runs on to the next line; the line break is read as one blank")
 		}
 		if e.markup != nil {
 			e.markup = append(e.markup, ' ')
@@ -112,7 +127,7 @@ func (f *file) entry(lines span, shell bool) (*entry, int) {
 // add reads one more line, and reports whether it ends in a backslash.
 func (e *entry) add(text string, line int) bool {
 	if first, rest := cutField(text); !e.shell && len(e.words) == 0 && !e.inWord && strings.EqualFold(first, "xml") {
-		e.words = []word{{text: first, at: position{line, strings.Index(text, first)}}}
+		e.words = []word{{text: first, at: script.At(line, strings.Index(text, first))}}
 		e.markup, text = []byte{}, rest
 	}
 	if e.markup != nil {
@@ -125,34 +140,6 @@ func (e *entry) add(text string, line int) bool {
 		e.partial = append(e.partial, ' ')
 	}
 	return e.feed(text, line)
-}
-
-// hereDocument returns the word that ends the entry's here-document.
-func (e *entry) hereDocument() (delimiter string, found bool) {
-	const reach = 12 // room for redirections and a pipe after the delimiter
-	for i := max(len(e.words)-reach, 0); e.shell && i+1 < len(e.words); i++ {
-		if w := e.words[i]; w.operator && (w.text == "<<" || w.text == "<<-") {
-			return e.words[i+1].text, true
-		}
-	}
-	return "", false
-}
-
-func (f *file) readBody(e *entry, delimiter string, lines span) int {
-	_, spelt, _ := strings.Cut(f.lines[lines.from-1].Text, "<<")
-	expands := strings.HasPrefix(strings.TrimLeft(spelt, "-"+blanks), delimiter) // so it has no quotes
-	for i := lines.from; i < lines.to; i++ {
-		if strings.TrimLeft(f.lines[i].Text, blanks) == delimiter {
-			e.body = span{lines.from, i}
-			return i + 1
-		}
-		if expands {
-			f.lines[i].Text = f.variables.expand(f.lines[i].Text)
-		}
-	}
-	f.warn(position{line: lines.from}, "no line %s ends the here-document", quoted(delimiter))
-	e.body = lines
-	return lines.to
 }
 
 // keyword returns the keyword of the statement that the entry holds, if any.
@@ -240,7 +227,8 @@ func indent(text string) int { return len(text) - len(strings.TrimLeft(text, bla
 
 func (e *entry) isIncomplete() bool {
 	const patience = 32 // keeps the work linear in the length of the text
-	if e.guesses++; e.guesses > patience || !isStatement(e.words) {
+	e.attempts++
+	if e.attempts > patience || !isStatement(e.words) {
 		return false
 	}
 	p := parser{words: e.words}
@@ -254,7 +242,7 @@ func (e *entry) fault() error {
 	case len(e.words) > maxWords:
 		return problemAt(e.words[0].at, "this has more than %d words", maxWords)
 	case e.quote != 0:
-		return problemAt(e.start, "the %c quote is not closed; %s", e.quote, wrapAdvice)
+		return problemAt(e.start, "the %c quote is not closed; %s", e.quote, script.WrapAdvice)
 	}
 	return nil
 }

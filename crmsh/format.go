@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 // formatter words one element as a statement. It does its best without looking
@@ -47,7 +49,7 @@ func (f *formatter) pair(name, value string) {
 // pairs appends those of the blank-separated attributes that e has.
 func (f *formatter) pairs(e *element, names string) {
 	for name := range strings.SplitSeq(names, " ") {
-		if value, ok := e.lookup(name); ok && !isImplied(e, attribute{name, value}, f.needed) {
+		if value, ok := e.Lookup(name); ok && !isImplied(e, xmldoc.Attr{Name: name, Value: value}, f.needed) {
 			f.pair(name, value)
 		}
 	}
@@ -55,7 +57,7 @@ func (f *formatter) pairs(e *element, names string) {
 
 // quote puts text in quotes unless it has only letters, digits and safe signs.
 func quote(text, safe string) string {
-	isPlain := func(r rune) bool { return r < 0x80 && (isIDChar(r) || strings.ContainsRune(safe, r)) }
+	isPlain := func(r rune) bool { return r < 0x80 && (xmlid.Allows(r) || strings.ContainsRune(safe, r)) }
 	if text != "" && text != "#" && strings.TrimLeftFunc(text, isPlain) == "" {
 		return text
 	}
@@ -71,22 +73,22 @@ func quote(text, safe string) string {
 }
 
 func (f *formatter) statement(e *element) {
-	switch e.name {
+	switch e.Name {
 	case "node":
 		f.words("node")
-		if e.id() != e.get("uname") {
-			f.words(e.id() + ":")
+		if e.ID() != e.Get("uname") {
+			f.words(e.ID() + ":")
 		}
-		f.words(withSuffix(e.get("uname"), strings.TrimPrefix(e.get("type"), "member")))
+		f.words(withSuffix(e.Get("uname"), strings.TrimPrefix(e.Get("type"), "member")))
 		f.settings(e, "attributes")
 	case "primitive":
 		f.primitive("primitive", e)
 	case "template":
 		f.primitive("rsc_template", e)
 	case "group", "clone", "master":
-		f.words(strings.Replace(e.name, "master", "ms", 1), e.id())
-		for _, member := range e.all(memberStub) {
-			f.words(member.id())
+		f.words(strings.Replace(e.Name, "master", "ms", 1), e.ID())
+		for _, member := range childrenOf(e, memberStub) {
+			f.words(member.ID())
 		}
 		f.settings(e, "params")
 	case "bundle":
@@ -94,19 +96,19 @@ func (f *formatter) statement(e *element) {
 	case "rsc_location":
 		f.location(e)
 	case "rsc_colocation":
-		f.constraint(e, "colocation", scoreLabel(e.get("score")), "node-attribute")
+		f.constraint(e, "colocation", scoreLabel(e.Get("score")), "node-attribute")
 	case "rsc_order":
-		f.constraint(e, "order", label(e.get("kind")), "symmetrical")
+		f.constraint(e, "order", label(e.Get("kind")), "symmetrical")
 	case "rsc_ticket":
-		f.constraint(e, "rsc_ticket", label(e.get("ticket")), "loss-policy")
+		f.constraint(e, "rsc_ticket", label(e.Get("ticket")), "loss-policy")
 	case "cluster_property_set":
 		f.namedSet("property", e)
 	case "rsc_defaults", "op_defaults":
-		f.namedSet(e.name, e.children[0])
+		f.namedSet(e.Name, e.Children[0])
 	case "tag":
-		f.words("tag", e.id()+":")
-		for _, member := range e.children {
-			f.words(member.id())
+		f.words("tag", e.ID()+":")
+		for _, member := range e.Children {
+			f.words(member.ID())
 		}
 	case "fencing-topology":
 		f.topology(e)
@@ -131,7 +133,7 @@ func scoreLabel(score string) string { return label(strings.Replace(score, "INFI
 
 // settings appends the description and the sets of a node or resource.
 func (f *formatter) settings(e *element, params string) {
-	if e.has("description") {
+	if e.Has("description") {
 		f.clause()
 		f.pairs(e, "description")
 	}
@@ -140,7 +142,7 @@ func (f *formatter) settings(e *element, params string) {
 
 func (f *formatter) sets(e *element, params string) {
 	for _, keyword := range []string{params, "meta", "utilization"} {
-		for _, set := range e.all(setElement(keyword)) {
+		for _, set := range childrenOf(e, setElement(keyword)) {
 			f.clause(keyword)
 			f.set(set)
 		}
@@ -149,83 +151,83 @@ func (f *formatter) sets(e *element, params string) {
 
 // identity appends an element's reference, or the id by which it is referred to.
 func (f *formatter) identity(e *element) {
-	if e.has("id-ref") {
-		f.pair("$id-ref", e.get("id-ref"))
-	} else if f.needed[e.id()] {
-		f.pair("$id", e.id())
+	if e.Has("id-ref") {
+		f.pair("$id-ref", e.Get("id-ref"))
+	} else if f.needed[e.ID()] {
+		f.pair("$id", e.ID())
 	}
 }
 
 func (f *formatter) set(set *element) {
 	f.identity(set)
 	f.setScore(set)
-	for _, child := range set.children {
+	for _, child := range set.Children {
 		f.setContent(child)
 	}
 }
 
 func (f *formatter) setScore(set *element) {
-	if score := set.get("score"); score != "0" {
+	if score := set.Get("score"); score != "0" {
 		f.words(scoreLabel(score))
 	}
 }
 
 func (f *formatter) setContent(e *element) {
 	switch {
-	case e.name == "rule":
-		f.rule(e)
-	case e.has("id-ref"):
-		f.words("@" + withSuffix(e.get("id-ref"), e.get("name")))
-	case f.needed[e.id()]:
-		f.pair("$"+e.id()+":"+e.get("name"), e.get("value"))
+	case e.Name == "rule":
+		f.rule(e, false)
+	case e.Has("id-ref"):
+		f.words("@" + withSuffix(e.Get("id-ref"), e.Get("name")))
+	case f.needed[e.ID()]:
+		f.pair("$"+e.ID()+":"+e.Get("name"), e.Get("value"))
 	default:
-		f.pair(e.get("name"), e.get("value"))
+		f.pair(e.Get("name"), e.Get("value"))
 	}
 }
 
 func (f *formatter) namedSet(keyword string, set *element) {
-	f.words(keyword, label(set.id()))
-	if set.has("id-ref") {
+	f.words(keyword, label(set.ID()))
+	if set.Has("id-ref") {
 		f.identity(set)
 	}
 	f.setScore(set)
-	for _, child := range set.children {
+	for _, child := range set.Children {
 		f.clause()
 		f.setContent(child)
 	}
 }
 
 func (f *formatter) primitive(keyword string, e *element) {
-	agent := withSuffix(withSuffix(e.get("class"), e.get("provider")), e.get("type"))
-	if short := agentname.Split(e.get("type")); short.Class == e.get("class") && short.Provider == "heartbeat" && short.Provider == e.get("provider") {
-		agent = e.get("type")
+	agent := withSuffix(withSuffix(e.Get("class"), e.Get("provider")), e.Get("type"))
+	if short := agentname.Split(e.Get("type")); short.Class == e.Get("class") && short.Provider == "heartbeat" && short.Provider == e.Get("provider") {
+		agent = e.Get("type")
 	}
-	if e.has("template") {
-		agent = "@" + e.get("template")
+	if e.Has("template") {
+		agent = "@" + e.Get("template")
 	}
-	f.words(keyword, e.id(), agent)
+	f.words(keyword, e.ID(), agent)
 	f.settings(e, "params")
-	for _, list := range e.all("operations") {
-		if list.has("id-ref") || f.needed[list.id()] {
+	for _, list := range childrenOf(e, "operations") {
+		if list.Has("id-ref") || f.needed[list.ID()] {
 			f.clause("operations")
 			f.identity(list)
 		}
-		for _, op := range list.children {
+		for _, op := range list.Children {
 			f.operation(op)
 		}
 	}
 }
 
 func (f *formatter) operation(op *element) {
-	f.clause("op", op.get("name"))
+	f.clause("op", op.Get("name"))
 	f.pairs(op, operationAttributes)
-	for i, set := range op.all("instance_attributes") {
+	for i, set := range childrenOf(op, "instance_attributes") {
 		if i > 0 || !f.isInline(set) {
 			f.words("op_params")
 		}
 		f.set(set)
 	}
-	for _, set := range op.all("meta_attributes") {
+	for _, set := range childrenOf(op, "meta_attributes") {
 		f.words("op_meta")
 		f.set(set)
 	}
@@ -234,122 +236,123 @@ func (f *formatter) operation(op *element) {
 // isInline reports whether an operation's parameters can follow its attributes
 // without a keyword.
 func (f *formatter) isInline(set *element) bool {
-	for _, pair := range set.children {
-		if isOneOf(pair.get("name"), operationAttributes) {
+	for _, pair := range set.Children {
+		if isOneOf(pair.Get("name"), operationAttributes) {
 			return false
 		}
 	}
-	return isPlainSet(set) && !f.needed[set.id()] && len(set.children) > 0
+	return isPlainSet(set) && !f.needed[set.ID()] && len(set.Children) > 0
 }
 
 func (f *formatter) bundle(e *element) {
-	f.words("bundle", e.id())
+	f.words("bundle", e.ID())
 	f.pairs(e, "description")
-	for _, part := range e.all(runtimes + " network storage") {
-		for part := range part.tree() {
-			f.clause(part.name)
-			for _, a := range part.attrs {
-				f.pair(a.name, a.value)
+	for _, part := range childrenOf(e, runtimes+" network storage") {
+		for part := range tree(part) {
+			f.clause(part.Name)
+			for _, a := range part.Attrs {
+				f.pair(a.Name, a.Value)
 			}
 		}
 	}
-	for _, member := range e.all(memberStub) {
-		f.clause("primitive", member.id())
+	for _, member := range childrenOf(e, memberStub) {
+		f.clause("primitive", member.ID())
 	}
 	f.sets(e, "params")
 }
 
-func (f *formatter) rule(rule *element) {
+func (f *formatter) rule(rule *element, ofLocation bool) {
 	f.words("rule")
-	if f.identity(rule); rule.has("id-ref") {
+	f.identity(rule)
+	if rule.Has("id-ref") {
 		return
 	}
-	if rule.has("role") {
-		f.pair("$role", rule.get("role"))
+	if rule.Has("role") {
+		f.pair("$role", rule.Get("role"))
 	}
-	if rule.has("score-attribute") || scoreMatters(rule, f.needed) {
-		f.words(cmp.Or(label(rule.get("score-attribute")), scoreLabel(rule.get("score"))))
+	if rule.Has("score-attribute") || ofLocation || f.needed[rule.ID()] {
+		f.words(cmp.Or(label(rule.Get("score-attribute")), scoreLabel(rule.Get("score"))))
 	}
-	for i, condition := range rule.children {
+	for i, condition := range rule.Children {
 		if i > 0 {
-			f.words(cmp.Or(rule.get("boolean-op"), "and"))
+			f.words(cmp.Or(rule.Get("boolean-op"), "and"))
 		}
 		f.condition(condition)
 	}
 }
 
 func (f *formatter) condition(e *element) {
-	switch test := e.get("operation"); {
-	case e.name == "expression" && isOneOf(test, comparisons):
-		value := e.get("value")
-		if source := e.get("value-source"); isOneOf(source, "param meta") {
+	switch test := e.Get("operation"); {
+	case e.Name == "expression" && isOneOf(test, comparisons):
+		value := e.Get("value")
+		if source := e.Get("value-source"); isOneOf(source, "param meta") {
 			value = source + "{" + value + "}"
 		}
-		f.words(e.get("attribute"), label(e.get("type"))+test)
+		f.words(e.Get("attribute"), label(e.Get("type"))+test)
 		f.raw(quote(value, "-_.+{}"))
-	case e.name == "expression":
-		f.words(test, e.get("attribute"))
+	case e.Name == "expression":
+		f.words(test, e.Get("attribute"))
 	case isOneOf(test, "lt gt"):
-		f.words("date", test, e.get("start"), e.get("end"))
+		f.words("date", test, e.Get("start"), e.Get("end"))
 	default:
 		f.words("date", strings.TrimSuffix(strings.TrimPrefix(test, "date_"), "_range"))
 		f.pairs(e, "start end")
-		for _, part := range e.children {
+		for _, part := range e.Children {
 			f.pairs(part, dateFields)
 		}
 	}
 }
 
 func (f *formatter) location(e *element) {
-	f.words("location", e.id(), e.get("rsc"))
-	if e.has("rsc-pattern") {
-		f.words("/" + e.get("rsc-pattern") + "/")
+	f.words("location", e.ID(), e.Get("rsc"))
+	if e.Has("rsc-pattern") {
+		f.words("/" + e.Get("rsc-pattern") + "/")
 	}
-	if sets := e.all("resource_set"); len(sets) > 0 {
+	if sets := childrenOf(e, "resource_set"); len(sets) > 0 {
 		f.words("{")
 		f.resourceSets(sets)
 		f.words("}")
 	}
 	f.pairs(e, "role resource-discovery")
-	f.words(scoreLabel(e.get("score")), e.get("node"))
-	for _, rule := range e.all("rule") {
+	f.words(scoreLabel(e.Get("score")), e.Get("node"))
+	for _, rule := range childrenOf(e, "rule") {
 		f.clause()
-		f.rule(rule)
+		f.rule(rule, true)
 	}
 }
 
 func (f *formatter) constraint(e *element, keyword, label, option string) {
-	f.words(keyword, e.id(), label)
+	f.words(keyword, e.ID(), label)
 	resources, bracketed := 0, false
-	sets := e.all("resource_set")
+	sets := childrenOf(e, "resource_set")
 	for i, set := range sets {
 		opener, _ := brackets(sets, i)
-		resources, bracketed = resources+len(set.children), bracketed || opener != ""
+		resources, bracketed = resources+len(set.Children), bracketed || opener != ""
 	}
-	if len(sets) > 0 && !bracketed && resources <= len(slots(e.name)) {
+	if len(sets) > 0 && !bracketed && resources <= len(slots(e.Name)) {
 		f.words(forceSets)
 	}
 	f.resourceSets(sets)
-	for _, slot := range slots(e.name) {
-		f.words(withSuffix(e.get(slot.resource), e.get(slot.suffix)))
+	for _, slot := range slots(e.Name) {
+		f.words(withSuffix(e.Get(slot.resource), e.Get(slot.suffix)))
 	}
 	f.pairs(e, option)
 }
 
-func setSuffix(set *element) string { return cmp.Or(set.get("role"), set.get("action")) }
+func setSuffix(set *element) string { return cmp.Or(set.Get("role"), set.Get("action")) }
 
 // brackets returns what goes before and after the resources of the i'th set.
 func brackets(sets []*element, i int) (opener, closer string) {
-	isBare := func(set *element) bool { return set.get("sequential") != "false" && set.get("require-all") != "false" }
+	isBare := func(set *element) bool { return set.Get("sequential") != "false" && set.Get("require-all") != "false" }
 	set := sets[i]
 	if isBare(set) && (i == 0 || !isBare(sets[i-1]) || setSuffix(sets[i-1]) != setSuffix(set)) {
 		return "", ""
 	}
 	opener, closer = "(", ")"
-	if set.get("require-all") == "false" {
+	if set.Get("require-all") == "false" {
 		opener, closer = "[", "]"
 	}
-	if set.get("sequential") != "false" {
+	if set.Get("sequential") != "false" {
 		closer = "sequential=true " + closer
 	}
 	return opener, closer
@@ -359,8 +362,8 @@ func (f *formatter) resourceSets(sets []*element) {
 	for i, set := range sets {
 		opener, closer := brackets(sets, i)
 		f.words(opener)
-		for _, ref := range set.children {
-			f.words(withSuffix(ref.id(), setSuffix(set)))
+		for _, ref := range set.Children {
+			f.words(withSuffix(ref.ID(), setSuffix(set)))
 		}
 		if closer != "" {
 			f.raw(closer)
@@ -371,12 +374,12 @@ func (f *formatter) resourceSets(sets []*element) {
 func (f *formatter) topology(e *element) {
 	f.words("fencing_topology")
 	previous := ""
-	for _, level := range e.children {
+	for _, level := range e.Children {
 		if target := levelTarget(level); target != previous {
 			f.clause()
 			f.raw(quote(target, "-_.:="))
 			previous = target
 		}
-		f.words(level.get("devices"))
+		f.words(level.Get("devices"))
 	}
 }

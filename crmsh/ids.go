@@ -5,26 +5,29 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 // definesID reports whether an element's id is its own, rather than the name of
 // another element or of a node.
 func definesID(e *element) bool {
-	return e.id() != "" && !isOneOf(e.name, "node resource_ref obj_ref")
+	return e.ID() != "" && !isOneOf(e.Name, "node resource_ref obj_ref")
 }
 
 // idStem returns the id that the crm shell gives an element within the one
 // called parent, unless that is taken. It is empty for those that need none.
 func idStem(e *element, parent string) string {
-	switch e.name {
+	switch e.Name {
 	case "instance_attributes", "meta_attributes", "utilization", "rule", "duration", "date_spec":
-		return parent + "-" + e.name
+		return parent + "-" + e.Name
 	case "expression", "date_expression":
 		return parent + "-expression"
 	case "nvpair":
-		return parent + "-" + e.get("name")
+		return parent + "-" + e.Get("name")
 	case "op":
-		return parent + "-" + e.get("name") + "-" + e.get("interval")
+		return parent + "-" + e.Get("name") + "-" + e.Get("interval")
 	case "resource_set", "port-mapping", "storage-mapping":
 		return parent
 	case "fencing-level":
@@ -36,13 +39,8 @@ func idStem(e *element, parent string) string {
 // sanitize makes text fit to be an id.
 func sanitize(text string) string {
 	const longest = 500 // a long id would otherwise be repeated in all below it
-	text = strings.Map(func(r rune) rune {
-		if isIDChar(r) {
-			return r
-		}
-		return '.'
-	}, text[:min(len(text), longest)])
-	if !isID(text) {
+	text = xmlid.Dotted(text[:min(len(text), longest)])
+	if !xmlid.Valid(text) {
 		return "num-" + text
 	}
 	return text
@@ -60,14 +58,14 @@ type namer struct {
 func assignIDs(objects []*element) (map[string]*element, error) {
 	n := namer{owners: map[string]*element{}, suffixes: map[string]int{}}
 	for _, object := range objects {
-		for e := range object.tree() {
+		for e := range tree(object) {
 			if !definesID(e) {
 				continue
 			}
-			if other := n.owners[e.id()]; other != nil {
-				return nil, problemAt(e.at, "the id %s is also used on line %d", quoted(e.id()), other.at.line)
+			if other := n.owners[e.ID()]; other != nil {
+				return nil, problemAt(placeOf(e), "the id %s is also used on line %d", quoted(e.ID()), placeOf(other).Line())
 			}
-			n.owners[e.id()] = e
+			n.owners[e.ID()] = e
 		}
 	}
 	for _, object := range objects {
@@ -77,18 +75,18 @@ func assignIDs(objects []*element) (map[string]*element, error) {
 }
 
 func (n *namer) name(e *element, parent string) {
-	if stem := idStem(e, parent); stem != "" && !e.has("id") && !e.has("id-ref") {
+	if stem := idStem(e, parent); stem != "" && !e.Has("id") && !e.Has("id-ref") {
 		stem = sanitize(stem)
 		id := stem
 		for n.owners[id] != nil {
 			id = stem + "-" + strconv.Itoa(n.suffixes[stem])
 			n.suffixes[stem]++
 		}
-		e.set("id", id)
+		e.Set("id", id)
 		n.owners[id] = e
 	}
-	for _, child := range e.children {
-		n.name(child, cmp.Or(e.get("uname"), e.id(), parent))
+	for _, child := range e.Children {
+		n.name(child, cmp.Or(e.Get("uname"), e.ID(), parent))
 	}
 }
 
@@ -96,27 +94,29 @@ func (n *namer) name(e *element, parent string) {
 // or constraint is turned to its first element of the kind wanted.
 func (c *config) resolveReferences(objects []*element, owners map[string]*element) error {
 	for _, object := range objects {
-		for e := range object.tree() {
-			if e.name == "primitive" && e.has("template") {
-				if _, err := c.find(word{text: e.get("template"), at: e.at}, "template", "template"); err != nil {
+		for e := range tree(object) {
+			if e.Name == "primitive" && e.Has("template") {
+				if _, err := c.find(word{text: e.Get("template"), at: placeOf(e)}, "template", "template"); err != nil {
 					return err
 				}
 			}
-			if !e.has("id-ref") {
+			if !e.Has("id-ref") {
 				continue
 			}
-			target := owners[e.get("id-ref")]
-			if target != nil && target.name != e.name {
-				c.steps += len(target.children)
-				if target = target.child(e.name); target != nil && target.name == "operations" && !target.has("id-ref") && !target.has("id") {
-					nameOperations(target, owners)
+			target := owners[e.Get("id-ref")]
+			if target != nil && target.Name != e.Name {
+				c.steps += len(target.Children)
+				owner := target
+				target = owner.Child(e.Name)
+				if target != nil && target.Name == "operations" && !target.Has("id-ref") && !target.Has("id") {
+					nameOperations(target, owner, owners)
 				}
 			}
 			if target == nil || target == e {
 				return danglingReference(e, owners)
 			}
-			e.set("id-ref", cmp.Or(target.id(), target.get("id-ref")))
-			if err := c.checkLimits(e.at); err != nil {
+			e.Set("id-ref", cmp.Or(target.ID(), target.Get("id-ref")))
+			if err := c.checkLimits(placeOf(e)); err != nil {
 				return err
 			}
 		}
@@ -125,81 +125,77 @@ func (c *config) resolveReferences(objects []*element, owners map[string]*elemen
 }
 
 // nameOperations gives a list of operations an id, so that it can be shared.
-func nameOperations(list *element, owners map[string]*element) {
-	id := list.parent.id() + "-operations"
+func nameOperations(list, primitive *element, owners map[string]*element) {
+	id := primitive.ID() + "-operations"
 	for owners[id] != nil {
 		id += "-0"
 	}
-	list.set("id", id)
+	list.Set("id", id)
 	owners[id] = list
 }
 
 func danglingReference(e *element, owners map[string]*element) error {
 	var candidates []string
 	for id, owner := range owners {
-		if owner.name == e.name {
+		if owner.Name == e.Name {
 			candidates = append(candidates, id)
 		}
 	}
-	return unknown(word{text: e.get("id-ref"), at: e.at}, e.name+" with the id", candidates)
+	return unknown(word{text: e.Get("id-ref"), at: placeOf(e)}, e.Name+" with the id", candidates)
 }
 
 // essence returns a text that is the same for two elements if they mean the
 // same. Ids that would be generated count only if they are among those needed.
 func essence(e *element, needed map[string]bool) string {
 	var text strings.Builder
-	writeEssence(&text, e, needed)
+	writeEssence(&text, e, nil, needed)
 	return text.String()
 }
 
-func writeEssence(text *strings.Builder, e *element, needed map[string]bool) {
-	text.WriteString("<" + e.name)
-	attrs := slices.SortedFunc(slices.Values(e.attrs), func(a, b attribute) int { return cmp.Compare(a.name, b.name) })
+func writeEssence(text *strings.Builder, e, parent *element, needed map[string]bool) {
+	text.WriteString("<" + e.Name)
+	attrs := slices.SortedFunc(slices.Values(e.Attrs), func(a, b xmldoc.Attr) int { return cmp.Compare(a.Name, b.Name) })
 	for _, a := range attrs {
-		if !isImplied(e, a, needed) {
-			text.WriteString(" " + a.name + "=" + strconv.Quote(a.value))
+		isScore := a.Name == "score" && e.Name == "rule" && parent != nil && parent.Name == "rsc_location"
+		if isScore || !isImplied(e, a, needed) {
+			text.WriteString(" " + a.Name + "=" + strconv.Quote(a.Value))
 		}
 	}
-	children := slices.Clone(e.children)
-	if e.name != "rule" {
-		slices.SortStableFunc(children, func(a, b *element) int { return cmp.Compare(a.name, b.name) })
+	children := slices.Clone(e.Children)
+	if e.Name != "rule" {
+		slices.SortStableFunc(children, func(a, b *element) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	for _, child := range children {
-		if !isOneOf(child.name, "operations network storage") || len(child.children) > 0 || child.has("id-ref") || len(child.attrs) > 0 && !child.has("id") || needed[child.id()] {
-			writeEssence(text, child, needed)
+		if !isOneOf(child.Name, "operations network storage") || len(child.Children) > 0 || child.Has("id-ref") || len(child.Attrs) > 0 && !child.Has("id") || needed[child.ID()] {
+			writeEssence(text, child, e, needed)
 		}
 	}
 	text.WriteByte('>')
 }
 
 // isImplied reports whether an attribute could be left out without effect.
-func isImplied(e *element, a attribute, needed map[string]bool) bool {
-	switch a.name {
+func isImplied(e *element, a xmldoc.Attr, needed map[string]bool) bool {
+	switch a.Name {
 	case "id":
-		return !needed[a.value] && hasFreeID(e)
+		return !needed[a.Value] && hasFreeID(e)
 	case "boolean-op":
-		return a.value == "and" || a.value == "or" && len(e.children) == 1
+		return a.Value == "and" || a.Value == "or" && len(e.Children) == 1
 	case "score":
-		if e.name == "rule" {
-			return !scoreMatters(e, needed)
+		if e.Name == "rule" {
+			return !needed[e.ID()] // unless it is that of a location
 		}
-		return a.value == "0" && isOneOf(e.name, setElements+" cluster_property_set")
+		return a.Value == "0" && isOneOf(e.Name, setElements+" cluster_property_set")
 	case "sequential", "require-all":
-		return a.value == "true" && e.name == "resource_set"
+		return a.Value == "true" && e.Name == "resource_set"
 	case "value-source":
-		return a.value == "literal"
+		return a.Value == "literal"
 	case "type":
-		return a.value == "member" && e.name == "node"
+		return a.Value == "member" && e.Name == "node"
 	}
 	return false
 }
 
 // hasFreeID reports whether an element's id is only there because it must be.
 func hasFreeID(e *element) bool {
-	isDefaults := e.parent != nil && strings.HasSuffix(e.parent.name, "_defaults")
-	return !isDefaults && (e.name == "operations" || idStem(e, "-") != "")
-}
-
-func scoreMatters(rule *element, needed map[string]bool) bool {
-	return needed[rule.id()] || rule.parent != nil && rule.parent.name == "rsc_location"
+	return e.Name == "operations" || idStem(e, "-") != ""
 }

@@ -1,20 +1,26 @@
 package crmsh
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/read/cibxml"
+	"github.com/pacesim/pacesim/model"
 )
 
 // The commands of the resource and node levels.
 
+const resourceCommands = "start stop promote demote manage unmanage maintenance meta param utilization move migrate ban clear unmove unmigrate unban"
+
 func (s *session) resourceCommand(words []word) error {
 	name, args := words[0].lower(), words[1:]
-	if isOneOf(name, "cleanup refresh reprobe restart failcount list locate") {
+	if isOneOf(name, "cleanup refresh reprobe restart failcount list locate constraints scores operations trace untrace") {
 		return nil
 	}
-	if !isOneOf(name, "start stop manage unmanage maintenance meta param utilization move migrate ban clear unmove unmigrate unban") {
+	if !isOneOf(name, resourceCommands) {
 		s.ignore(words[0])
 		return nil
 	}
@@ -24,7 +30,7 @@ func (s *session) resourceCommand(words []word) error {
 	if len(args) == 0 {
 		return problemAt(words[0].at, "%s needs a resource", name)
 	}
-	if isOneOf(name, "start stop manage unmanage") {
+	if isOneOf(name, "start stop promote demote manage unmanage") {
 		return s.control(name, args)
 	}
 	resource, err := s.find(args[0], "resource", resourceElements)
@@ -35,7 +41,8 @@ func (s *session) resourceCommand(words []word) error {
 		return s.editSet(resource, setElement(name), words)
 	case name == "maintenance":
 		p := parser{words: append(slices.Clone(args[1:]), word{text: "true"})}
-		if on := p.boolean(p.take("")); p.problem == nil {
+		on := p.boolean(p.take(""))
+		if p.problem == nil {
 			s.setInherited(resource, name, on, args[0].at)
 			return nil
 		}
@@ -51,12 +58,27 @@ func (s *session) resourceCommand(words []word) error {
 // resource's, or those for one node.
 func (s *session) clear(resource *element, node []word) {
 	for _, constraint := range s.liveConstraints() {
-		id := constraint.id()
-		if constraint.get("rsc") == resource.id() && vocab.IsClearable(id) &&
-			(len(node) == 0 || constraint.get("node") == node[0].text) {
+		id := constraint.ID()
+		if constraint.Get("rsc") == resource.ID() && vocab.IsClearable(id) &&
+			(len(node) == 0 || nodeOf(constraint) == node[0].text) {
 			s.remove(constraint)
 		}
 	}
+}
+
+// nodeOf returns the node of a move or ban. One with a lifetime names it in a rule.
+func nodeOf(location *element) string {
+	return cmp.Or(location.Get("node"), location.Child("rule").Child("expression").Get("value"))
+}
+
+// maintenance runs "maintenance on|off [RESOURCE]".
+func (s *session) maintenance(words []word) error {
+	on := word{strconv.FormatBool(words[1].text == "on"), words[1].at}
+	if len(words) > 2 {
+		return s.resourceCommand([]word{words[0], words[2], on})
+	}
+	options := newElement("cluster_property_set", on.at, "id", "cib-bootstrap-options")
+	return s.create(options.Add(newElement("nvpair", on.at, "name", "maintenance-mode", "value", on.text)))
 }
 
 // control starts, stops, manages or unmanages resources, or those of a tag.
@@ -65,6 +87,10 @@ func (s *session) control(command string, ids []word) error {
 	switch command {
 	case "stop":
 		value = "Stopped"
+	case "promote":
+		value = "Promoted"
+	case "demote":
+		value = "Unpromoted"
 	case "manage":
 		name, value = "is-managed", "true"
 	case "unmanage":
@@ -72,10 +98,10 @@ func (s *session) control(command string, ids []word) error {
 	}
 	for _, id := range ids {
 		named := []word{id}
-		if tag := s.byID[id.text]; tag != nil && tag.name == "tag" {
+		if tag := s.byID[id.text]; tag != nil && tag.Name == "tag" {
 			named = nil
-			for _, member := range tag.children {
-				named = append(named, word{text: member.id(), at: id.at})
+			for _, member := range tag.Children {
+				named = append(named, word{text: member.ID(), at: id.at})
 			}
 		}
 		for _, id := range named {
@@ -98,8 +124,8 @@ func (s *session) editSet(owner *element, kind string, words []word) error {
 	case len(args) == 3 && args[0].lower() == "set":
 		s.setPair(owner, kind, args[1].text, args[2].text, args[1].at)
 	case len(args) == 2 && args[0].lower() == "delete":
-		s.steps += len(owner.children)
-		if set := owner.child(kind); set != nil {
+		s.steps += len(owner.Children)
+		if set := owner.Child(kind); set != nil {
 			s.unsetPair([]*element{set}, args[1].text)
 		}
 	case len(args) == 2 && args[0].lower() == "show":
@@ -111,41 +137,54 @@ func (s *session) editSet(owner *element, kind string, words []word) error {
 
 func (s *session) move(resource *element, words []word) error {
 	if len(words) < 3 || words[2].text == "force" {
-		return problemAt(words[0].at, "%s without a node depends on where %s was running; name the node", words[0].lower(), quoted(resource.id()))
+		return problemAt(words[0].at, "%s without a node depends on where %s was running; name the node", words[0].lower(), quoted(resource.ID()))
+	}
+	l := &model.Location{ID: vocab.MoveID(resource.ID()), Resource: resource.ID(), Role: model.Started, Node: words[2].text, Score: model.Infinity}
+	ban := sanitize(vocab.BanID(l.Resource, l.Node))
+	if words[0].lower() == "ban" {
+		l.ID, l.Score = ban, -model.Infinity
 	}
 	if len(words) > 3 && words[3].text != "force" {
-		s.warn(words[3].at, "the lifetime %s is ignored", quoted(words[3].text))
+		if err := s.Expire(l, words[3].text, words[3].at, s.now); err != nil {
+			return err
+		}
 	}
-	node := words[2].text
-	ban := sanitize(vocab.BanID(resource.id(), node))
-	id, score := vocab.MoveID(resource.id()), "INFINITY"
-	if words[0].lower() == "ban" {
-		id, score = ban, "-INFINITY"
-	}
-	for _, stale := range []string{ban, id} {
-		if e := s.byID[stale]; e != nil && e.name == "rsc_location" {
+	for _, stale := range []string{ban, l.ID} {
+		if e := s.byID[stale]; e != nil && e.Name == "rsc_location" {
 			s.remove(e)
 		}
 	}
-	return s.create(newElement("rsc_location", words[0].at, "id", id, "rsc", resource.id(), "role", "Started", "node", node, "score", score))
+	location := cibxml.EncodeConstraint(l)
+	location.Walk(func(e *element) { e.Offset = int(words[0].at) })
+	return s.create(location)
 }
 
 func (s *session) nodeCommand(words []word) error {
 	command := words[0].lower()
-	if !isOneOf(command, "standby online maintenance ready attribute utilization") {
+	if !isOneOf(command, nodeEdits) {
 		s.ignore(words[0])
 		return nil
 	}
 	if problem := checkText(words); problem != nil {
 		return problem
 	}
+	if host := s.Host(words[0].at.Line()); len(words) == 1 && host != "" {
+		words = []word{words[0], {host, words[0].at}}
+	}
 	if len(words) < 2 {
 		return problemAt(words[0].at, "%s without a node depends on where it was typed; name the node", command)
 	}
 	for i, w := range words[1:] {
 		node := s.nodesByName[w.text]
+		isLifetime := i > 0 && isOneOf(w.text, "reboot forever")
+		if node == nil && s.fragment && !isLifetime {
+			var err error
+			if node, err = s.assumeNode(w); err != nil {
+				return err
+			}
+		}
 		switch {
-		case i > 0 && isOneOf(w.text, "reboot forever"):
+		case isLifetime:
 		case node == nil:
 			return unknown(w, "node", slices.Collect(maps.Keys(s.nodesByName)))
 		case isOneOf(command, "attribute utilization"):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -273,6 +274,20 @@ func TestSameMeaning(t *testing.T) {
 			abc + "group g b a\nlocation l g 1: n\ndelete g",
 			"node n\nprimitive c Dummy\nprimitive b Dummy\nprimitive a Dummy\nlocation l b 1: n",
 		},
+		"rename":   {abc + "order o a b\ncrm configure rename a z", strings.Replace(abc, " a ", " z ", 1) + "order o z b"},
+		"modgroup": {abc + "group g a b\nconfigure\nmodgroup g add c before b\nmodgroup g remove a", "node n\nprimitive b Dummy\nprimitive c Dummy\ngroup g c b\nprimitive a Dummy\ncommit"},
+		"load a file that the script wrote": {
+			abc + "group g a b\ncommit\nX=1\ncat >f <<E\nprimitive a Dummy x=$X\ngroup g c a\nE\ncrm configure load update f",
+			"node n\nprimitive a Dummy x=1\nprimitive c Dummy\ngroup g c a\nprimitive b Dummy\ncommit",
+		},
+		"load what an editor showed": {"n:~ # vi f\n" + abc + "n:~ # crm configure load update f", abc},
+		"load what stands above":     {abc + "crm configure load update f", abc},
+		"edit, and then show":        {"$ crm configure edit\n$ crm configure show\n" + abc, abc},
+		"refused at crm's prompt":    {abc + "crm(live)configure# group g a z\nERROR: no z\ncrm(live)configure# group g a", abc + "group g a"},
+		"wrapped in a shell": {
+			abc + "sudo crm configure order o ( a b ) c\ncrm configure primitive d Dummy # a remark\n  meta $id=m x=1",
+			abc + "order o ( a b ) c\nprimitive d Dummy meta x=1",
+		},
 		"erase": {abc + "property x=1\nconfigure erase\nprimitive a Dummy", "node n\nprimitive a Dummy"},
 		"resource commands": {
 			abc + "clone k a\ngroup g b\nresource\nstop a\nunmanage b\nparam c set x 1\nparam c set y 2\nparam c delete x\n" +
@@ -401,10 +416,8 @@ func TestErrors(t *testing.T) {
 		"commit\nA=xx\n" + strings.Repeat("A=$A$A\n", 40):     `variables expand to more than 16 MiB`,
 		"crm configure edit":                                  `2:15: the result of "edit" cannot be known`,
 		"crm configure < other.crm":                           `2:1: crm reads its commands from elsewhere`,
-		"for n in a; do crm node standby $n; done":            `loops and conditions`,
 		"primitive a Dummy\ncrm resource move a":              `name the node`,
-		"delete n":                                            `"# nodes: node1 node2"`,
-		strings.Repeat(" ", maxText):                          `at most 16 MiB`,
+		strings.Repeat(" ", script.MaxText):                   `at most 16 MiB`,
 	} {
 		_, err := Parse("test.crm", "node n\n"+text)
 		if !errors.As(err, new(*model.ReadError)) || !strings.Contains(err.Error(), want) {
@@ -423,14 +436,11 @@ func TestErrorShowsTheLine(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
-		"primitive a Dummy params verbose":                          `line 2: "verbose" has no value`,
-		"sleep 5\ncommit":                                           `line 2: ignored "sleep"`,
-		"crm node fence n":                                          `line 2: ignored the command "fence"`,
-		"crm configure primitive a IPaddr2 ip=$IP":                  `is taken literally`,
-		"commit\nip=$(x)\ncrm configure primitive a IPaddr2 ip=$ip": `"ip=$ip" is taken literally`,
-		"property x=1\n$ cat more.crm\nprimitive a Dummy":           `line 4: "primitive a Dummy" has no prompt`,
-		"crm(live)configure# tag t a\nb":                            `line 3: "b" is taken for output`,
-		"primitive a Dummy\ncrm resource move a n PT10M":            `the lifetime "PT10M" is ignored`,
+		"primitive a Dummy params verbose":                `line 2: "verbose" has no value`,
+		"sleep 5\ncommit":                                 `line 2: ignored "sleep"`,
+		"crm node fence n":                                `line 2: ignored the command "fence"`,
+		"property x=1\n$ cat more.crm\nprimitive a Dummy": `line 4: "primitive a Dummy" has no prompt`,
+		"crm(live)configure# tag t a\nb":                  `line 3: "b" is taken for output`,
 	} {
 		if got := warningsOf(mustParse(t, "node n\n"+text)); !strings.Contains(got, want) {
 			t.Errorf("%q: got warnings %s, want %s", text, got, want)

@@ -2,8 +2,9 @@ package crmsh
 
 import (
 	"strings"
-	"unicode"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
@@ -87,7 +88,7 @@ func (p *parser) expected(what string, keywords ...string) {
 		name, _, _ := strings.Cut(w.text, "=")
 		p.fail(w, "expected %s, found %s%s", what, quoted(w.text), hint(name, strings.Join(keywords, " ")))
 	default:
-		p.fail(w, "expected %s after %s; %s", what, quoted(p.words[len(p.words)-1].text), wrapAdvice)
+		p.fail(w, "expected %s after %s; %s", what, quoted(p.words[len(p.words)-1].text), script.WrapAdvice)
 		p.problem.incomplete = true
 	}
 }
@@ -130,23 +131,10 @@ func (p *parser) boolean(w word) string {
 
 // id returns a word that must be fit to be an id.
 func (p *parser) id(w word) string {
-	if !isID(w.text) {
-		p.fail(w, `%s is not a valid id: use letters, digits, "_", "-" and ".", and start with a letter`, quoted(w.text))
+	if !xmlid.Valid(w.text) {
+		p.fail(w, "%s is not a valid id: %s", quoted(w.text), xmlid.Rule)
 	}
 	return w.text
-}
-
-func isID(text string) bool {
-	for i, r := range text {
-		if !isIDChar(r) || i == 0 && r != '_' && !unicode.IsLetter(r) {
-			return false
-		}
-	}
-	return text != ""
-}
-
-func isIDChar(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' || r == '.'
 }
 
 // readScore returns a score as the CIB spells it.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 )
 
 const (
@@ -25,12 +26,12 @@ func (p *parser) primitive(name string) *element {
 	}
 	w := p.take("an agent")
 	if template, ok := strings.CutPrefix(w.text, "@"); ok && name == "primitive" {
-		e.set("template", p.id(word{text: template, at: w.at}))
+		e.Set("template", p.id(word{text: template, at: w.at}))
 	} else {
 		agent := agentname.Split(w.text)
-		e.set("class", p.choice(word{text: agent.Class, at: w.at}, "a class of agents", "ocf lsb systemd service stonith heartbeat nagios upstart"))
-		e.setIfAny("provider", agent.Provider)
-		e.set("type", agent.Type)
+		e.Set("class", p.choice(word{text: agent.Class, at: w.at}, "a class of agents", "ocf lsb systemd service stonith heartbeat nagios upstart"))
+		setIfAny(e, "provider", agent.Provider)
+		e.Set("type", agent.Type)
 		if agent.Type == "" || agent.Type[0] == '@' || agent.Class == "ocf" && agent.Provider == "" {
 			p.fail(w, "%s is not an agent such as ocf:heartbeat:IPaddr2", quoted(w.text))
 		}
@@ -42,11 +43,11 @@ func (p *parser) primitive(name string) *element {
 // operationsOf returns a primitive's own list of operations.
 func (p *parser) operationsOf(primitive *element) *element {
 	// The list is kept first, where it is found at once.
-	list := primitive.ensure("operations", p.peek().at)
-	last := len(primitive.children) - 1
-	if primitive.children[last] == list {
-		copy(primitive.children[1:], primitive.children[:last])
-		primitive.children[0] = list
+	list := ensure(primitive, "operations", p.peek().at)
+	last := len(primitive.Children) - 1
+	if primitive.Children[last] == list {
+		copy(primitive.Children[1:], primitive.Children[:last])
+		primitive.Children[0] = list
 	}
 	return list
 }
@@ -58,7 +59,7 @@ func (p *parser) operations(primitive *element) {
 }
 
 func (p *parser) refuseMixedOperations(list *element) {
-	if list.has("id-ref") && len(list.children) > 0 {
+	if list.Has("id-ref") && len(list.Children) > 0 {
 		p.fail(p.peek(), "a primitive cannot have both operations of its own and a reference to others")
 	}
 }
@@ -69,25 +70,25 @@ func (p *parser) operation(primitive *element) {
 	}
 	name := p.take("the name of an operation")
 	list := p.operationsOf(primitive)
-	op := list.add(newElement("op", name.at, "name", name.text, "interval", "0"))
+	op := add(list, newElement("op", name.at, "name", name.text, "interval", "0"))
 	p.refuseMixedOperations(list)
 	if action, ok := spelling(name.text, actions+" monitor notify reload migrate_to migrate_from"); ok {
-		op.set("name", action)
+		op.Set("name", action)
 	}
 	for p.more() && !p.sees(operationClauses) {
 		switch name, value, _ := p.pair("$id " + operationAttributes); name {
 		case "":
-			op.ensure("instance_attributes", p.peek().at).add(p.nvpair(operationClauses))
+			add(ensure(op, "instance_attributes", p.peek().at), p.nvpair(operationClauses))
 		case "id":
-			op.set(name, p.id(value))
+			op.Set(name, p.id(value))
 		case "role":
-			op.set(name, p.role(value))
+			op.Set(name, p.role(value))
 		default:
-			op.set(name, value.text)
+			op.Set(name, value.text)
 		}
 	}
 	for p.sees("op_params op_meta") {
-		op.add(p.set(setElement(p.take("").lower()), operationClauses))
+		op.Add(p.set(setElement(p.take("").lower()), operationClauses))
 	}
 }
 
@@ -99,10 +100,10 @@ func (p *parser) monitor() *element {
 		p.expected("INTERVAL[:TIMEOUT]")
 	}
 	interval, timeout, _ := strings.Cut(p.take("an interval").text, ":")
-	op := stub.add(newElement("op", w.at, "name", "monitor", "interval", interval))
-	op.setIfAny("timeout", timeout)
+	op := add(stub, newElement("op", w.at, "name", "monitor", "interval", interval))
+	setIfAny(op, "timeout", timeout)
 	if hasRole {
-		op.set("role", p.role(word{text: role, at: w.at}))
+		op.Set("role", p.role(word{text: role, at: w.at}))
 	}
 	return stub
 }
@@ -112,7 +113,7 @@ func (p *parser) member(container *element) {
 		p.expected("a resource")
 	}
 	w := p.take("a resource")
-	container.add(newElement(memberStub, w.at, "id", p.id(w)))
+	container.Add(newElement(memberStub, w.at, "id", p.id(w)))
 }
 
 func (p *parser) group() *element {
@@ -128,7 +129,7 @@ func (p *parser) group() *element {
 func (p *parser) clone(name string) *element {
 	clone := p.object(name)
 	p.member(clone)
-	if p.more() && isID(p.peek().text) && !p.sees(containerClauses+" rule") {
+	if p.more() && xmlid.Valid(p.peek().text) && !p.sees(containerClauses+" rule") {
 		p.expected("params or meta, since a clone holds one resource", containerClauses)
 	}
 	p.clauses(clone, containerClauses)
@@ -141,31 +142,32 @@ func (p *parser) bundle() *element {
 	if !p.sees(runtimes) {
 		p.expected("docker or podman", runtimes)
 	}
-	p.part(bundle.add(newElement(p.take("").lower(), bundle.at)),
+	p.part(add(bundle, newElement(p.take("").lower(), placeOf(bundle))),
 		"image replicas replicas-per-host promoted-max masters run-command network options")
 	// The parts that cannot repeat come first, where they are found at once.
-	network, storage := bundle.add(newElement("network", bundle.at)), bundle.add(newElement("storage", bundle.at))
+	network, storage := add(bundle, newElement("network", placeOf(bundle))), add(bundle, newElement("storage", placeOf(bundle)))
 	for hasPrimitive := false; p.more(); {
 		switch at := p.peek().at; {
 		case p.accept("network"):
 			p.part(network, "ip-range-start control-port host-interface host-netmask add-host")
 		case p.accept("port-mapping"):
-			p.part(network.add(newElement("port-mapping", at)), "id port internal-port range")
+			p.part(add(network, newElement("port-mapping", at)), "id port internal-port range")
 		case p.accept("storage"):
 		case p.accept("storage-mapping"):
-			p.part(storage.add(newElement("storage-mapping", at)), "id source-dir source-dir-root target-dir options")
+			p.part(add(storage, newElement("storage-mapping", at)), "id source-dir source-dir-root target-dir options")
 		case !hasPrimitive && p.accept("primitive"):
 			hasPrimitive = true
 			p.member(bundle)
 		case p.sees(containerClauses):
-			bundle.add(p.set(setElement(p.take("").lower()), bundleClauses))
+			bundle.Add(p.set(setElement(p.take("").lower()), bundleClauses))
 		default:
 			p.expected("a part of the bundle", bundleClauses)
 		}
 	}
-	bundle.removeFunc(func(e *element) bool {
-		return (e == network || e == storage) && len(e.attrs)+len(e.children) == 0
+	bundle.Remove(func(e *element) bool {
+		return (e == network || e == storage) && len(e.Attrs)+len(e.Children) == 0
 	})
+
 	return bundle
 }
 
@@ -173,6 +175,6 @@ func (p *parser) bundle() *element {
 func (p *parser) part(e *element, names string) {
 	p.attributes(e, names)
 	if p.seesPair() {
-		p.expected("a setting of "+e.name, names)
+		p.expected("a setting of "+e.Name, names)
 	}
 }

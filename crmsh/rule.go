@@ -18,32 +18,32 @@ func (p *parser) rule(fields string) *element {
 		}
 		switch name, value, _ := p.pair("$id id $role role"); name {
 		case "id":
-			rule.set("id", p.id(value))
+			rule.Set("id", p.id(value))
 		case "role":
 			p.role(value)
-			rule.set("role", value.text)
+			rule.Set("role", value.text)
 		default:
 			p.expected(`a condition such as "#uname eq node1"`, "$id $role $id-ref")
 		}
 	}
 	if label, ok := p.label(); !ok {
-		rule.set("score", "INFINITY")
+		rule.Set("score", "INFINITY")
 	} else if score, ok := readScore(label.text); ok {
-		rule.set("score", score)
+		rule.Set("score", score)
 	} else {
-		rule.set("score-attribute", label.text)
+		rule.Set("score-attribute", label.text)
 	}
 
-	rule.add(p.expression(fields))
+	rule.Add(p.expression(fields))
 	joiner := p.peek().lower()
 	for p.sees("and or") {
 		if w := p.take(""); w.lower() != joiner {
 			p.fail(w, `a rule cannot mix "and" with "or"; nested rules need an xml statement`)
 		}
-		rule.add(p.expression(fields))
+		rule.Add(p.expression(fields))
 	}
 	if joiner == "or" {
-		rule.set("boolean-op", "or")
+		rule.Set("boolean-op", "or")
 	}
 	return rule
 }
@@ -59,16 +59,16 @@ func (p *parser) expression(fields string) *element {
 	e := newElement("expression", first.at, "attribute", first.text)
 	test := p.take("a comparison")
 	if kind, comparison, typed := strings.Cut(test.text, ":"); typed {
-		e.set("type", p.choice(word{text: kind, at: test.at}, "a type", "string number integer version"))
+		e.Set("type", p.choice(word{text: kind, at: test.at}, "a type", "string number integer version"))
 		test.text = comparison
 	}
-	e.set("operation", p.choice(test, "a comparison", comparisons))
+	e.Set("operation", p.choice(test, "a comparison", comparisons))
 	value := p.take("a value").text
 	if source, name, ok := strings.Cut(value, "{"); ok && isOneOf(source, "param meta") && strings.HasSuffix(name, "}") {
-		e.set("value-source", source)
+		e.Set("value-source", source)
 		value = strings.TrimSuffix(name, "}")
 	}
-	e.set("value", value)
+	e.Set("value", value)
 	return e
 }
 
@@ -76,26 +76,26 @@ func (p *parser) dateExpression(at position, fields string) *element {
 	e := newElement("date_expression", at)
 	switch p.choice(p.take("a test of the date"), "a test of the date", "lt gt in in_range spec date_spec") {
 	case "lt":
-		e.set("operation", "lt")
-		e.set("end", strings.TrimPrefix(p.take("a date").text, "end="))
+		e.Set("operation", "lt")
+		e.Set("end", strings.TrimPrefix(p.take("a date").text, "end="))
 	case "gt":
-		e.set("operation", "gt")
-		e.set("start", strings.TrimPrefix(p.take("a date").text, "start="))
+		e.Set("operation", "gt")
+		e.Set("start", strings.TrimPrefix(p.take("a date").text, "start="))
 	case "in", "in_range":
-		e.set("operation", "in_range")
+		e.Set("operation", "in_range")
 		for name, value, ok := p.pair("start end " + fields); ok; name, value, ok = p.pair("start end " + fields) {
 			if isOneOf(name, "start end") {
-				e.set(name, value.text)
+				e.Set(name, value.text)
 			} else {
-				e.ensure("duration", at).set(name, value.text)
+				ensure(e, "duration", at).Set(name, value.text)
 			}
 		}
-		if !e.has("start") && !e.has("end") {
+		if !e.Has("start") && !e.Has("end") {
 			p.expected("start=DATE", "start end")
 		}
 	default:
-		e.set("operation", "date_spec")
-		if spec := e.add(newElement("date_spec", at)); !p.attributes(spec, fields) {
+		e.Set("operation", "date_spec")
+		if spec := add(e, newElement("date_spec", at)); !p.attributes(spec, fields) {
 			p.expected("a part of the date, such as hours=9-16", fields)
 		}
 	}
@@ -106,7 +106,7 @@ func (p *parser) dateExpression(at position, fields string) *element {
 func (p *parser) attributes(e *element, names string) bool {
 	start := p.next
 	for name, value, ok := p.pair(names); ok; name, value, ok = p.pair(names) {
-		e.set(name, value.text)
+		e.Set(name, value.text)
 	}
 	return p.next > start
 }

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/pacesim/pacesim/internal/read/corosync"
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 )
 
 // session plays a text against a configuration: a listing all at once, or a
@@ -14,83 +17,69 @@ type session struct {
 	*config
 	level level
 	// prompted says that the text has prompts, so that other lines may be prose.
-	prompted bool
+	prompted   bool
+	membership *membership
+	// now is when the commands are given.
+	now time.Time
+	// guessed has the places of the arguments that could be any number of words.
+	guessed map[position]bool
+	// loose counts the statements, without a prompt, that no command has loaded.
+	loose int
+	// unknown is a change whose result only a later listing could show.
+	unknown error
+	// plan, if the text changes a cluster that exists, takes the commands instead.
+	plan *plan
+}
+
+func newSession(text *script.Text) *session {
+	return &session{
+		config:     newConfig(&file{Text: text}),
+		membership: &membership{Setup: corosync.Resume(corosync.Crm, nil)},
+		guessed:    map[position]bool{},
+	}
 }
 
 func (s *session) read() error {
-	if err := s.declareNodes(); err != nil {
-		return err
-	}
-	s.findRootPrompts()
-	first := s.nextPrompt(0)
-	entries := s.entries(span{0, first}, true)
-	for i := first; i < len(s.lines); {
-		end := s.nextPrompt(i + 1)
-		if s.lines[i].Text != "" && !isComment(s.lines[i].Text) {
-			e, next := s.entry(span{i, end}, s.lines[i].Prompt == pasted.ShellPrompt)
-			e.output = span{next, end}
+	s.FindRootPrompts(tools(), func(line string) bool {
+		first, _ := cutField(line)
+		return isForCRM(line) && first == strings.ToLower(first)
+	})
+	first := s.NextPrompt(0)
+	entries := s.entries(span{From: 0, To: first}, true)
+	for i := first; i < len(s.Lines); {
+		end := s.NextPrompt(i + 1)
+		if s.Lines[i].Text != "" && !isComment(s.Lines[i].Text) {
+			e, next := s.entry(span{From: i, To: end}, s.Lines[i].Prompt == pasted.ShellPrompt)
+			e.output = span{From: next, To: end}
 			entries, s.prompted = append(entries, e), true
 		}
 		i = end
 	}
-	if !s.prompted && first < len(s.lines) {
+	if !s.prompted && first < len(s.Lines) {
 		// Prompts at which nothing was typed were only copied along with the text.
-		entries = append(entries, s.entries(span{first, len(s.lines)}, true)...)
+		entries = append(entries, s.entries(span{From: first, To: len(s.Lines)}, true)...)
 	}
-	if !s.prompted && len(entries) > 1 && entries[0].isShow() && !slices.ContainsFunc(entries[1:], (*entry).isCommand) {
+	if !s.prompted && len(entries) > 1 && len(entries[0].calls) == 1 && isShow(script.Texts(entries[0].calls[0].Args)) && !slices.ContainsFunc(entries[1:], (*entry).isCommand) {
 		entries = entries[1:] // copied along with its output, but without its prompt
 	}
-	if s.prompted || slices.ContainsFunc(entries, (*entry).isCommand) {
+	if s.prompted || s.plan != nil || slices.ContainsFunc(entries, (*entry).isCommand) {
 		return s.play(entries)
 	}
 	return s.readListing(entries)
 }
 
-func (f *file) nextPrompt(from int) int {
-	for from < len(f.lines) && f.lines[from].Prompt == pasted.NoPrompt {
-		from++
-	}
-	return from
-}
-
-// findRootPrompts decides whether "# crm ..." is a command behind root's prompt.
-// It is a comment if other commands, or statements that no command printed or
-// read, stand without a prompt.
-func (f *file) findRootPrompts() {
-	var prompts []int
-	printed, continued := false, false
-	for i, line := range f.lines {
-		first, rest := cutField(line.Text)
-		program, _ := cutField(strings.TrimPrefix(rest, "sudo "))
-		bare := line.Prompt == pasted.NoPrompt && !continued
-		switch {
-		case bare && first == "#" && (program == "crm" || len(prompts) > 0 && isOneOf(program, "crm_mon crm_simulate crm_verify cibadmin pcs")):
-			prompts = append(prompts, i)
-		case bare && (first == "crm" || first == "sudo" && program == "crm" || !printed && isForCRM(line.Text) && first == strings.ToLower(first)):
-			return
-		case bare:
-			continued = strings.HasSuffix(line.Text, `\`)
-			continue
-		}
-		printed = printed || line.Prompt != pasted.NoPrompt || strings.Contains(rest, " show") || strings.Contains(rest, "<<")
-		continued = strings.HasSuffix(line.Text, `\`)
-	}
-	for _, i := range prompts {
-		f.lines[i], _ = f.lines[i].BehindRootPrompt()
-	}
-}
-
 // isCommand reports whether the entry makes its text a transcript.
 func (e *entry) isCommand() bool {
 	if e.shell {
-		return slices.ContainsFunc(e.words, isCRM)
+		return len(e.calls) > 0 || tools().MentionedIn(e.first.Text) != "" || e.err != nil && script.IsCompound(e.first.Text)
 	}
 	return len(e.words) > 0 && !isStatement(e.words)
 }
 
-func (e *entry) isShow() bool {
-	n := len(e.words)
-	return e.shell && n > 2 && isCRM(e.words[n-3]) && levelNamed(e.words[n-2].text) == configureLevel && isOneOf(e.words[n-1].text, showCommands)
+// isShow reports whether crm's arguments ask for the whole configuration.
+func isShow(args []string) bool {
+	_, command := cutFlags(args)
+	return len(command) == 2 && levelNamed(command[0]) == configureLevel && isOneOf(command[1], showCommands)
 }
 
 func (s *session) readListing(entries []*entry) error {
@@ -101,7 +90,7 @@ func (s *session) readListing(entries []*entry) error {
 		}
 		err := e.fault()
 		if err == nil {
-			objects[i], err = s.parseStatement(e.words, e.markup)
+			objects[i], err = s.parseStatement(e.words, e)
 		}
 		if err != nil {
 			return err
@@ -114,15 +103,16 @@ func (s *session) readListing(entries []*entry) error {
 func (s *session) show(e *entry) error {
 	output := e.output
 	e.output = span{}
-	for output.from < output.to && isDiagnostic(s.lines[output.from].Text) {
-		output.from++
+	for output.From < output.To && isDiagnostic(s.Lines[output.From].Text) {
+		output.From++
 	}
 	entries := s.entries(output, false)
 	if len(entries) == 0 {
 		return nil
 	}
 	earlier := s.config
-	s.config = newConfig(s.file)
+	s.config, s.unknown = newConfig(s.file), nil
+	s.fragment = earlier.fragment
 	s.elements, s.steps = earlier.elements, earlier.steps+len(earlier.rank)
 	if !slices.ContainsFunc(entries, func(e *entry) bool { return e.keyword() == "node" }) {
 		for _, node := range earlier.nodes() {
@@ -136,7 +126,7 @@ func (s *session) show(e *entry) error {
 
 func isDiagnostic(text string) bool {
 	first, _ := cutField(text)
-	return isOneOf(first, "INFO: WARNING: ERROR: DEBUG:")
+	return isOneOf(first, "INFO: WARNING: ERROR: DEBUG: Do")
 }
 
 func (s *session) play(entries []*entry) error {
@@ -148,10 +138,7 @@ func (s *session) play(entries []*entry) error {
 		case e.fault() != nil:
 			err = e.fault()
 		default:
-			if e.first.Prompt == pasted.CRMPrompt {
-				s.level = level(e.first.Level)
-			}
-			err = s.command(e.words, e)
+			err = s.typed(e)
 		}
 		if err == nil && len(e.words) > 0 {
 			err = s.checkLimits(e.words[0].at)
@@ -164,24 +151,40 @@ func (s *session) play(entries []*entry) error {
 	return nil
 }
 
+// typed runs what was typed into crm itself, unless crm refused it.
+func (s *session) typed(e *entry) error {
+	if e.first.Prompt == pasted.CRMPrompt {
+		s.level = level(e.first.Level)
+	} else if isStatement(e.words) {
+		s.loose++
+	}
+	if len(e.words) == 0 {
+		return nil
+	}
+	index, failed := s.Failure(e.output)
+	if !failed || isOneOf(e.words[0].lower(), showCommands+" "+idleCommands) {
+		return s.command(e.words, e)
+	}
+	s.WarnOfFailure(e.words[0].at.Line(), index)
+	return nil
+}
+
 // checkOutput warns of ignored output that may have been meant as input.
 func (s *session) checkOutput(e *entry) {
-	expected := slices.ContainsFunc(e.words, func(w word) bool { return isOneOf(w.text, showCommands+" status help") })
-	for i := e.output.from; i < e.output.to; i++ {
-		text, at := s.lines[i].Text, position{line: i + 1}
+	expected := slices.ContainsFunc(e.words, func(w word) bool { return isOneOf(w.text, showCommands+" status help vi vim nano") })
+	for i := e.output.From; i < e.output.To; i++ {
+		text, at := s.Lines[i].Text, script.At(i+1, 0)
 		first, _ := cutField(text)
 		switch {
 		case isOneOf(first, statementKeywords):
-			if s.unread = cmp.Or(s.unread, at); !expected {
+			s.unread = cmp.Or(s.unread, at)
+			if !expected {
 				s.warn(at, "%s has no prompt, so it is taken for output and ignored", quoted(text))
 			}
 			return
 		case expected:
-		case first == "ERROR:" && e.keyword() != "":
-			s.warn(at, "the crm shell reported an error here, but the statement above is kept")
-			return
-		case i == e.output.from && e.keyword() != "" && text != "" && !isDiagnostic(text):
-			s.warn(at, "%s is taken for output and ignored; %s", quoted(text), wrapAdvice)
+		case i == e.output.From && e.keyword() != "" && text != "" && !isDiagnostic(text):
+			s.warn(at, "%s is taken for output and ignored; %s", quoted(text), script.WrapAdvice)
 			return
 		}
 	}

@@ -1,6 +1,10 @@
 package crmsh
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+)
 
 const setElements = "instance_attributes meta_attributes utilization"
 
@@ -19,10 +23,10 @@ func setElement(keyword string) string {
 // keywords. Pairs before any keyword are parameters, or a node's attributes.
 func (p *parser) clauses(owner *element, keywords string) {
 	if _, description, ok := p.pair("description"); ok {
-		owner.set("description", description.text)
+		owner.Set("description", description.text)
 	}
 	if p.more() && !p.sees(keywords) {
-		owner.add(p.set("instance_attributes", keywords))
+		owner.Add(p.set("instance_attributes", keywords))
 	}
 	for p.more() {
 		switch {
@@ -33,7 +37,7 @@ func (p *parser) clauses(owner *element, keywords string) {
 		case p.accept("operations"):
 			p.operations(owner)
 		default:
-			owner.add(p.set(setElement(p.take("").lower()), keywords))
+			owner.Add(p.set(setElement(p.take("").lower()), keywords))
 		}
 	}
 }
@@ -45,7 +49,7 @@ func (p *parser) set(name, keywords string) *element {
 		return set
 	}
 	if score, ok := p.label(); ok {
-		set.set("score", p.score(score))
+		set.Set("score", p.score(score))
 	}
 	p.setContents(set, keywords)
 	return set
@@ -56,7 +60,7 @@ func (p *parser) set(name, keywords string) *element {
 func (p *parser) identity(e *element, names string) bool {
 	name, id, ok := p.pair(names)
 	if ok {
-		e.set(name, p.id(id))
+		e.Set(name, p.id(id))
 	}
 	return name == "id-ref"
 }
@@ -68,14 +72,14 @@ func (p *parser) namedSet(name, defaultID string) *element {
 		return set
 	}
 	for label, ok := p.label(); ok; label, ok = p.label() {
-		if _, isScore := readScore(label.text); set.has("id") || isScore && !isID(label.text) {
-			set.set("score", p.score(label))
+		if _, isScore := readScore(label.text); set.Has("id") || isScore && !xmlid.Valid(label.text) {
+			set.Set("score", p.score(label))
 		} else {
-			set.set("id", p.id(label))
+			set.Set("id", p.id(label))
 		}
 	}
-	if !set.has("id") {
-		set.set("id", defaultID)
+	if !set.Has("id") {
+		set.Set("id", defaultID)
 	}
 	p.setContents(set, "")
 	return set
@@ -83,13 +87,13 @@ func (p *parser) namedSet(name, defaultID string) *element {
 
 func (p *parser) setContents(set *element, keywords string) {
 	for p.sees("rule") {
-		if len(set.children) > 0 {
+		if len(set.Children) > 0 {
 			p.fail(p.peek(), `a set of values can have only one rule; join the conditions with "and" or "or"`)
 		}
-		set.add(p.rule(dateFields))
+		set.Add(p.rule(dateFields))
 	}
 	for p.more() && (keywords == "" || !p.sees(keywords)) {
-		set.add(p.nvpair(keywords))
+		set.Add(p.nvpair(keywords))
 	}
 }
 
@@ -99,23 +103,24 @@ func (p *parser) nvpair(keywords string) *element {
 	name, value, hasValue := strings.Cut(w.text, "=")
 	if reference, ok := strings.CutPrefix(w.text, "@"); ok && !hasValue {
 		id, name, _ := strings.Cut(reference, ":")
-		pair.set("id-ref", p.id(word{text: id, at: w.at}))
-		pair.setIfAny("name", name)
+		pair.Set("id-ref", p.id(word{text: id, at: w.at}))
+		setIfAny(pair, "name", name)
 		return pair
 	}
 	if named, ok := strings.CutPrefix(name, "$"); ok {
 		var id string
-		if id, name, ok = strings.Cut(named, ":"); !ok {
+		id, name, ok = strings.Cut(named, ":")
+		if !ok {
 			p.fail(w, "unexpected %s: $id and $id-ref come first in a set, and variables are not expanded", quoted(w.text))
 		}
-		pair.set("id", p.id(word{text: id, at: w.at}))
+		pair.Set("id", p.id(word{text: id, at: w.at}))
 	}
-	pair.set("name", name)
+	pair.Set("name", name)
 	switch {
 	case name == "":
 		p.fail(w, `%s has no name; write name=value without blanks around "="`, quoted(w.text))
 	case hasValue:
-		pair.set("value", value)
+		pair.Set("value", value)
 	default:
 		p.valuelessName(w, keywords)
 	}

@@ -1,6 +1,9 @@
 package crmsh
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	topologyKeywords = "fencing_topology fencing-topology"
@@ -33,10 +36,14 @@ func isStatement(words []word) bool {
 	return isOneOf(words[0].lower(), statementKeywords)
 }
 
-// parseStatement returns the element that a statement makes. Markup is the text
-// of an xml statement, if that has not been split into the words.
-func (f *file) parseStatement(words []word, markup []byte) (*element, error) {
+// parseStatement returns the element that a statement makes, which is all or the end of an entry.
+func (s *session) parseStatement(words []word, in *entry) (*element, error) {
+	for _, guess := range in.guesses {
+		s.Guess(guess)
+		s.guessed[guess.At] = !strings.Contains(guess.Text, "=")
+	}
 	if words[0].lower() == "xml" {
+		markup := slices.Clip(in.markup)
 		for _, w := range words[1:] {
 			markup = append(append(markup, ' '), w.text...)
 		}
@@ -51,14 +58,18 @@ func (f *file) parseStatement(words []word, markup []byte) (*element, error) {
 		return nil, p.problem
 	}
 	for _, w := range p.valueless {
-		f.warn(w.at, "%s has no value, and so no effect", quoted(w.text))
+		if s.guessed[w.at] {
+			return nil, problemAt(w.at, "it could be any settings")
+		}
+		s.warn(w.at, "%s has no value, and so no effect", quoted(w.text))
 	}
 	return e, nil
 }
 
 func (p *parser) statement() *element {
 	var e *element
-	switch keyword := p.take("a statement"); keyword.lower() {
+	keyword := p.take("a statement")
+	switch keyword.lower() {
 	case "node":
 		e = p.node()
 	case "primitive":
@@ -87,7 +98,7 @@ func (p *parser) statement() *element {
 		e = p.namedSet("cluster_property_set", "cib-bootstrap-options")
 	case "rsc_defaults", "op_defaults":
 		e = newElement(keyword.lower(), keyword.at)
-		e.add(p.namedSet("meta_attributes", strings.TrimSuffix(e.name, "_defaults")+"-options"))
+		e.Add(p.namedSet("meta_attributes", strings.TrimSuffix(e.Name, "_defaults")+"-options"))
 	case "tag":
 		e = p.tag()
 	case "fencing_topology", "fencing-topology":
@@ -114,7 +125,7 @@ func (p *parser) tag() *element {
 	tag := newElement("tag", w.at, "id", p.id(w))
 	for first := true; first || p.more(); first = false {
 		w := p.take("a resource")
-		tag.add(newElement("obj_ref", w.at, "id", p.id(w)))
+		tag.Add(newElement("obj_ref", w.at, "id", p.id(w)))
 	}
 	return tag
 }
@@ -126,23 +137,23 @@ func xmlStatement(markup []byte, at position) (*element, error) {
 	}
 	const objects = "primitive template group clone master bundle tag cluster_property_set " + constraintElements
 	switch {
-	case e.name == "meta_attributes":
+	case e.Name == "meta_attributes":
 		// This is how "show" prints a set of defaults, leaving only its id to go by.
 		section := newElement("rsc_defaults", at)
-		if strings.Contains(e.id(), "op_defaults") || strings.Contains(e.id(), "op-options") {
-			section.name = "op_defaults"
+		if strings.Contains(e.ID(), "op_defaults") || strings.Contains(e.ID(), "op-options") {
+			section.Name = "op_defaults"
 		}
-		section.add(e)
+		section.Add(e)
 		return section, nil
-	case isOneOf(e.name, "alert acl_role acl_user acl_target acl_group"):
-		return newElement(skippedStub, at, "id", e.id()), nil
-	case e.name == "node" && e.get("uname") == "":
+	case isOneOf(e.Name, "alert acl_role acl_user acl_target acl_group"):
+		return newElement(skippedStub, at, "id", e.ID()), nil
+	case e.Name == "node" && e.Get("uname") == "":
 		return nil, problemAt(at, "<node> has no uname")
-	case isOneOf(e.name, "node rsc_defaults op_defaults fencing-topology"):
-	case !isOneOf(e.name, objects):
-		return nil, problemAt(at, "an xml statement cannot hold a %s element%s", quoted(e.name), hint(e.name, objects+" node"))
-	case e.id() == "":
-		return nil, problemAt(at, "<%s> has no id", e.name)
+	case isOneOf(e.Name, "node rsc_defaults op_defaults fencing-topology"):
+	case !isOneOf(e.Name, objects):
+		return nil, problemAt(at, "an xml statement cannot hold a %s element%s", quoted(e.Name), hint(e.Name, objects+" node"))
+	case e.ID() == "":
+		return nil, problemAt(at, "<%s> has no id", e.Name)
 	}
 	return e, nil
 }

@@ -30,7 +30,7 @@ func (p *parser) topology(at position) *element {
 		for device := range strings.SplitSeq(w.text, ",") {
 			p.id(word{text: device, at: w.at})
 		}
-		topology.add(newElement("fencing-level", w.at, target...)).set("devices", w.text)
+		topology.Add(newElement("fencing-level", w.at, target...).Set("devices", w.text))
 	}
 	return topology
 }
@@ -40,38 +40,41 @@ func (p *parser) topology(at position) *element {
 func (c *config) completeTopology(topology *element) error {
 	var nodes, common, levels []*element
 	c.steps += objectCost * len(c.rank)
-	for _, level := range topology.children {
-		if level.has("index") || level.has("target") || level.has("target-pattern") || level.has("target-attribute") {
+	for _, level := range topology.Children {
+		if level.Has("index") || level.Has("target") || level.Has("target-pattern") || level.Has("target-attribute") {
 			levels = append(levels, level)
 		} else {
 			common = append(common, level)
 		}
 	}
+	if c.fragment {
+		return nil // until its nodes are known
+	}
 	if len(common) > 0 {
 		nodes = c.nodes()
 	}
 	c.elements += len(common) * len(nodes)
-	if err := c.checkLimits(topology.at); err != nil {
+	if err := c.checkLimits(placeOf(topology)); err != nil {
 		return err
 	}
-	topology.children = nil
+	topology.Children = nil
 	for _, node := range nodes {
 		for _, level := range common {
-			topology.add(newElement(level.name, level.at, "target", node.get("uname"), "devices", level.get("devices")))
+			topology.Add(newElement(level.Name, placeOf(level), "target", node.Get("uname"), "devices", level.Get("devices")))
 		}
 	}
-	topology.children = append(topology.children, levels...)
+	topology.Children = append(topology.Children, levels...)
 	numberLevels(topology)
 	return nil
 }
 
 func numberLevels(topology *element) {
 	counts := map[string]int{}
-	for _, level := range topology.children {
-		if !level.has("index") {
+	for _, level := range topology.Children {
+		if !level.Has("index") {
 			target := levelTarget(level)
 			counts[target]++
-			level.set("index", strconv.Itoa(counts[target]))
+			level.Set("index", strconv.Itoa(counts[target]))
 		}
 	}
 }
@@ -79,10 +82,10 @@ func numberLevels(topology *element) {
 // levelTarget returns a fencing level's target as a statement writes it.
 func levelTarget(level *element) string {
 	switch {
-	case level.has("target-pattern"):
-		return "pattern:" + level.get("target-pattern")
-	case level.has("target-attribute"):
-		return "attr:" + level.get("target-attribute") + "=" + level.get("target-value")
+	case level.Has("target-pattern"):
+		return "pattern:" + level.Get("target-pattern")
+	case level.Has("target-attribute"):
+		return "attr:" + level.Get("target-attribute") + "=" + level.Get("target-value")
 	}
-	return level.get("target") + ":"
+	return level.Get("target") + ":"
 }

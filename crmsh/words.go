@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/pacesim/pacesim/internal/read/script"
 )
 
 const blanks = " \t"
@@ -12,44 +14,37 @@ const blanks = " \t"
 type word struct {
 	text string
 	at   position
-	// operator marks the shell's own punctuation, such as ";" or "<<".
-	operator bool
 }
 
 // lower returns the word as keywords are compared.
 func (w word) lower() string { return strings.ToLower(w.text) }
 
-// lexer splits lines into words as a POSIX shell does, with no expansion but of variables.
-// A word or a quote may run on from one line to the next.
+// lexer splits lines into words as crm does itself: with a shell's quotes, but no
+// variables or operators. A word or a quote may run on from one line to the next.
 type lexer struct {
-	// shell says that the shell reads the line, so that operators and variables count.
-	shell     bool
-	variables *variables
-	words     []word
-	// assignments counts the words that set a variable.
-	assignments int
+	words []word
+	// guesses are the words that had a placeholder, such as <SID>.
+	guesses []script.Word
 
 	partial []byte
 	start   position
 	inWord  bool
 	quote   byte
-	// dynamic says that the word has a part that only a real shell could expand.
-	dynamic bool
+	// placeholder says that the word has one outside quotes.
+	placeholder bool
 }
 
 // feed reads one line, and reports whether a backslash joins the next to it.
 func (l *lexer) feed(text string, line int) (joined bool) {
 	for i := 0; i < len(text) && len(l.words) <= maxWords; i++ {
-		c, rest, at := text[i], text[i+1:], position{line, i}
+		c, rest, at := text[i], text[i+1:], script.At(line, i)
 		switch {
 		case c == '\\' && rest == "":
 			return true
 		case l.quote != 0 && c == l.quote:
 			l.quote = 0
-		case c == '$' && l.shell && l.quote != '\'':
-			i += l.substitute(text[i:], at) - 1
 		case l.quote != 0:
-			if c == '\\' && l.quote == '"' && (rest[0] == '"' || rest[0] == '\\' || l.shell && rest[0] == '$') {
+			if c == '\\' && l.quote == '"' && (rest[0] == '"' || rest[0] == '\\') {
 				i++
 			}
 			l.partial = append(l.partial, text[i])
@@ -65,8 +60,10 @@ func (l *lexer) feed(text string, line int) (joined bool) {
 		case c == '"', c == '\'':
 			l.extend(at)
 			l.quote = c
-		case l.shell && strings.IndexByte(";&|<>", c) >= 0:
-			i += l.operator(text[i:], at) - 1
+		case c == '<' && script.PlaceholderLength(text[i:]) > 0:
+			end := i + script.PlaceholderLength(text[i:])
+			l.extend(at, []byte(text[i:end])...)
+			l.placeholder, i = true, end-1
 		default:
 			l.extend(at, c)
 		}
@@ -87,28 +84,16 @@ func (l *lexer) extend(at position, bytes ...byte) {
 }
 
 func (l *lexer) endWord() {
-	if l.inWord {
-		l.assign()
-		l.words = append(l.words, word{text: string(l.partial), at: l.start})
-		l.inWord, l.dynamic, l.partial = false, false, l.partial[:0]
+	if !l.inWord {
+		return
 	}
-}
-
-// operator reads the operator that text starts with, and returns its length.
-func (l *lexer) operator(text string, at position) int {
-	if text[0] == '>' && (string(l.partial) == "1" || string(l.partial) == "2") {
-		l.inWord, l.partial = false, l.partial[:0] // a file descriptor
+	text := string(l.partial)
+	if l.placeholder && checkText([]word{{text: text}}) == nil {
+		guess := script.FillIn(text, l.start)
+		text, l.guesses = guess.Text, append(l.guesses, guess)
 	}
-	l.endWord()
-	operator := text[:1]
-	for _, long := range []string{"<<<", "<<-", "<<", ">>", ">&", "&>", "&&", "||"} {
-		if strings.HasPrefix(text, long) {
-			operator = long
-			break
-		}
-	}
-	l.words = append(l.words, word{text: operator, at: at, operator: true})
-	return len(operator)
+	l.words = append(l.words, word{text: text, at: l.start})
+	l.inWord, l.placeholder, l.partial = false, false, l.partial[:0]
 }
 
 // checkText refuses what a CIB cannot store.

@@ -2,16 +2,16 @@ package crmsh
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/pacesim/pacesim/cib"
+	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -23,52 +23,23 @@ import (
 // them by kind. Where that would change the order, the statements are written
 // between "configure" and "commit", as a script for "crm -f".
 func Write(w io.Writer, c *model.Cluster) ([]model.Warning, error) {
-	if err := c.Check(); err != nil {
-		return nil, err
-	}
-	configuration, err := configurationOf(c)
+	configuration, err := cibxml.Configuration(c)
 	if err != nil {
 		return nil, err
 	}
+	configuration.Walk(func(e *element) { e.Remove(func(child *element) bool { return !child.IsMarkup() }) })
 	out := writer{needed: map[string]bool{}, masters: map[string]bool{}}
 	if c.Status != nil {
 		out.warn("", "crm syntax cannot hold a status: node states and resource history are left out")
 	}
 	text := out.text(configuration)
-	out.proofread(text)
+	if len(c.Nodes) == 0 {
+		out.warn("", "the cluster has no nodes, so the crm text will be read as a fragment")
+	} else {
+		out.proofread(text)
+	}
 	_, err = io.WriteString(w, text)
 	return out.warnings, err
-}
-
-func configurationOf(c *model.Cluster) (*element, error) {
-	static := *c
-	static.Status = nil
-	var text strings.Builder
-	err := cib.Write(&text, &static)
-	if errors.Is(err, cib.ErrInvalid) {
-		// Unlike the schema, crm syntax can hold a constraint on a missing resource.
-		if static.Source, err = lenientSource(); err == nil {
-			err = cib.Write(&text, &static)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	root, err := parseXML(text.String(), position{})
-	if err != nil {
-		return nil, fmt.Errorf("writing crm syntax: %w", err)
-	}
-	return root.ensure("configuration", position{}), nil
-}
-
-// lenientSource returns the source of an empty document that was read without
-// validation, and so is written without it.
-func lenientSource() (model.Source, error) {
-	empty, err := load(document(nil))
-	if err != nil {
-		return nil, err
-	}
-	return empty.Source, nil
 }
 
 type writer struct {
@@ -90,26 +61,28 @@ func (w *writer) warn(id, message string) {
 }
 
 func (w *writer) text(configuration *element) string {
-	for e := range configuration.tree() {
-		if e.has("id-ref") {
-			w.needed[e.get("id-ref")] = true
+	for e := range tree(configuration) {
+		if e.Has("id-ref") {
+			w.needed[e.Get("id-ref")] = true
 		}
-		if isNamedInPlans(e) {
-			w.needed[e.id()] = true
+		for i, child := range e.Children {
+			if isNamedInPlans(e, i) || strings.HasSuffix(e.Name, "_defaults") {
+				w.needed[child.ID()] = true
+			}
 		}
 	}
-	for _, clone := range configuration.ensure("resources", position{}).all("clone") {
+	for _, clone := range childrenOf(ensure(configuration, "resources", 0), "clone") {
 		w.restoreMaster(clone)
 	}
 	const sections = "nodes resources tags constraints fencing-topology crm_config rsc_defaults op_defaults"
-	for _, section := range configuration.children {
-		if !isOneOf(section.name, sections) && len(section.children) > 0 {
-			w.warn("", "the "+section.name+" are left out; they have no effect on scheduling")
+	for _, section := range configuration.Children {
+		if !isOneOf(section.Name, sections) && len(section.Children) > 0 {
+			w.warn("", "the "+section.Name+" are left out; they have no effect on scheduling")
 		}
 	}
 	listing := true
 	for name := range strings.SplitSeq(sections, " ") {
-		for _, section := range configuration.all(name) {
+		for _, section := range childrenOf(configuration, name) {
 			w.section(section)
 			listing = listing && survivesListing(section)
 		}
@@ -130,24 +103,25 @@ func (w *writer) text(configuration *element) string {
 	return text.String()
 }
 
-// isNamedInPlans reports whether e is a set after which the scheduler names an
-// action, and has an id other than the one that it would be given.
-func isNamedInPlans(e *element) bool {
-	return e.name == "resource_set" && e.parent.name == "rsc_order" && !model.Bool(e.get("require-all")).Or(true) &&
-		e.id() != e.parent.id()+"-"+strconv.Itoa(slices.Index(e.parent.children, e))
+// isNamedInPlans reports whether a child of e is a set after which the scheduler
+// names an action, and has an id other than the one that it would be given.
+func isNamedInPlans(e *element, child int) bool {
+	set := e.Children[child]
+	return e.Name == "rsc_order" && set.Name == "resource_set" && !model.Bool(set.Get("require-all")).Or(true) &&
+		set.ID() != e.ID()+"-"+strconv.Itoa(child)
 }
 
 // restoreMaster undoes the upgrade that made a promotable clone of an "ms".
 func (w *writer) restoreMaster(clone *element) {
-	set := clone.child("meta_attributes")
-	if set == nil || !strings.Contains(set.id(), "promotable-legacy-") {
+	set := clone.Child("meta_attributes")
+	if set == nil || !strings.Contains(set.ID(), "promotable-legacy-") {
 		return
 	}
-	added := newElement(set.name, position{}, "score", "INFINITY")
-	added.add(newElement("nvpair", position{}, "name", "promotable", "value", "true"))
+	added := newElement(set.Name, 0, "score", "INFINITY")
+	added.Add(newElement("nvpair", 0, "name", "promotable", "value", "true"))
 	if essence(set, w.needed) == essence(added, nil) {
-		clone.name, w.masters[clone.id()] = "master", true
-		clone.removeFunc(func(e *element) bool { return e == set })
+		clone.Name, w.masters[clone.ID()] = "master", true
+		clone.Remove(func(e *element) bool { return e == set })
 	}
 }
 
@@ -168,27 +142,27 @@ func (w *writer) proofread(text string) {
 
 // survivesListing reports whether sorting by kind keeps a section's order.
 func survivesListing(section *element) bool {
-	objects := section.all(resourceElements + " " + constraintElements)
+	objects := childrenOf(section, resourceElements+" "+constraintElements)
 	return slices.IsSortedFunc(objects, func(a, b *element) int { return cmp.Compare(creationOrder(a), creationOrder(b)) })
 }
 
 func (w *writer) section(section *element) {
-	switch section.name {
+	switch section.Name {
 	case "fencing-topology":
-		if len(section.children) > 0 {
+		if len(section.Children) > 0 {
 			w.object(section)
 		}
 	case "rsc_defaults", "op_defaults":
-		for _, set := range section.children {
-			w.object(&element{name: section.name, children: []*element{set}})
+		for _, set := range section.Children {
+			w.object(&element{Name: section.Name, Children: []*element{set}})
 		}
 	default:
 		// A script can use a template only after defining it.
-		for _, e := range section.all("template") {
+		for _, e := range childrenOf(section, "template") {
 			w.object(e)
 		}
-		for _, e := range section.children {
-			if e.name != "template" {
+		for _, e := range section.Children {
+			if e.Name != "template" {
 				w.object(e)
 			}
 		}
@@ -198,10 +172,10 @@ func (w *writer) section(section *element) {
 // object adds the statements for an element: those of its members, then its own.
 func (w *writer) object(e *element) {
 	outline := *e
-	outline.children = slices.Clone(e.children)
-	for i, child := range e.children {
-		if isOneOf(child.name, resourceElements) {
-			outline.children[i] = newElement(memberStub, position{}, "id", child.id())
+	outline.Children = slices.Clone(e.Children)
+	for i, child := range e.Children {
+		if isOneOf(child.Name, resourceElements) {
+			outline.Children[i] = newElement(memberStub, 0, "id", child.ID())
 		}
 	}
 	f := formatter{needed: w.needed}
@@ -211,7 +185,7 @@ func (w *writer) object(e *element) {
 		w.statements = append(w.statements, statement{e, xmlText(e)})
 		return
 	}
-	for _, member := range e.all(resourceElements) {
+	for _, member := range childrenOf(e, resourceElements) {
 		w.object(member)
 	}
 	w.statements = append(w.statements, statement{e, text})
@@ -219,33 +193,54 @@ func (w *writer) object(e *element) {
 
 // readsBack reports whether text is a printable statement that means just e.
 func (w *writer) readsBack(text string, e *element) bool {
-	for part := range e.tree() {
-		for _, a := range part.attrs {
-			if strings.ContainsFunc(a.value, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	for part := range tree(e) {
+		for _, a := range part.Attrs {
+			if strings.ContainsFunc(a.Value, func(r rune) bool { return !unicode.IsPrint(r) }) {
 				return false
 			}
 		}
 	}
-	f := file{lines: pasted.Lines(text), source: &pasted.Source{}}
-	entries := f.entries(span{0, len(f.lines)}, true)
+	f := newSession(&script.Text{Source: &pasted.Source{}, Lines: pasted.Lines(text)})
+	entries := f.entries(span{To: len(f.Lines)}, false)
 	if len(entries) != 1 || entries[0].quote != 0 || !isStatement(entries[0].words) {
 		return false
 	}
-	read, err := f.parseStatement(entries[0].words, nil)
+	read, err := f.parseStatement(entries[0].words, entries[0])
 	if err != nil {
 		return false
 	}
-	if read.name == "fencing-topology" {
+	if read.Name == "fencing-topology" {
 		numberLevels(read)
 	}
-	if read.name == "node" && !read.has("id") {
-		read.set("id", read.get("uname"))
+	if read.Name == "node" && !read.Has("id") {
+		read.Set("id", read.Get("uname"))
 	}
 	return essence(read, w.needed) == essence(e, w.needed)
 }
 
+// xmlText returns the xml statement for an element.
 func xmlText(e *element) string {
-	var tags []string
-	e.print(0, func(tag string, depth int, _ *element) { tags = append(tags, strings.Repeat("  ", depth)+tag) })
-	return "xml " + strings.Join(tags, " \\\n")
+	var markup strings.Builder
+	_ = xmldoc.Write(&markup, e, nil) // a builder takes everything
+	lines := strings.Split(strings.TrimSpace(markup.String()), "\n")
+	for i, line := range lines {
+		lines[i] = line[:indent(line)] + protect(line[indent(line):])
+	}
+	return "xml " + strings.Join(lines, " \\\n")
+}
+
+// protect escapes what an xml statement would lose: runs of blanks, white space of
+// other kinds, and backslashes.
+func protect(tag string) string {
+	var out strings.Builder
+	var previous rune
+	for _, r := range tag {
+		if !unicode.IsPrint(r) || r == '\\' || r == ' ' && previous == ' ' {
+			out.WriteString("&#" + strconv.Itoa(int(r)) + ";")
+		} else {
+			out.WriteRune(r)
+		}
+		previous = r
+	}
+	return out.String()
 }

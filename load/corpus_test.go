@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,13 +29,31 @@ func TestCorpusKeepsItsPlan(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := planOf(t, original)
-		for name, through := range map[string]func(*testing.T, *model.Cluster) *model.Cluster{"json": throughJSON, "crm": throughCRM} {
+		for name, through := range map[string]func(*testing.T, *model.Cluster) *model.Cluster{
+			"json": throughJSON, "crm": throughCRM,
+			"pcs change": throughChange("pcs property set unrelated=1"), "crm change": throughChange("crm configure property unrelated=1"),
+		} {
 			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) {
 				if diff := cmp.Diff(want, planOf(t, throughXML(t, through(t, original)))); diff != "" {
 					t.Errorf("(-original +converted):\n%s", diff)
 				}
 			})
 		}
+	}
+}
+
+// throughChange applies a command that concerns nothing in the cluster.
+func throughChange(command string) func(*testing.T, *model.Cluster) *model.Cluster {
+	return func(t *testing.T, c *model.Cluster) *model.Cluster {
+		script, err := load.Changes(strings.NewReader(command), "change")
+		if err != nil {
+			t.Fatal(err)
+		}
+		effect, err := script.Steps[0].Apply(c, time.Time{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return effect.Cluster
 	}
 }
 

@@ -104,7 +104,8 @@ func (cfg *config) cloneExisting(c *command, keyword string) {
 	name := c.next("a resource")
 	var id word
 	if c.atName("meta") {
-		if id = c.next(""); keyword == "master" {
+		id = c.next("")
+		if keyword == "master" {
 			name, id = id, name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -14,9 +15,10 @@ type command struct {
 	*document
 	words []word
 	flags map[string]flag
-	// line is where the command starts, and end the place just after it.
-	line int
-	end  word
+	// call is how the shell ran it, from start to the place just after it.
+	call       *script.Call
+	start, end word
+	line       int
 	// done says that the command has been run, and inert that it changed nothing.
 	done, inert bool
 }
@@ -25,6 +27,8 @@ type command struct {
 type flag struct {
 	word
 	wordsAfter int
+	// earlier has the values that the flag was given before.
+	earlier []word
 }
 
 // meaningfulFlags are the flags that can affect the configuration.
@@ -47,16 +51,15 @@ func takesValue(flag string) bool {
 	}, flag)
 }
 
-// newCommand sorts the words of a call, which start with the program's name.
-func newCommand(doc *document, words []word, end word) *command {
-	c := &command{document: doc, line: words[0].line, end: end, flags: map[string]flag{}}
-	for _, w := range words {
-		c.checkCharacters(w)
-		if _, swallowed, _ := strings.Cut(w.text, "\n"); callsPCS(swallowed) {
-			c.failf(w, "a quote opened here runs over the next pcs command")
-		}
+// newCommand sorts the words of a call.
+func newCommand(doc *document, call *script.Call) *command {
+	c := &command{document: doc, call: call, start: word{at: call.At}, end: word{at: call.End}, line: call.At.Line(), flags: map[string]flag{}}
+	words := make([]word, len(call.Args))
+	for i, arg := range call.Args {
+		words[i] = word{arg.Text, arg.At}
+		c.checkCharacters(words[i])
 	}
-	for i := 1; i < len(words); i++ {
+	for i := 0; i < len(words); i++ {
 		w := words[i]
 		if w.text == "--" {
 			c.words = append(c.words, words[i+1:]...)
@@ -68,17 +71,19 @@ func newCommand(doc *document, words []word, end word) *command {
 		}
 		name, value, hasValue := strings.Cut(w.text, "=")
 		name = c.flagName(w.with(name))
-		if w = w.with(value); takesValue(name) && !hasValue {
-			if i++; i < len(words) {
+		w = w.with(value)
+		if takesValue(name) && !hasValue {
+			i++
+			if i < len(words) {
 				w = words[i]
 			} else if slices.Contains(meaningfulFlags(), name) {
 				c.missing("a value after " + name)
 			}
 		}
-		c.flags[name] = flag{w, -len(c.words)}
+		c.flags[name] = flag{w, -len(c.words), c.values(name)}
 	}
 	for name, f := range c.flags {
-		c.flags[name] = flag{f.word, f.wordsAfter + len(c.words)}
+		c.flags[name] = flag{f.word, f.wordsAfter + len(c.words), f.earlier}
 	}
 	return c
 }
@@ -97,8 +102,8 @@ func (c *command) flagName(w word) string {
 	if w.text == "-h" {
 		return "--help"
 	}
-	if hint := suggest.Hint(w.text, known); hint != "" && len(w.text) > 5 && !slices.Contains([]string{"--full", "--nodesc", "--groups", "--enable"}, w.text) {
-		c.warnf(model.Ignored, w.line, "the flag %q is ignored%s", w.text, hint)
+	if hint := suggest.Hint(w.text, known); hint != "" && len(w.text) > 5 && !slices.Contains([]string{"--full", "--nodesc", "--groups", "--enable", "--force", "--no-stop"}, w.text) {
+		c.Warnf(model.Ignored, w.at.Line(), "the flag %q is ignored%s", w.text, hint)
 	}
 	return w.text
 }
@@ -106,6 +111,15 @@ func (c *command) flagName(w word) string {
 func (c *command) has(flag string) bool {
 	_, ok := c.flags[flag]
 	return ok
+}
+
+// values returns each value that a flag was given.
+func (c *command) values(name string) []word {
+	f, given := c.flags[name]
+	if !given {
+		return nil
+	}
+	return append(f.earlier, f.word)
 }
 
 func (c *command) more() bool { return len(c.words) > 0 }
@@ -185,6 +199,8 @@ func (c *command) finish(keywords ...string) {
 type pair struct {
 	name  string
 	value word
+	// stored is the pair as an existing cluster has it.
+	stored model.Attr
 }
 
 // atPair reports whether a pair is next, which a quoted rule with "=" in it is not.
@@ -208,7 +224,7 @@ func (c *command) pairs() []pair {
 		if name == "" {
 			c.failf(w, `%q has no name: there must be no blank before "="`, w.text)
 		}
-		pairs = append(pairs, pair{name, w.with(value)})
+		pairs = append(pairs, pair{name: name, value: w.with(value)})
 	}
 	return pairs
 }

@@ -2,8 +2,8 @@ package pcs
 
 import (
 	"slices"
-	"strconv"
 
+	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -133,12 +133,14 @@ func (cfg *config) takeOut(k *constraint, id string) bool {
 	return changed
 }
 
-// finishConstraint returns k as Pacemaker 3.0 has it, where each rule of a
-// location needs a location of its own.
+// finishConstraint returns k, and one more location for each rule after its first.
 func (cfg *config) finishConstraint(k *constraint) []model.Constraint {
 	_, sets := k.parts()
 	for i := range *sets {
 		set := &(*sets)[i]
+		if set.ID != "" {
+			continue
+		}
 		set.ID = cfg.ids.generate(k.ConstraintID() + "_set")
 		cfg.Define(set.ID, cfg.Locate(k.ConstraintID()).Line)
 	}
@@ -148,14 +150,30 @@ func (cfg *config) finishConstraint(k *constraint) []model.Constraint {
 	var split []model.Constraint
 	for i, rule := range k.rules {
 		line := cfg.Locate(rule.ID).Line
-		cfg.nameConditions(rule, line)
+		if line > 0 { // or else it is a rule of an existing cluster
+			cfg.nameConditions(rule, line)
+		}
 		l := *k.Constraint.(*model.Location)
 		l.Rule = rule
-		if len(k.rules) > 1 {
-			l.ID = cfg.ids.generate("pcmk__3_10_upgrade", l.ID, strconv.Itoa(i+1))
-			cfg.Define(l.ID, line)
+		if i > 0 {
+			l.ID = cfg.ids.generate(rule.ID, "location")
+			cfg.laterRules[l.ID] = true
 		}
 		split = append(split, &l)
 	}
 	return split
+}
+
+// gatherRules puts the rules of a location back together. The model has one to a
+// location, as Pacemaker 3.0 does, and it is for the upgrade to part them.
+func (cfg *config) gatherRules(constraints *xmldoc.Element) {
+	var first *xmldoc.Element
+	constraints.Remove(func(e *xmldoc.Element) bool {
+		if !cfg.laterRules[e.ID()] {
+			first = e
+			return false
+		}
+		first.Add(e.Child("rule"))
+		return true
+	})
 }

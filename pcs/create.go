@@ -61,7 +61,7 @@ func (cfg *config) define(c *command, r *resource) {
 			}
 		case "meta":
 			if wrapper != nil && meta == &r.meta {
-				c.warnf(model.Conflict, keyword.line, `this "meta" belongs to %s, not to %s, unless --future is given`, r.id, wrapper.id)
+				c.Warnf(model.Conflict, keyword.at.Line(), `this "meta" belongs to %s, not to %s, unless --future is given`, r.id, wrapper.id)
 			}
 			c.edit(meta)
 		case "group":

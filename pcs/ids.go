@@ -3,7 +3,8 @@ package pcs
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 )
 
 // ids are the IDs in use. All elements share one name space.
@@ -15,14 +16,7 @@ type ids struct {
 }
 
 // sanitize joins the parts by hyphens, less the characters that no ID may have.
-func sanitize(parts ...string) string {
-	return strings.Map(func(r rune) rune {
-		if isIDRune(r) {
-			return r
-		}
-		return -1
-	}, strings.Join(parts, "-"))
-}
+func sanitize(parts ...string) string { return xmlid.Stripped(strings.Join(parts, "-")) }
 
 // generate takes the first free ID of the form base, base-1, base-2 ..., where
 // base is made from the parts.
@@ -53,20 +47,14 @@ func (cfg *config) newID(c *command, given word, parts ...string) string {
 	switch {
 	case id == "" && len(parts) > 0:
 		id = cfg.ids.generate(parts...)
-	case !isID(id):
-		c.failf(given, `%q cannot be an ID: it must start with a letter or "_", and have only those, digits, "." and "-"`, id)
+	case !xmlid.ValidASCII(id):
+		c.failf(given, "%q cannot be an ID: %s", id, xmlid.Rule)
+	case cfg.ids.taken[id] && cfg.Locate(id).Line == 0:
+		c.failf(given, "the ID %q is already used", id)
 	case cfg.ids.taken[id]:
 		c.failf(given, "the ID %q is already used, on line %d", id, cfg.Locate(id).Line)
 	}
 	cfg.ids.taken[id] = true
 	cfg.Define(id, c.line)
 	return id
-}
-
-func isID(text string) bool {
-	return text != "" && (isLetter(text[0]) || text[0] == '_') && !strings.ContainsFunc(text, func(r rune) bool { return !isIDRune(r) })
-}
-
-func isIDRune(r rune) bool {
-	return r < utf8.RuneSelf && (isLetter(byte(r)) || isDigit(byte(r)) || r == '_' || r == '.' || r == '-')
 }

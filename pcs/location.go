@@ -26,7 +26,8 @@ func (cfg *config) location(c *command) {
 	for _, w := range c.rest("a node") {
 		node, score, _ := strings.Cut(w.text, "=")
 		c.score(w.with(score))
-		if score = scoreText(w.with(score)); keyword == "avoids" {
+		score = scoreText(w.with(score))
+		if keyword == "avoids" {
 			score = negate(score)
 		}
 		if (isScore(node) || node == "score") && cfg.node(node) == nil {
@@ -85,7 +86,8 @@ func (cfg *config) addLocation(c *command) {
 // place adds a location, in place of any with its ID or for the same resource
 // and node.
 func (cfg *config) place(c *command, l *model.Location, id, node word) {
-	if l.Node = node.text; l.Node == "" {
+	l.Node = node.text
+	if l.Node == "" {
 		c.failf(node, "expected the name of a node")
 	}
 	key := placementOf(l)
@@ -144,7 +146,7 @@ func (cfg *config) addRule(c *command, k *constraint, opts options) {
 	case isScore(scoreText(score)):
 		rule.Score = c.score(score)
 	default:
-		c.warnf(model.InvalidValue, score.line, "%q is not a score, and is taken for the name of a node attribute", score.text)
+		c.Warnf(model.InvalidValue, score.at.Line(), "%q is not a score, and is taken for the name of a node attribute", score.text)
 		rule.ScoreAttribute = score.text
 	}
 	l := k.Constraint.(*model.Location)

@@ -1,12 +1,17 @@
 package pcs
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
 
-// override reads "RESOURCE NODE" into the location that a ban or a move leaves.
-func (cfg *config) override(c *command, score model.Score) *model.Location {
+// override adds the location that a ban or a move leaves, from "RESOURCE NODE".
+func (cfg *config) override(c *command, score model.Score) *constraint {
 	r := cfg.resourceNamed(c.next("a resource"))
 	if !c.atName() {
 		c.missing("a node, since there is no telling where " + r.id + " runs")
@@ -14,44 +19,58 @@ func (cfg *config) override(c *command, score model.Score) *model.Location {
 	l := &model.Location{Resource: r.id, Node: c.next("").text, Score: score, Role: model.Started}
 	if c.has("--promoted") || c.has("--master") {
 		l.Role = model.Promoted
+		cfg.assumePromotable(c, r.id)
+	}
+	l.ID = sanitize(vocab.BanID(l.Resource, l.Node))
+	if score > 0 {
+		cfg.removeConstraint(cfg.locationWithID(l.ID))
+		l.ID = vocab.MoveID(l.Resource)
 	}
 	if lifetime, ok := c.options("lifetime")["lifetime"]; ok {
-		c.warnf(model.Ignored, lifetime.line, "the lifetime is ignored: the constraint does not expire")
+		check(c.Expire(l, lifetime.text, lifetime.at, cfg.now))
 	}
-	return l
+	cfg.replaceLocation(c, l, c.start.with(l.ID))
+	return cfg.locationWithID(l.ID)
 }
 
-func banID(l *model.Location) string { return sanitize(vocab.BanID(l.Resource, l.Node)) }
+func (cfg *config) ban(c *command)  { cfg.override(c, -model.Infinity) }
+func (cfg *config) move(c *command) { cfg.override(c, model.Infinity) }
 
-func (cfg *config) ban(c *command) {
-	l := cfg.override(c, -model.Infinity)
-	cfg.replaceLocation(c, l, word{text: banID(l), line: c.line})
-}
-
-func (cfg *config) move(c *command) {
-	l := cfg.override(c, model.Infinity)
-	cfg.removeConstraint(cfg.locationWithID(banID(l)))
-	cfg.replaceLocation(c, l, word{text: vocab.MoveID(l.Resource), line: c.line})
-}
-
+// moveForNow is "resource move", whose constraint pcs removes again from release 0.11 on.
 func (cfg *config) moveForNow(c *command) {
-	cfg.move(c)
-	c.warnf(model.Conflict, c.line, "the constraint that a move makes is kept, as up to pcs 0.10; later releases remove it once the resource has moved")
+	output := c.Lines[c.call.Output.From:c.call.Output.To]
+	removed := c.has("--autodelete") || slices.ContainsFunc(output, func(l pasted.Line) bool {
+		return strings.HasPrefix(l.Text, "Location constraint") && strings.HasSuffix(l.Text, "has been removed")
+	})
+	switch {
+	case removed && len(c.words) == 1:
+		cfg.resourceNamed(c.next(""))
+	case removed:
+		cfg.removeConstraint(cfg.override(c, model.Infinity))
+	default:
+		cfg.move(c)
+		c.Warnf(model.Conflict, c.line, "the constraint that a move makes is kept, as up to pcs 0.10; later releases remove it once the resource has moved")
+	}
 }
 
 func (cfg *config) clear(c *command) {
-	if c.has("--expired") { // nothing expires here
-		cfg.ignore(c)
-		return
+	var resource, node string
+	if c.more() || !c.has("--expired") {
+		resource = cfg.resourceNamed(c.next("a resource")).id
 	}
-	r := cfg.resourceNamed(c.next("a resource"))
-	node := ""
 	if c.more() {
 		node = c.next("").text
 	}
-	for _, k := range live(cfg.constraints.naming[r.id]) {
+	candidates := cfg.constraints.all
+	if resource != "" {
+		candidates = cfg.constraints.naming[resource]
+	}
+	for _, k := range live(candidates) {
 		l, ok := k.Constraint.(*model.Location)
-		if ok && l.Resource == r.id && (node == "" || l.Node == node) && vocab.IsClearable(l.ID) {
+		if !ok || !vocab.IsClearable(l.ID) || resource != "" && l.Resource != resource {
+			continue
+		}
+		if (node == "" || script.IsAbout(l, node)) && (!c.has("--expired") || script.HasExpired(l, cfg.now)) {
 			cfg.removeConstraint(k)
 		}
 	}

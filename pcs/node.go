@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/read/corosync"
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -21,8 +23,11 @@ func clusterVerbs() []verb {
 		does("setup", (*config).setup),
 		under("node", membershipVerbs),
 		under("remote-node", oldGuestVerbs),
-		idle(displays + " cib cib-push cib-upgrade start stop kill enable disable auth authkey sync destroy verify report"),
-		idle("corosync reload uidgid link edit pcsd-status certkey token token-nodes quorum rename localnode"),
+		under("config", corosyncVerbs),
+		under("quorum", quorumVerbs),
+		does("edit", (*config).refuse),
+		idle("show list describe status help cib cib-push cib-upgrade start stop kill enable disable auth authkey sync destroy verify report"),
+		idle("corosync reload uidgid link pcsd-status certkey token token-nodes rename localnode"),
 	}, nodeVerbs()...)
 }
 
@@ -33,10 +38,7 @@ func membershipVerbs() []verb {
 		does("add-guest", (*config).addGuest),
 		does("remove-remote delete-remote", (*config).deleteResources),
 		does("remove-guest delete-guest", (*config).removeGuest),
-		does("remove delete", func(cfg *config, c *command) {
-			c.warnf(model.Ignored, c.line, "the node is kept: leave it out of the commands that add it instead")
-			cfg.ignore(c)
-		}),
+		does("remove delete", (*config).removeNodes),
 		idle("clear add-outside"),
 	}
 }
@@ -68,18 +70,34 @@ func (c *command) declaresNodes() bool { return c.peek(0) == "cluster" && c.peek
 
 // declareListedNodes reads a comment of the form "# nodes: a b c".
 func (cfg *config) declareListedNodes() {
-	names, line := pasted.ListedNodes(cfg.lines)
+	names, line := pasted.ListedNodes(cfg.Lines)
 	for _, name := range names {
-		cfg.declare(word{text: name, line: line})
+		cfg.declare(word{name, script.At(line, 0)})
 	}
 }
 
 func (cfg *config) setup(c *command) {
-	cfg.setUp = true
 	if !c.has("--name") {
 		c.next("the cluster's name")
 	}
+	cfg.corosync = corosync.Setup{}
+	cfg.corosync.Create(corosync.Pcs, c.Position(c.start.at))
 	cfg.addNodes(c)
+	for _, w := range c.call.Args {
+		if len(cfg.nodes) == 1 && w.Unknown != "" && w.Text == cfg.nodes[0].Name {
+			c.failf(word{at: w.At}, "it could be any number of nodes")
+		}
+	}
+	cfg.configureCorosync(c)
+}
+
+func (cfg *config) removeNodes(c *command) {
+	for _, w := range c.rest("a node") {
+		n := cfg.nodeNamed(w)
+		cfg.nodes = without(cfg.nodes, n)
+		cfg.levels = slices.DeleteFunc(cfg.levels, func(l model.FencingLevel) bool { return l.Target == n.Name })
+	}
+	cfg.corosync.Recount()
 }
 
 func (cfg *config) addNodes(c *command) {
@@ -89,7 +107,7 @@ func (cfg *config) addNodes(c *command) {
 		cfg.declare(w.with(name))
 		c.pairs()
 	}
-	c.words = nil // the rest is for corosync
+	cfg.corosync.Recount()
 }
 
 func (cfg *config) declare(name word) {
@@ -97,16 +115,26 @@ func (cfg *config) declare(name word) {
 	if name.text == "" || strings.ContainsFunc(name.text, func(r rune) bool { return r <= ' ' || r == '=' }) {
 		cfg.failf(name, "%q cannot be the name of a node", name.text)
 	}
-	if cfg.node(name.text) == nil {
-		cfg.addNode(name, model.Node{Name: name.text, ID: strconv.Itoa(len(cfg.nodes) + 1)})
+	if cfg.node(name.text) != nil {
+		return
 	}
+	// A new node gets the lowest ID that is free.
+	taken := map[string]bool{}
+	for _, n := range cfg.nodes {
+		taken[n.ID] = true
+	}
+	id := 1
+	for taken[strconv.Itoa(id)] {
+		id++
+	}
+	cfg.addNode(name, model.Node{Name: name.text, ID: strconv.Itoa(id)})
 }
 
 func (cfg *config) addNode(name word, n model.Node) *node {
 	if len(cfg.nodes) == maxList {
 		cfg.failf(name, "more than %d nodes", maxList)
 	}
-	cfg.Define(name.text, name.line)
+	cfg.Define(name.text, name.at.Line())
 	cfg.nodes = append(cfg.nodes, &node{Node: n})
 	return cfg.nodes[len(cfg.nodes)-1]
 }
@@ -130,8 +158,9 @@ func (cfg *config) nodeNamed(w word) *node {
 			return cfg.addNode(w, model.Node{Name: w.text, ID: w.text, Remote: true})
 		}
 	}
-	if len(cfg.nodes) == 0 {
-		cfg.failf(w, "%w", errNoNodes)
+	if cfg.fragment {
+		cfg.declare(w)
+		return cfg.node(w.text)
 	}
 	var names []string
 	for _, n := range cfg.nodes {
@@ -154,6 +183,10 @@ func (cfg *config) setMode(c *command, name, value string) {
 	switch {
 	case c.has("--all"):
 		nodes = cfg.nodes
+	case !c.more() && cfg.node(c.Host(c.line)) != nil:
+		nodes = append(nodes, cfg.node(c.Host(c.line)))
+	case !c.more() && cfg.fragment && c.Host(c.line) != "":
+		nodes = append(nodes, cfg.nodeNamed(c.start.with(c.Host(c.line))))
 	case !c.more():
 		c.missing("a node or --all, since there is no telling which node it ran on")
 	}
@@ -175,14 +208,14 @@ func (cfg *config) addRemote(c *command) {
 	}
 	r := cfg.newResource(c, primitive, name)
 	r.agent = remoteAgent()
-	r.params.put(pair{"server", address})
+	r.params.put(pair{name: "server", value: address})
 	cfg.define(c, r)
 }
 
 func (cfg *config) addGuest(c *command) {
 	name := c.next("a node")
 	r := cfg.resourceNamed(c.next("a resource"))
-	r.meta.put(pair{"remote-node", name})
+	r.meta.put(pair{name: "remote-node", value: name})
 	c.edit(&r.meta)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -47,7 +48,7 @@ func (c *command) operations() []operation {
 
 // operation reads the options that follow an operation's name.
 func (c *command) operation(name word) operation {
-	if !isID(name.text) {
+	if !xmlid.ValidASCII(name.text) {
 		c.failf(name, "expected the name of an operation, such as monitor, found %q", name.text)
 	}
 	opts := c.options("interval", "timeout", "role", "on-fail", "enabled", "record-pending", "start-delay",
@@ -96,7 +97,7 @@ func (cfg *config) nameOperation(c *command, r *resource, op operation) operatio
 
 // replaceOperation puts op in the place of the first with its name and role.
 func (cfg *config) replaceOperation(c *command, r *resource, op operation) {
-	i := slices.IndexFunc(r.operations, func(old operation) bool { return old.Name == op.Name && old.Role == op.Role })
+	i := slices.IndexFunc(r.operations, func(old operation) bool { return old.Name == op.Name && old.Role.Canonical() == op.Role.Canonical() })
 	if i < 0 {
 		cfg.addOperation(c, r, op)
 		return
@@ -128,7 +129,7 @@ func (cfg *config) removeOperations(c *command) {
 	}
 	if !removed {
 		// Not an error: it may be one that pcs adds from an agent's metadata.
-		c.warnf(model.UnknownReference, c.line, "there is no such operation to remove")
+		c.Warnf(model.UnknownReference, c.line, "there is no such operation to remove")
 	}
 }
 
@@ -150,7 +151,15 @@ func (op operation) option(name string) string {
 	case "interval":
 		return op.Interval
 	case "role":
-		return string(op.Role)
+		return string(op.Role.Canonical())
+	case "timeout":
+		return op.Timeout
+	case "on-fail":
+		return string(op.OnFail)
+	case "enabled":
+		return string(op.Enabled)
+	case "start-delay":
+		return op.StartDelay
 	}
 	return op.written[name].text
 }

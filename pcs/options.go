@@ -45,12 +45,14 @@ type defaultSet struct {
 	score    model.Score
 	rule     *model.Rule
 	settings settings
+	// isCopy says that the set stands for an id-ref.
+	isCopy bool
 }
 
 func (cfg *config) editDefaults(c *command, d defaults) {
 	update := func(cfg *config, c *command) {
 		if len(*d.sets) > 1 {
-			c.warnf(model.Conflict, c.line, `there are several sets of defaults, and the first is changed; "defaults set update" can name another`)
+			c.Warnf(model.Conflict, c.line, `there are several sets of defaults, and the first is changed; "defaults set update" can name another`)
 		}
 		c.edit(&cfg.firstSet(d).settings)
 	}
@@ -122,11 +124,11 @@ func (d defaults) index(cfg *config, id word) int {
 func (cfg *config) defaultSets(sets []*defaultSet) model.Sets {
 	var finished model.Sets
 	for _, set := range sets {
-		if set.rule != nil {
+		if set.rule != nil && set.rule.ID == "" {
 			set.rule.ID = cfg.ids.generate(set.id, "rule")
 			cfg.nameConditions(set.rule, cfg.Locate(set.id).Line)
 		}
-		finished = append(finished, model.AttrSet{ID: set.id, Score: set.score, Rule: set.rule, Attrs: cfg.attrs(set.settings, set.id)})
+		finished = append(finished, model.AttrSet{ID: set.id, Score: set.score, Rule: set.rule, Attrs: cfg.attrs(set.settings, set.id), Ref: set.isCopy})
 	}
 	return finished
 }

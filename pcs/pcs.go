@@ -8,26 +8,25 @@
 //
 // The commands are applied in order to an empty configuration, as if --force
 // were given. The spellings of pcs 0.9 to 0.12 are all understood. Nodes come
-// from "pcs cluster setup" or, failing that, from a comment as above.
+// from "pcs cluster setup" or, failing that, from a comment as above. A text with
+// neither is a fragment: the nodes and resources that it names are assumed to exist.
 package pcs
 
 import (
-	"errors"
-	"fmt"
 	"io"
+	"slices"
+	"strings"
+	"time"
 
+	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
 
 // Limits, far above real use, that bound time and memory.
 const (
-	maxText      = 16 << 20 // bytes of text, before and after variables are expanded
-	maxStatement = 64 << 10 // bytes of one shell statement
-	maxBrackets  = 4_000    // of one shell statement
-	maxCommands  = 50_000
-	maxWords     = 1_000_000
 	maxList      = 1_000 // nodes, pairs of a set, operations of a resource
 	maxRuleDepth = 32
 )
@@ -55,45 +54,62 @@ func Read(r io.Reader) (*model.Cluster, error) {
 // is a [*model.ReadError].
 //
 // With no agents at hand, Parse does what pcs does for an agent that is not
-// installed: the only operation it adds is a monitor, where none was given.
+// installed: the only operation it adds is a monitor, where none was given. The
+// lifetime of a move or ban counts from the time of the call.
 func Parse(name, text string) (cluster *model.Cluster, err error) {
-	if len(text) > maxText {
-		return nil, &model.ReadError{
-			Position: model.Position{File: name},
-			Err:      fmt.Errorf("a script of pcs commands may have at most %d MiB", maxText>>20),
-		}
-	}
-	doc := &document{Source: &pasted.Source{File: name}, lines: pasted.Lines(text)}
-	defer func() {
-		if r := recover(); r != nil {
-			stop, ok := r.(bailout)
-			if !ok {
-				panic(r)
-			}
-			cluster, err = nil, stop.err
-		}
-	}()
+	defer catch(&err)
+	cfg, commands := readCommands(name, text)
 
-	commands := readCommands(doc)
-	cfg := newConfig(doc)
 	// Nodes exist from the start, wherever the text declares them.
 	for _, c := range commands {
 		if c.declaresNodes() {
 			cfg.run(c)
 		}
 	}
-	if !cfg.setUp {
+	if len(cfg.nodes) == 0 {
 		cfg.declareListedNodes()
 	}
+	cfg.fragment = len(cfg.nodes) == 0
 	for _, c := range commands {
 		if !c.done {
 			cfg.run(c)
 		}
 	}
-	if len(cfg.nodes) == 0 {
-		return nil, &model.ReadError{Position: model.Position{File: name}, Err: errNoNodes}
-	}
-	return cfg.cluster(), nil
+	return cfg.cluster(cibxml.AnyRelease), nil
 }
 
-var errNoNodes = errors.New(`the text names no nodes: add a first line such as "# nodes: node1 node2", or a "pcs cluster setup" command`)
+func tools() script.Tools { return script.Tools{"pcs": changes} }
+
+// readCommands returns the pcs commands of a script or a transcript, and an empty
+// configuration for them.
+func readCommands(name, text string) (*config, []*command) {
+	lines, err := script.New(name, text)
+	check(err)
+	doc := &document{lines}
+	doc.refuseListing()
+	doc.FindRootPrompts(tools(), func(string) bool { return false })
+	calls, err := script.NewShell(lines, tools()).ReadAll()
+	check(err)
+	if len(calls) == 0 {
+		doc.failf(word{}, "the text has no pcs commands")
+	}
+	commands := make([]*command, len(calls))
+	for i, call := range calls {
+		commands[i] = newCommand(doc, call)
+	}
+	cfg := newConfig(doc, time.Now())
+	cfg.prompted = doc.IsTranscript()
+	return cfg, commands
+}
+
+// refuseListing fails on what "pcs config" prints, unless it only shows the
+// result of commands that are in the text too.
+func (d *document) refuseListing() {
+	isListed := func(l pasted.Line) bool {
+		return strings.HasPrefix(strings.TrimSpace(l.Text), "Resource: ") && strings.Contains(l.Text, "(class=")
+	}
+	creates := func(l pasted.Line) bool { return strings.Contains(l.Text, " create ") }
+	if i := slices.IndexFunc(d.Lines, isListed); i >= 0 && !slices.ContainsFunc(d.Lines, creates) {
+		d.failf(word{at: script.At(i+1, 0)}, `this is a listing from "pcs config", and not pcs commands`)
+	}
+}

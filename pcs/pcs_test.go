@@ -220,21 +220,14 @@ var errorTests = []struct{ text, want string }{
 	{"pcs resource move a", "no telling where a runs"},
 	{"pcs node standby", "needs a node or --all"},
 	{"pcs node standby n3", `there is no node "n3"`},
-	{"pcs resource bundle update k", "not supported"},
 
-	{"NODE=n1\npcs node standby $NOED", `t:6:18: $NOED is not set to a fixed value in this text (did you mean "NODE"?)`},
+	{"\nNODE=n1\npcs node standby $NOED", `t:7:18: $NOED is not set to a fixed value in this text (did you mean "NODE"?)`},
 	{"$PCS resource create d Dummy", "$PCS is not set"},
-	{"N=n1\nif true; then N=n2; fi\npcs node standby $N", "$N is not set"},
-	{"N=$(hostname)\nP=\"pcs node standby $N\"\n$P", "t:7:1: $P is not set to a fixed value"},
-	{"N=$(hostname)\npcs node standby ${N:-n1}", "only a shell could tell"},
-	{"read N\npcs node standby ${N:-n1}", "only a shell could tell"},
-	{"pcs resource create d Dummy --group $G", "$G is not set"},
+	{"N=$(hostname)\npcs node standby ${N:-n1}", "$N is not set"},
+	{"read N\npcs node standby ${N:-n1}", "$N is not set"},
 	{"pcs resource $VERB a", "$VERB is not set"},
 	{"pcs node standby $(hostname)", `only a shell could tell the value of "$(hostname)"`},
-	{"pcs node standby n{1,2}", "only a shell could tell"},
-	{"for n in n1 n2; do\n pcs node standby $n\ndone", "t:6:2: pcs is called within a loop"},
 	{"pcs resource update a x='1", "t:5:25: reached EOF without closing quote"},
-	{"It's prose\npcs resource disable a\nand that's all", "t:5:1: a quote opened here runs over pcs commands"},
 
 	{"pcs resource create d Dummy\nx=1", "t:6:1: this looks like the rest of a wrapped command: end line 5 with a backslash"},
 	{"pcs resource create d Dummy op\nmonitor interval=5s", "wrapped"},
@@ -242,7 +235,6 @@ var errorTests = []struct{ text, want string }{
 	{"pcs resource create d Dummy\n  --group g", "wrapped"},
 	{"pcs resource create d Dummy \\\n\n  op monitor interval=5s", "does not reach past an empty line"},
 	{"pcs resource create d Dummy \\\n# x=1\n  y=2", "does not reach past an empty line or a comment"},
-	{"\nNow wait (a while).", `if this line is prose, start it with "#"`},
 	{"pcs resource group add g a\nb c", "wrapped"},
 	{"pcs constraint colocation add a with b\n-INFINITY", "wrapped"},
 	{"pcs constraint order a\nthen b", "wrapped"},
@@ -251,7 +243,7 @@ var errorTests = []struct{ text, want string }{
 	{"$ pcs resource create d Dummy\nmeta x=1", "wrapped"},
 
 	{"pcs constraint location a rule '" + strings.Repeat("(", 99) + "'", "nested more than 32 deep"},
-	{strings.Repeat("(", 200_000), "more than 64 KiB or 4000 brackets"},
+	{strings.Repeat("(", 200_000), "more than 256 KiB or 4000 brackets"},
 	{"A=xx\n" + strings.Repeat("A=$A$A\n", 40), "variables expand to more than 16 MiB"},
 }
 
@@ -265,19 +257,15 @@ func TestErrors(t *testing.T) {
 			t.Errorf("%.80s: excerpt %q is not line %d", test.text, located.Excerpt, located.Line)
 		}
 	}
-	if _, err := pcs.Parse("t", "pcs resource create a Dummy"); err == nil || !strings.Contains(err.Error(), "# nodes:") {
-		t.Errorf("without nodes: got %v", err)
-	}
 }
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
 		"pcs resource move a n1":                       "is kept",
-		"pcs resource ban a n1 lifetime=PT1H":          "lifetime is ignored",
 		"pcs resource create d Dummy --disablde":       `did you mean "--disabled"`,
 		"pcs resource create d Dummy clone meta x=1":   "belongs to d, not to d-clone",
 		"pcs alert create path=/x":                     "not kept",
-		"true || pcs resource disable a":               `after "||" is ignored`,
+		"true || pcs resource disable a":               `it comes after "||"`,
 		"ssh n1 'pcs resource disable a'":              `given to "ssh" is ignored`,
 		"$ pcs status\npcs resource disable a":         "taken for output",
 		"$ pcs status\nn1> pcs resource disable a":     "taken for output",

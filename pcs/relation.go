@@ -59,13 +59,17 @@ func (cfg *config) withRole(c *command) (model.Role, string) {
 	} else {
 		role = ""
 	}
-	return role, cfg.reference(c.next("a resource"))
+	id := cfg.reference(c.next("a resource"))
+	if role == model.Promoted || role == model.Unpromoted {
+		cfg.assumePromotable(c, id)
+	}
+	return role, id
 }
 
 func (cfg *config) colocate(c *command) {
 	k := new(model.Colocation)
 	k.Role, k.Resource = cfg.withRole(c)
-	if cfg.resources[c.peek(0)] == nil { // early releases have no "with"
+	if cfg.resources[c.peek(0)] == nil && (!cfg.fragment || slices.Contains(texts(c.words), "with")) { // early releases have no "with"
 		c.expect("with")
 	}
 	k.WithRole, k.With = cfg.withRole(c)
@@ -130,7 +134,11 @@ func (cfg *config) withAction(c *command) (model.Action, string) {
 	if isAction && !isResource || beforeResource && (isAction || !isResource) {
 		action = c.action(c.next(""))
 	}
-	return action, cfg.reference(c.next("a resource"))
+	id := cfg.reference(c.next("a resource"))
+	if action == model.Promote || action == model.Demote {
+		cfg.assumePromotable(c, id)
+	}
+	return action, id
 }
 
 // orderWith starts an order from its options. A score stands for a kind.

@@ -40,9 +40,11 @@ func (c *command) splitRule(w word) []word {
 		}
 		for rest != "" && !strings.ContainsAny(rest[:1], " \t\n()") {
 			first := rest[:1]
-			if rest = rest[1:]; first == `"` || first == "'" {
+			rest = rest[1:]
+			if first == `"` || first == "'" {
 				var closed bool
-				if first, rest, closed = strings.Cut(rest, first); !closed {
+				first, rest, closed = strings.Cut(rest, first)
+				if !closed {
 					c.failf(w, "a quote within the rule is not closed")
 				}
 			}
@@ -59,7 +61,8 @@ func (c *command) expression(context ruleContext, depth int) model.Condition {
 	left := c.term(context, depth)
 	var run *model.Rule
 	for c.at("and", "or") {
-		if op := model.BooleanOp(c.next("").text); run == nil || run.Op != op {
+		op := model.BooleanOp(c.next("").text)
+		if run == nil || run.Op != op {
 			run = &model.Rule{Op: op, Conditions: []model.Condition{left}}
 			left = run
 			depth++
@@ -158,7 +161,7 @@ func (c *command) dateOptions(names []string, ignored ...string) options {
 	}
 	for _, name := range ignored {
 		if w, ok := opts[name]; ok {
-			c.warnf(model.Ignored, w.line, "Pacemaker ignores %s here", name)
+			c.Warnf(model.Ignored, w.at.Line(), "Pacemaker ignores %s here", name)
 		}
 	}
 	return opts

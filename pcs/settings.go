@@ -14,13 +14,20 @@ func (s settings) index(name string) int {
 	return slices.IndexFunc(s, func(p pair) bool { return p.name == name })
 }
 
+func (s settings) get(name string) string {
+	if i := s.index(name); i >= 0 {
+		return s[i].value.text
+	}
+	return ""
+}
+
 // put replaces or appends a pair. An empty value removes the name.
 func (s *settings) put(p pair) {
 	switch i := s.index(p.name); {
 	case p.value.text == "":
 		s.remove(p.name)
 	case i >= 0:
-		(*s)[i] = p
+		(*s)[i].value = p.value
 	default:
 		*s = append(*s, p)
 	}
@@ -38,7 +45,8 @@ func (s settings) sort() {
 // edit takes the pairs that come next and puts them in s.
 func (c *command) edit(s *settings) {
 	for _, p := range c.pairs() {
-		if s.put(p); len(*s) > maxList {
+		s.put(p)
+		if len(*s) > maxList {
 			c.failf(p.value, "more than %d settings in one set", maxList)
 		}
 	}
@@ -46,25 +54,40 @@ func (c *command) edit(s *settings) {
 
 // set puts in s a pair that the command implies.
 func (c *command) set(s *settings, name, value string) {
-	s.put(pair{name, word{text: value, line: c.line}})
+	s.put(pair{name: name, value: c.start.with(value)})
 }
 
-// sets returns s as one set, with an ID made from the parts, or nil if it is empty.
-func (cfg *config) sets(s settings, parts ...string) model.Sets {
-	if len(s) == 0 {
+// sets returns the stored sets with s as the first. A new set gets an ID made from the
+// parts, unless it would be empty.
+func (cfg *config) sets(s settings, stored model.Sets, parts ...string) model.Sets {
+	sets := slices.Clone(stored)
+	if len(sets) == 0 && len(s) == 0 {
 		return nil
 	}
-	id := cfg.ids.generate(parts...)
-	cfg.Define(id, s[0].value.line)
-	return model.Sets{{ID: id, Attrs: cfg.attrs(s, id)}}
+	if len(sets) == 0 {
+		sets = model.Sets{{ID: cfg.ids.generate(parts...)}}
+		cfg.Define(sets[0].ID, s[0].value.at.Line())
+	}
+	attrs := cfg.attrs(s, sets[0].ID)
+	if !slices.Equal(attrs, sets[0].Attrs) {
+		sets[0].Attrs, sets[0].Ref = attrs, false
+	}
+	for i := range sets {
+		cfg.finished = append(cfg.finished, &sets[i])
+	}
+	return sets
 }
 
 func (cfg *config) attrs(s settings, setID string) []model.Attr {
 	var attrs []model.Attr
 	for _, p := range s {
-		id := cfg.ids.generate(setID, p.name)
-		cfg.Define(id, p.value.line)
-		attrs = append(attrs, model.Attr{ID: id, Name: p.name, Value: p.value.text})
+		attr := p.stored
+		if attr.ID == "" || attr.Ref && attr.Value != p.value.text {
+			attr = model.Attr{ID: cfg.ids.generate(setID, p.name), Name: p.name}
+		}
+		attr.Value = p.value.text
+		cfg.Define(attr.ID, p.value.at.Line())
+		attrs = append(attrs, attr)
 	}
 	return attrs
 }

@@ -56,20 +56,23 @@ func (cfg *config) updateTag(c *command) {
 	at := len(tag.Members)
 	for offset, side := range []string{"--before", "--after"} {
 		if sibling, ok := c.flags[side]; ok {
-			if at = slices.Index(tag.Members, sibling.text); at < 0 {
+			at = slices.Index(tag.Members, sibling.text)
+			if at < 0 {
 				c.failf(sibling.word, "%q is not in the tag %s", sibling.text, tag.ID)
 			}
 			at += offset
 		}
 	}
-	if tag.Members = slices.Insert(tag.Members, at, added...); len(tag.Members) == 0 {
+	tag.Members = slices.Insert(tag.Members, at, added...)
+	if len(tag.Members) == 0 {
 		cfg.removeTag(tag)
 	}
 }
 
 // untag takes a resource out of a tag, which goes if that leaves it empty.
 func (cfg *config) untag(tag *model.Tag, id string) {
-	if tag.Members = without(tag.Members, id); len(tag.Members) == 0 {
+	tag.Members = without(tag.Members, id)
+	if len(tag.Members) == 0 {
 		cfg.removeTag(tag)
 	}
 }

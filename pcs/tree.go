@@ -23,11 +23,15 @@ type resource struct {
 	children []*resource
 	// rank orders the resources that have no parent.
 	rank int
+	// assumed says that a fragment names the resource, and does not define it.
+	assumed bool
 
 	params, meta, utilization settings
 	agent                     model.Agent
 	operations                []operation
 	bundle                    *model.Bundle
+	// stored has the description and the sets of an existing resource, of any kind.
+	stored model.Primitive
 }
 
 // newResource adds a resource at the end of the top level.
@@ -104,17 +108,17 @@ func (cfg *config) removeResource(r *resource) {
 }
 
 func (cfg *config) finishResource(r *resource) model.Resource {
-	params := cfg.sets(r.params, r.id, "instance_attributes")
-	meta := cfg.sets(r.meta, r.id, "meta_attributes")
+	params := cfg.sets(r.params, r.stored.Params, r.id, "instance_attributes")
+	meta := cfg.sets(r.meta, r.stored.Meta, r.id, "meta_attributes")
 	switch r.kind {
 	case group:
-		g := &model.Group{ID: r.id, Params: params, Meta: meta}
+		g := &model.Group{ID: r.id, Description: r.stored.Description, Params: params, Meta: meta}
 		for _, member := range r.children {
 			g.Members = append(g.Members, *cfg.finishResource(member).(*model.Primitive))
 		}
 		return g
 	case clone:
-		return &model.Clone{ID: r.id, Meta: meta, Of: cfg.finishResource(r.children[0])}
+		return &model.Clone{ID: r.id, Description: r.stored.Description, Params: params, Meta: meta, Of: cfg.finishResource(r.children[0])}
 	case bundle:
 		r.bundle.Params, r.bundle.Meta = params, meta
 		if len(r.children) > 0 {
@@ -122,11 +126,16 @@ func (cfg *config) finishResource(r *resource) model.Resource {
 		}
 		return r.bundle
 	}
-	p := &model.Primitive{ID: r.id, Agent: r.agent, Params: params, Meta: meta, Utilization: cfg.sets(r.utilization, r.id, "utilization")}
+	p := new(r.stored)
+	p.ID, p.Agent, p.Params, p.Meta, p.Operations = r.id, r.agent, params, meta, nil
+	p.Utilization = cfg.sets(r.utilization, r.stored.Utilization, r.id, "utilization")
 	for _, op := range r.operations {
 		if level := op.written[checkLevel].text; level != "" {
 			pair := model.Attr{ID: cfg.ids.generate(op.ID, checkLevel, level), Name: checkLevel, Value: level}
 			op.Params = model.Sets{{ID: cfg.ids.generate("params", op.ID), Attrs: []model.Attr{pair}}}
+		}
+		if requires := op.written["requires"]; requires.text != "" { // which the upgrade moves to the resource
+			op.Meta = cfg.sets(settings{{name: "requires", value: requires}}, nil, op.ID, "meta_attributes")
 		}
 		p.Operations = append(p.Operations, op.Operation)
 	}

@@ -16,7 +16,8 @@ import (
 func oneOf[T ~string](c *command, w word, choices ...T) T {
 	names := make([]string, len(choices))
 	for i, choice := range choices {
-		if names[i] = string(choice); strings.EqualFold(w.text, names[i]) {
+		names[i] = string(choice)
+		if strings.EqualFold(w.text, names[i]) {
 			return choice
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -43,10 +45,31 @@ func (c *command) follow(verbs []verb) func(*config, *command) {
 	}
 }
 
-// isIdle reports whether the command's verbs alone show that it changes nothing.
-func (c *command) isIdle() bool {
-	probe := *c
-	return probe.follow(topVerbs()) == nil
+// changes reports whether pcs, given the arguments, could change the configuration.
+func changes(args []string) bool {
+	c, ok := sketch(args)
+	if !ok {
+		return true
+	}
+	isOnlyAsking := c.has("--help") || c.has("--simulate") || slices.ContainsFunc([]string{
+		"constraint location", "constraint order", "resource defaults", "resource op defaults", "node attribute", "node utilization", "alert", "acl",
+	}, func(verbs string) bool {
+		rest, found := strings.CutPrefix(strings.Join(texts(c.words), " ")+" ", verbs+" ")
+		next, _, _ := strings.Cut(rest, " ")
+		return found && (next == "" || slices.Contains(strings.Fields(displays), next))
+	})
+	return !isOnlyAsking && c.follow(topVerbs()) != nil
+}
+
+// sketch sorts arguments into flags and other words, if they can be.
+func sketch(args []string) (c *command, ok bool) {
+	var err error
+	defer catch(&err)
+	call := &script.Call{}
+	for _, arg := range args {
+		call.Args = append(call.Args, script.Word{Text: arg})
+	}
+	return newCommand(&document{&script.Text{Source: &pasted.Source{}}}, call), true
 }
 
 func (cfg *config) run(c *command) {
@@ -84,20 +107,43 @@ func (*config) ignore(c *command) { c.inert = true }
 // omit passes over configuration that the model has no place for.
 func (cfg *config) omit(c *command) {
 	if c.more() && !c.at(strings.Fields(displays)...) {
-		c.warnf(model.Ignored, c.line, "alerts and ACLs do not affect scheduling, and are not kept")
+		c.Warnf(model.Ignored, c.line, "alerts and ACLs do not affect scheduling, and are not kept")
 	}
 	cfg.ignore(c)
 }
 
 // refuse stops at a real command whose effect this package cannot work out.
 func (*config) refuse(c *command) {
-	c.failf(word{line: c.line}, `this pcs command is not supported; the output of "pcs cluster cib" can be read instead`)
+	c.failf(c.start, `this pcs command is not supported; the output of "pcs cluster cib" can be read instead`)
 }
 
 // displays are the verbs that only show something.
 const displays = "show config list describe status help"
 
-func nouns() []string { return verbNames(topVerbs()) }
+// skips passes over a command, with a warning if its next word is one of the verbs.
+func skips(verbs, warning string) func(*config, *command) {
+	return func(cfg *config, c *command) {
+		if c.at(strings.Fields(verbs)...) {
+			c.Warnf(model.Ignored, c.line, "%s", warning)
+		}
+		cfg.ignore(c)
+	}
+}
+
+func cibVerbs() []verb { return []verb{idle("element help")} } // which has only descriptions
+
+func configVerbs() []verb {
+	return []verb{
+		does("restore", (*config).refuse),
+		does("checkpoint", func(cfg *config, c *command) {
+			if c.at("restore") {
+				cfg.refuse(c)
+			}
+			cfg.ignore(c)
+		}),
+		idle(displays + " backup export import-cman"),
+	}
+}
 
 func topVerbs() []verb {
 	return []verb{
@@ -109,7 +155,11 @@ func topVerbs() []verb {
 		under("cluster", clusterVerbs),
 		under("tag", tagVerbs),
 		does("alert acl", (*config).omit),
-		idle("status config host quorum qdevice booth pcsd client dr help"),
+		under("quorum", quorumVerbs),
+		under("cib", cibVerbs),
+		does("booth", skips("create delete remove", "the resources for booth are left out")),
+		under("config", configVerbs),
+		idle("status host qdevice pcsd client dr help"),
 	}
 }
 
@@ -154,7 +204,8 @@ func stonithVerbs() []verb {
 	return append([]verb{
 		does("create", func(cfg *config, c *command) { cfg.create(c, (*command).fenceAgent) }),
 		under("level", levelVerbs),
-		does("update-scsi-devices", (*config).refuse),
-		idle("fence confirm history sbd"),
+		does("update-scsi-devices", (*config).updateSCSIDevices),
+		under("sbd", sbdVerbs),
+		idle("fence confirm history"),
 	}, resourceVerbs()...)
 }

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 )
 
 // A mailer or a web page may break a long command in two. A shell would run the
@@ -16,25 +19,26 @@ const wrapHint = "; if a long command was wrapped, end each of its lines but the
 // strayLine returns the number of the line that could be the rest of the
 // command, or zero.
 func (c *command) strayLine() int {
-	i := c.end.line - 1
-	if i < 0 || i >= len(c.lines) {
+	i := c.end.at.Line() - 1
+	if i < 0 || i >= len(c.Lines) {
 		return 0
 	}
-	last := c.lines[i].Text
-	after := strings.TrimSpace(last[min(max(c.end.column-1, 0), len(last)):])
+	last := c.Lines[i].Text
+	after := strings.TrimSpace(last[min(c.end.at.Offset(), len(last)):])
 	if after != "" && after != `\` {
 		return 0
 	}
 	// A backslash does not reach past an empty line or a comment.
-	dangling := after != "" || last == "" || isComment(last)
-	for i++; dangling && i < len(c.lines) && (c.lines[i].Text == "" || isComment(c.lines[i].Text)); {
+	dangling := after != "" || last == "" || script.IsComment(last)
+	i++
+	for dangling && i < len(c.Lines) && (c.Lines[i].Text == "" || script.IsComment(c.Lines[i].Text)) {
 		i++
 	}
-	if i == len(c.lines) {
+	if i == len(c.Lines) {
 		return 0
 	}
-	line := c.lines[i]
-	if line.Text == "" || line.Prompt != pasted.NoPrompt || isComment(line.Text) || callsPCS(line.Text) || mentionsPCS(line.Text) {
+	line := c.Lines[i]
+	if line.Text == "" || line.Prompt != pasted.NoPrompt || script.IsComment(line.Text) || tools().CalledIn(line.Text) || tools().MentionedIn(line.Text) != "" {
 		return 0
 	}
 	return i + 1
@@ -46,13 +50,13 @@ func (cfg *config) refuseWrapped(c *command) {
 	if n == 0 {
 		return
 	}
-	text := cfg.lines[n-1].Text
+	text := cfg.Lines[n-1].Text
 	if words := strings.Fields(text); len(words) > 0 && cfg.areArguments(words) {
-		at := word{line: n, column: strings.Index(text, words[0]) + 1}
-		if n > c.end.line+1 || c.end.line > 1 && cfg.continued(c.end.line-2) && c.end.column <= 1 {
+		at, end := word{at: script.At(n, strings.Index(text, words[0]))}, c.end.at.Line()
+		if n > end+1 || end > 1 && cfg.Continues(end-2) && c.end.at.Offset() == 0 {
 			cfg.failf(at, "this looks like the rest of a wrapped command, but a backslash does not reach past an empty line or a comment")
 		}
-		cfg.failf(at, "this looks like the rest of a wrapped command: end line %d with a backslash, or else put an empty line between them", c.end.line)
+		cfg.failf(at, "this looks like the rest of a wrapped command: end line %d with a backslash, or else put an empty line between them", end)
 	}
 }
 
@@ -60,14 +64,14 @@ func (cfg *config) areArguments(words []string) bool {
 	first := words[0]
 	name, value, isPair := strings.Cut(first, "=")
 	switch {
-	case isPair && isAssignment(first) && !cfg.prompted:
+	case isPair && script.IsAssignment(first) && !cfg.prompted:
 		if strings.Contains(value, "`") || strings.HasPrefix(value, "$(") || value == "$?" || cfg.usesVariable(name) {
 			return false
 		}
 		if name != strings.ToUpper(name) {
 			return true
 		}
-	case isPair && isID(name), isLongFlag(first), isBuiltinAttribute(first + " "):
+	case isPair && xmlid.ValidASCII(name), isLongFlag(first), vocab.BuiltInAttributes.Has(first):
 		return true
 	case slices.Contains([]string{"op", "meta", "clone", "promotable", "setoptions"}, first):
 		return len(words) < 3 || strings.Contains(strings.Join(words, " "), "=")
@@ -87,7 +91,7 @@ func (cfg *config) isArgument(w string) bool {
 	name, _, isPair := strings.Cut(w, "=")
 	_, isResource := cfg.resources[w]
 	_, isRole := roleNamed(w)
-	return isPair && isID(name) || isResource || cfg.node(w) != nil || isRole || isScore(w) || strings.HasPrefix(w, "ocf:") || slices.Contains([]string{
+	return isPair && xmlid.ValidASCII(name) || isResource || cfg.node(w) != nil || isRole || isScore(w) || strings.HasPrefix(w, "ocf:") || slices.Contains([]string{
 		`\`, "op", "meta", "clone", "promotable", "master", "group", "bundle", "network", "port-map", "storage-map",
 		"monitor", "start", "stop", "promote", "demote", "notify", "reload", "migrate_to", "migrate_from",
 		"with", "then", "set", "setoptions", "prefers", "avoids", "rule", "and", "or", "defined", "not_defined", "date-spec",
@@ -100,10 +104,10 @@ func isLongFlag(w string) bool { return len(w) > 2 && w[:2] == "--" && isLetter(
 func (cfg *config) usesVariable(name string) bool {
 	if cfg.variablesUsed == nil {
 		cfg.variablesUsed = map[string]bool{}
-		for _, line := range cfg.lines {
+		for _, line := range cfg.Lines {
 			for _, use := range strings.Split(line.Text, "$")[1:] {
 				use = strings.TrimPrefix(use, "{")
-				rest := strings.TrimLeftFunc(use, func(r rune) bool { return r != '-' && r != '.' && isIDRune(r) })
+				rest := strings.TrimLeftFunc(use, func(r rune) bool { return r != '-' && r != '.' && xmlid.Allows(r) })
 				cfg.variablesUsed[use[:len(use)-len(rest)]] = true
 			}
 		}

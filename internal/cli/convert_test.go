@@ -59,7 +59,7 @@ func TestConvertToFile(t *testing.T) {
 		t.Fatalf("got status %d, output %q, errors %q", status, stdout, stderr)
 	}
 	for _, test := range []struct{ args, want string }{
-		{"- --to json --from pcs", "names no nodes"},
+		{"- --to json --from pcs", "has no pcs commands"},
 		{"- --to pcs", "the formats are xml, crm, json"},
 		{"-", "--to xml"},
 		{"--to xml", "one file"},

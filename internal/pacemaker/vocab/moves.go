@@ -32,3 +32,12 @@ func IsMoveOrBan(id string) bool { return IsClearable(id) || strings.HasPrefix(i
 // IsDRBDFence reports whether a constraint's ID is that of the ban which DRBD's
 // fence-peer handler adds when replication breaks.
 func IsDRBDFence(id string) bool { return strings.HasPrefix(id, "drbd-fence-by-handler") }
+
+// LifetimeIDs returns the IDs within a move or ban that has a lifetime: those of its
+// rule, and of the rule's tests for the node and for the date.
+func LifetimeIDs(constraint string) (rule, node, date string) {
+	if resource, isMove := strings.CutPrefix(constraint, movePrefix); isMove {
+		return movePrefix + "rule-" + resource, movePrefix + "expr-" + resource, movePrefix + "lifetime-end-" + resource
+	}
+	return constraint + "-rule", constraint + "-expr", constraint + "-lifetime"
+}

@@ -52,6 +52,11 @@ func Encode(c *model.Cluster) *xmldoc.Element {
 	return encode(withoutStatus(c), nil, nil).Child("configuration")
 }
 
+// EncodeConstraint returns the element for one constraint.
+func EncodeConstraint(c model.Constraint) *xmldoc.Element {
+	return Encode(&model.Cluster{Constraints: []model.Constraint{c}}).Child("constraints").Children[0]
+}
+
 // Configuration returns the configuration element that [Write] would write, if
 // need be an invalid one. It includes what the model has no place for.
 func Configuration(c *model.Cluster) (*xmldoc.Element, error) {

@@ -1,4 +1,4 @@
-// Package corosync reads corosync.conf.
+// Package corosync reads corosync.conf, and follows the commands that write it.
 package corosync
 
 import (
@@ -88,11 +88,13 @@ func (r *reader) take(e entry) (err error) {
 	case "quorum.expected_votes":
 		r.ExpectedVotes, err = number[int](e.value)
 	case "quorum.two_node":
+		r.TwoNode = new(bool)
 		*r.TwoNode, err = switchedOn(e.value)
 	case "quorum.wait_for_all":
 		r.WaitForAll = new(bool)
 		*r.WaitForAll, err = switchedOn(e.value)
 	case "quorum.auto_tie_breaker":
+		r.AutoTieBreaker = new(bool)
 		*r.AutoTieBreaker, err = switchedOn(e.value)
 	case "quorum.auto_tie_breaker_node":
 		r.TieBreaker, err = TieBreaker(e.value)

@@ -207,3 +207,18 @@ func (e *Element) Equal(other *Element) bool {
 	return e.Name == other.Name && e.Content == other.Content && slices.Equal(e.Attrs, other.Attrs) &&
 		slices.EqualFunc(e.Children, other.Children, (*Element).Equal)
 }
+
+// Parse returns the root element of a document.
+func Parse(text string) (*Element, error) {
+	s := NewScanner(text)
+	var root *Element
+	for kind := s.Next(); kind != Done; kind = s.Next() {
+		if kind == Start {
+			root = s.Element(kind)
+		}
+	}
+	if err := s.Err(); err != nil {
+		return nil, err
+	}
+	return root, nil
+}

@@ -1,0 +1,221 @@
+package script
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/model"
+)
+
+// program returns the words of a call from the program's name on.
+func (sh *Shell) program(call *syntax.CallExpr) []Word {
+	var words []Word
+	for _, arg := range call.Args {
+		for _, field := range sh.fields(arg) {
+			if field != hiddenBackslash {
+				words = append(words, sh.word(field, sh.at(arg.Pos())))
+			}
+		}
+	}
+	return words[wrapperLength(Texts(words)):]
+}
+
+func (sh *Shell) call(stmt *syntax.Stmt, call *syntax.CallExpr) status {
+	sh.ran[call] = true
+	if len(call.Args) == 0 {
+		sh.assign(call.Assigns)
+		if strings.ContainsAny(sh.textOf(call), "(`") {
+			return presumed
+		}
+		return succeeded
+	}
+	words := sh.program(call)
+	if len(words) == 0 {
+		return succeeded
+	}
+	name, args := path.Base(words[0].Text), words[1:]
+	if f := sh.functions[words[0].Text]; f.body != nil && call.Args[0].Lit() == name {
+		var values []string
+		for _, arg := range call.Args[1:] {
+			values = append(values, sh.fields(arg)...)
+		}
+		return sh.callFunction(f, words[0].At, values)
+	}
+	if sh.tools[name] != nil && words[0].Unknown == "" || sh.tools[name] != nil && strings.Contains(words[0].Text, "/") {
+		return sh.callTool(&Call{Tool: name, Args: args, At: words[0].At, End: sh.at(call.End())})
+	}
+	if result, isBuiltin := sh.builtin(name, args); isBuiltin {
+		return result
+	}
+	sh.move(name, args)
+	sh.checkOther(stmt, words)
+	switch {
+	case isOneOf(name, "grep egrep fgrep") && sh.piped && len(args) > 0:
+		return sh.lookFor(call.Args[len(call.Args)-1], args[len(args)-1], undecided)
+	case isOneOf(name, "grep egrep fgrep cmp diff pgrep"):
+		return undecided
+	}
+	return presumed
+}
+
+func (sh *Shell) callTool(call *Call) status {
+	for _, w := range call.Args {
+		if _, swallowed, _ := strings.Cut(w.Text, "\n"); sh.tools.CalledIn(swallowed) {
+			sh.failf(w.At, "a quote opened here runs over the next %s command", call.Tool)
+		}
+		if file := sh.files[w.Text]; file != nil {
+			call.Files = map[string]*Passage{w.Text: file}
+		}
+	}
+	call.Fed, call.Input, call.Diverted, call.SavedAs = sh.fed, sh.input, sh.diverted, sh.savedAs
+	args := Texts(call.Args)
+	changes := sh.tools[call.Tool](args)
+	switch {
+	case changes && sh.doubt != 0:
+		sh.failf(call.At, "only a shell could tell whether this runs, because of the loop or condition on line %d: "+
+			"give its variables a value at the top, or write the commands out", sh.doubt.Line())
+	case sh.doubt != 0:
+		return undecided
+	case len(sh.calls)+sh.found >= maxCalls:
+		sh.failf(call.At, "more than %d commands", maxCalls)
+	}
+	sh.calls = append(sh.calls, call)
+	sh.asked = !changes
+	if changes {
+		for i, w := range call.Args {
+			sh.mentioned[w.Text] = true
+			if i == 0 || args[i-1] != "-f" && !strings.HasPrefix(w.Text, "--wait") {
+				sh.Guess(w)
+			}
+		}
+		return succeeded
+	}
+	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	if len(args) > 2 && !sh.diverted || len(args) > 2 && sh.savedAs != "" {
+		return sh.lookFor(nil, call.Args[len(call.Args)-1], presumed)
+	}
+	return presumed
+}
+
+// lookFor decides the query in "look for it, or else create it", by which a script can
+// be run twice. The cluster starts empty, so it has what the script has made so far.
+func (sh *Shell) lookFor(written *syntax.Word, subject Word, otherwise status) status {
+	if sh.guard == nil || !sh.asked {
+		return otherwise
+	}
+	if sh.Existing {
+		return undecided
+	}
+	name := strings.Trim(subject.Text, " ^$")
+	spelling := name
+	if written != nil {
+		spelling = strings.Trim(sh.textOf(written), `"' ^`)
+	}
+	guarded := sh.textOf(sh.guard)
+	switch {
+	case sh.mentioned[name]:
+		return succeeded
+	case written == nil && strings.Count(guarded, "$") > 1, name != "" && strings.Count(guarded, spelling) > 1:
+		return failed
+	}
+	return otherwise
+}
+
+// builtin follows those of the shell's own commands that decide what runs next.
+func (sh *Shell) builtin(name string, args []Word) (result status, isBuiltin bool) {
+	switch name {
+	case "true", ":":
+	case "false":
+		return failed, true
+	case "test", "[":
+		if name == "[" && len(args) > 0 {
+			args = args[:len(args)-1]
+		}
+		return testWords(args), true
+	case "exit":
+		sh.leaving = exitShell
+	case "return":
+		if sh.depth > 0 {
+			sh.leaving = returnFromFunction
+		}
+	case "break":
+		sh.leaving = breakLoop
+	case "continue":
+		sh.leaving = continueLoop
+	case "shift":
+		sh.args = sh.args[min(1, len(sh.args)):]
+	case "unset":
+		for _, w := range args {
+			sh.set(w.Text, scalar(""))
+		}
+	case "read", "mapfile", "readarray", "getopts":
+		for _, w := range args {
+			sh.forget(w.Text)
+		}
+		return undecided, true
+	default:
+		return presumed, false
+	}
+	return succeeded, true
+}
+
+// checkOther warns of a call that hides something meant for the cluster.
+func (sh *Shell) checkOther(stmt *syntax.Stmt, words []Word) {
+	program, args := words[0], Texts(words[1:])
+	name, line := path.Base(program.Text), program.At.Line()
+	text := sh.textOf(stmt)
+	if sh.input != nil {
+		text += "\n" + strings.Join(sh.input.Lines, "\n")
+	}
+	if isOneOf(name, "echo printf logger cat tee") && !strings.Contains(sh.textOf(stmt), "\n") || isOneOf(name, "cat tee") {
+		return
+	}
+	for _, w := range words {
+		if _, swallowed, _ := strings.Cut(w.Text, "\n"); sh.tools.MentionedIn(swallowed) != "" && !isOneOf(name, "echo printf ssh "+shells) {
+			sh.failf(w.At, `a quote opened here runs over commands: close it or, if this line is prose, start it with "#"`)
+		}
+	}
+	if isOneOf(name, "op meta params operations rule") && line > sh.typed.From+1 {
+		sh.failf(program.At, "this looks like the rest of a command; %s", WrapAdvice)
+	}
+	for tool := range sh.tools {
+		if len(args) < 2 || !startsArguments(tool, args[0]) || !slices.ContainsFunc(args, isConfigurationNoun) {
+			continue
+		}
+		if program.Unknown != "" {
+			sh.failf(program.At, "%s", program.advice)
+		} else if isSlipFor(tool, name) {
+			sh.failf(program.At, "unknown program %q (did you mean %q?)", name, tool)
+		}
+	}
+	switch tool := sh.tools.MentionedIn(text); {
+	case isOneOf(name, "echo printf"):
+	case tool != "":
+		sh.Warnf(model.Ignored, line, "the %s command given to %q is ignored", tool, name)
+	case isOneOf(name, otherTools) && !slices.ContainsFunc(args, isQuery):
+		sh.Warnf(model.Ignored, line, "%s is ignored, though it can change the configuration", name)
+	case isOneOf(name, "source . "+shells) && len(args) > 0:
+		sh.Warnf(model.Ignored, line, "%.60q is not read, so any commands in it are missing", args[len(args)-1])
+	case isOneOf(name, "eval "+shells), strings.HasSuffix(name, ".sh"):
+		sh.Warnf(model.Ignored, line, "what %s runs is not followed, so any commands in it are missing", name)
+	}
+}
+
+const shells = "sh bash ksh zsh dash"
+
+func isSlipFor(tool, name string) bool {
+	swapped := len(tool) == 3 && name == tool[:1]+tool[2:]+tool[1:2]
+	return swapped || len(name) > 2 && len(tool) == 3 && suggest.Hint(name, []string{tool}) != ""
+}
+
+func isConfigurationNoun(word string) bool {
+	return isOneOf(word, "resource stonith constraint property node tag cluster configure")
+}
+
+func isQuery(word string) bool {
+	return isOneOf(word, "-Q --query -G -L --list -W --locate --get-parameter status show")
+}
