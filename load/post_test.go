@@ -280,6 +280,20 @@ func TestPostsThatAreCutShort(t *testing.T) {
 	}
 }
 
+func TestWhatIsCutInTheMiddleIsLeftOut(t *testing.T) {
+	for name, text := range map[string]string{
+		"a statement":    crmConfig + "location l web \\\n",
+		"a listed rule":  pcsListing + "Location Constraints:\n  Resource: web\n    Constraint: l\n      Rule: score=-INFINITY\n",
+		"a listed owner": strings.Replace(pcsListing, "  Resource: site", "   Attributes: ip=other\n   Meta Attrs: target-role=Stopped\n  Resource: site", 1),
+		"XML":            xmlPieces + "<operations>\n...\n<nvpair id='x' name='a' value='b'/>\n<rsc_location id='l' rsc='web'>\n",
+	} {
+		cluster := read(t, text+"\nThe status is:\n"+running("n2"))
+		if got := outcome(t, cluster); got != "ip@n2; site@n2" || len(cluster.Source.Warnings()) != 1 {
+			t.Errorf("%s: got %q, with the warnings %v", name, got, cluster.Source.Warnings())
+		}
+	}
+}
+
 func TestAConfigurationInSeveralForms(t *testing.T) {
 	cluster := read(t, "# nodes: n1 n2\n"+pcsListing+"\nI have also added:\n\npcs constraint order web then fence\npcs property set no-quorum-policy=freeze\n\n"+
 		`<rsc_location id="home" rsc="web" node="n2" score="5"/>`)

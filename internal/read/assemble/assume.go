@@ -28,6 +28,9 @@ func (a *assembly) assumeRest() {
 			Message: "this line seems to be part of a configuration or a status, but cannot be read, so it is left out",
 		})
 	}
+	if a.IsCut || slices.ContainsFunc(a.Parts, a.isUsedAndCut) {
+		a.assume(model.AssumedConfiguration, nil, "the lines that were cut out of the text make no difference")
+	}
 	const fencing = "stonith-enabled"
 	if !a.whole.Options && !edit.Has(a.cluster.Options, func(option model.Attr) bool {
 		return option.Name == fencing || option.Name == vocab.NewerOptionName(fencing)
@@ -50,6 +53,10 @@ func (a *assembly) assumeRest() {
 	}
 	a.assumeAttributes()
 	a.assumeCapacities()
+}
+
+func (a *assembly) isUsedAndCut(part *post.Part) bool {
+	return a.used[part] && (part.IsCut || part.Kind == post.Listing && part.Listing.IsCut || part.Kind == post.Status && part.Report.Cut)
 }
 
 // assumeNodes gives a cluster whose nodes are listed nowhere those that its constraints

@@ -141,8 +141,7 @@ func (a *assembly) readListings(parts []*post.Part) (*model.Cluster, rebuild.Who
 	if len(listings) > 0 && a.cluster == nil {
 		a.shows = &merged.Shows
 	}
-	// A heading does not tell whether all that stood below it was pasted. The end of the listing does.
-	isWhole := merged.Shows&listing.Everything == listing.Everything
+	isWhole := merged.IsWhole()
 	return cluster, rebuild.Whole{
 		Nodes: isWhole, Resources: isWhole, Devices: isWhole, Options: merged.Shows&listing.Properties != 0,
 	}, nil

@@ -44,15 +44,41 @@ func decode(pieces []*element, source *pasted.Source) (*model.Cluster, error) {
 		}
 	})
 	at := func(line int) model.Position { return model.Position{File: source.File, Line: line} }
-	cluster, warnings, fault := cibxml.Typed{Configuration: root, Vintage: cibxml.AnyRelease, Place: at}.Decode()
-	if fault != nil {
-		return nil, &model.ReadError{Position: at(fault.Offset), Err: fault}
+	for dropped := 0; ; dropped++ {
+		cluster, warnings, fault := cibxml.Typed{Configuration: root.Clone(), Vintage: cibxml.AnyRelease, Place: at}.Decode()
+		if fault == nil {
+			for _, warning := range warnings {
+				source.Warn(warning)
+			}
+			cluster.Source = source
+			return cluster, nil
+		}
+		// A cluster holds nothing invalid, so what it showed has been cut short.
+		constraint := removeConstraintAt(root, fault.Offset)
+		if constraint == nil || dropped == mostCut {
+			return nil, &model.ReadError{Position: at(fault.Offset), Err: fault}
+		}
+		source.Warn(model.Warning{
+			Kind: model.Ignored, Position: at(constraint.Offset), Element: constraint.ID(),
+			Message: "this constraint is left out, because it is not whole: " + fault.Cause,
+		})
 	}
-	for _, warning := range warnings {
-		source.Warn(warning)
-	}
-	cluster.Source = source
-	return cluster, nil
+}
+
+// mostCut is how many incomplete items a post may have. Each costs another reading.
+const mostCut = 8
+
+// removeConstraintAt takes out and returns the constraint that has a line, if any does.
+func removeConstraintAt(configuration *element, line int) (removed *element) {
+	configuration.Child("constraints").Remove(func(constraint *element) bool {
+		constraint.Walk(func(e *element) {
+			if e.Offset == line && removed == nil {
+				removed = constraint
+			}
+		})
+		return removed == constraint
+	})
+	return removed
 }
 
 // configuration puts each piece in its section. One that comes again is a quotation

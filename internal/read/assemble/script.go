@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -125,7 +126,22 @@ func lastShown(parts []*post.Part) []*post.Part {
 	return parts[start:]
 }
 
+// readCrm reads statements and commands, without those that have been cut so short
+// that they make no sense.
 func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {
+	for dropped := 0; ; dropped++ {
+		cluster, whole, err := a.parseCrm(parts)
+		located, _ := errors.AsType[*model.ReadError](err)
+		i := slices.IndexFunc(parts, func(part *post.Part) bool { return located != nil && part.IsCut && part.First == located.Line })
+		if i < 0 || dropped == mostCut {
+			return cluster, whole, err
+		}
+		a.notes.Warn(model.Warning{Kind: model.Ignored, Position: located.Position, Message: "this statement is left out, because it is not whole: " + located.Err.Error()})
+		parts = slices.Delete(slices.Clone(parts), i, i+1)
+	}
+}
+
+func (a *assembly) parseCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {
 	parts = withoutRepeats(parts, func(part *post.Part) string {
 		switch keyword, id := subjectOf(part); keyword {
 		case "", "xml", "fencing_topology", "property", "rsc_defaults", "op_defaults":

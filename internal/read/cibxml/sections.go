@@ -27,3 +27,16 @@ func SectionOf(name string) string {
 	}
 	return ""
 }
+
+// CanHold reports whether an element of one name can be a child of another. Of an old
+// form or an unchecked element, such as the status, it cannot be denied.
+func CanHold(parent, child string) bool {
+	if parent == "master" {
+		parent = "clone"
+	}
+	if child == "status" {
+		return parent == "cib"
+	}
+	outer := shapeOf(parent)
+	return outer == nil || shapeOf(child) == nil || outer.one.lists(child) || outer.many.lists(child)
+}

@@ -49,6 +49,8 @@ const (
 type Listing struct {
 	// Shows holds the sections that are there in full, even if they are empty.
 	Shows Section
+	// IsCut says that lines are missing from the middle.
+	IsCut bool
 	// Quorum is what the listing tells of Corosync's settings, or nil.
 	Quorum *model.Corosync
 
@@ -78,6 +80,8 @@ type cursor struct {
 	line, indent int
 	section      Section
 	headings     map[string]bool
+	// afterCut says that the line of the present resource is missing.
+	afterCut bool
 	// narrow says that the command asked for only some of a section.
 	narrow bool
 
@@ -138,6 +142,10 @@ func (l *Listing) IsEmpty() bool {
 	return len(l.items)+len(l.nodes) == 0 && l.Quorum == nil && l.err == nil
 }
 
+// IsWhole reports whether the listing has the whole of a configuration. A heading does
+// not tell whether all that stood below it was pasted, but the end of the listing does.
+func (l *Listing) IsWhole() bool { return l.Shows&Everything == Everything && !l.IsCut }
+
 // Size returns the number of primitives that the listing defines.
 func (l *Listing) Size() (n int) {
 	for _, e := range l.defined {
@@ -157,7 +165,7 @@ func (l *Listing) Read(lines []pasted.Line, start int) int {
 		if pasted.IsElision(lines[i].Text) && !l.IsEmpty() {
 			// What was cut out may have been of any section.
 			l.Shows &^= l.section
-			l.narrow, end = true, i+1
+			l.narrow, l.IsCut, end = true, true, i+1
 			continue
 		}
 		found, next := l.longestItem(lines, i)

@@ -13,7 +13,9 @@ func Merge(pieces []*Listing) *Listing {
 	merged := &Listing{items: map[Section][]*element{}, nodes: map[Section][]string{}, guessed: map[*element]bool{}}
 	places := resourcePlaces{byID: map[string]*element{}, dropped: map[*element]bool{}}
 	for _, piece := range pieces {
-		if piece.Shows&Everything == Everything {
+		merged.IsCut = merged.IsCut || piece.IsCut
+		if piece.IsWhole() {
+			merged.IsCut = false
 			places.top, places.byID = nil, map[string]*element{}
 		}
 		places.add(piece.items[Resources], piece.guessed, merged.guessed)

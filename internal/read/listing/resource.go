@@ -127,6 +127,20 @@ func (l *Listing) owner() *element {
 	return last.element
 }
 
+// attach gives a set, or a list of operations, to the resource that the present line
+// describes. If that cannot have it, the line with its real owner has been cut out.
+func (l *Listing) attach(e *element) {
+	owner := l.owner()
+	if owner.Child(e.Name) == nil && (e.Name != "operations" || owner.Name == "primitive") && !l.afterCut {
+		owner.Add(e)
+		return
+	}
+	if !l.afterCut {
+		l.warn("the line that names the resource with these settings is missing, so they are left out")
+	}
+	l.afterCut, l.IsCut = true, true
+}
+
 func (l *Listing) readSet(m []string) bool {
 	if m[1] == "Meta Attrs" && m[3] != "" {
 		return l.readDefaultSet([]string{m[0], m[3], ""}) // a resource's own has no ID under this name
@@ -139,7 +153,7 @@ func (l *Listing) readSet(m []string) bool {
 		name = "utilization"
 	}
 	set := l.element(name, "id", m[3])
-	l.owner().Add(set)
+	l.attach(set)
 	l.fill(set, m[2])
 	return true
 }
@@ -151,9 +165,7 @@ func (l *Listing) readDescription(m []string) bool {
 
 func (l *Listing) readOperations(m []string) bool {
 	operations := l.element("operations")
-	if owner := l.owner(); owner.Name == "primitive" {
-		owner.Add(operations)
-	}
+	l.attach(operations)
 	l.operations = operations
 	return m[1] == "" || l.readOperation(m)
 }

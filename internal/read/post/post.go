@@ -65,6 +65,8 @@ type Part struct {
 	Output []pasted.Line
 	// Mentioned marks a command that is quoted within a sentence.
 	Mentioned bool
+	// IsCut marks a statement or XML from which lines are missing.
+	IsCut bool
 
 	Listing *listing.Listing
 	Report  *status.Report

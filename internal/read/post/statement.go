@@ -69,7 +69,8 @@ func (s *splitter) readStatement(i int) int {
 		return i
 	}
 	text, end := s.rejoin(i)
-	return s.add(&Part{Kind: Statement, Tool: Crm, Text: text}, i, end)
+	isCut := strings.HasSuffix(s.Lines[end-1].Text, `\`) || slices.ContainsFunc(s.Lines[i:end], func(l pasted.Line) bool { return pasted.IsElision(l.Text) })
+	return s.add(&Part{Kind: Statement, Tool: Crm, Text: text, IsCut: isCut}, i, end)
 }
 
 // rejoin returns the statement or command at index i on one line, and the index

@@ -33,10 +33,11 @@ func (s *splitter) readXML(start int) int {
 	}
 	s.IsCut = s.IsCut || m.admitted
 	part := &Part{Kind: OtherXML, Text: m.finish()}
+	part.IsCut = m.mended
 	switch name := first[1]; {
 	case name == "cib" && !m.mended:
 		part.Kind = CIB
-	case name == "cib" || name == "configuration" || cibxml.IsSection(name) || cibxml.SectionOf(name) != "":
+	case isPiece(name):
 		part.Kind = Fragment
 	case status.IsXMLRoot(name):
 		if root, fault := ParseXML(part.Text); fault == nil {
@@ -61,6 +62,8 @@ type mender struct {
 	open []string
 	// mended says that something was missing, and admitted that the text says so.
 	mended, admitted bool
+	// isOver says that the next element cannot be within this one.
+	isOver bool
 }
 
 // read copies the element that begins at index start, and returns the index after it.
@@ -94,7 +97,7 @@ func (m *mender) read(lines []pasted.Line, start int) (end int) {
 		if rest, took = m.copyTags(text); took {
 			end = i + 1
 		}
-		if took && len(m.open) == 0 {
+		if took && len(m.open) == 0 || m.isOver {
 			break
 		}
 	}
@@ -115,10 +118,10 @@ func (m *mender) copyTags(text string) (rest string, took bool) {
 		}
 		text = text[at+len(tag[0]):]
 		name, isEnd, isEmpty := tag[2], tag[1] != "", tag[3] != ""
-		switch depth := slices.Index(m.open, name); {
+		switch {
 		case name == "":
 			continue
-		case isEnd && depth >= 0:
+		case isEnd && slices.Contains(m.open, name):
 			for m.open[len(m.open)-1] != name {
 				m.closeLast()
 			}
@@ -126,25 +129,46 @@ func (m *mender) copyTags(text string) (rest string, took bool) {
 		case isEnd, len(m.open) == deepest:
 			m.mended = true
 			continue
-		default:
-			m.closeUpTo(name, depth)
-			if !isEmpty {
-				m.open = append(m.open, name)
+		case !m.makeRoom(name):
+			m.mended = true
+			if m.isOver = isPiece(name); m.isOver {
+				return "", took
 			}
+			continue
+		case !isEmpty:
+			m.open = append(m.open, name)
 		}
 		m.out.WriteString(tag[0])
 		took = true
 	}
 }
 
-// closeUpTo closes an open element, and all within it, when the next of its kind
-// begins. Of those in a configuration, only a rule can hold its like.
-func (m *mender) closeUpTo(name string, depth int) {
-	if depth > 0 && cibxml.SectionOf(name) != "" && name != "node" {
-		for len(m.open) > depth {
-			m.closeLast()
-		}
+// isPiece reports whether an element of a configuration means something by itself.
+func isPiece(name string) bool {
+	return name == "cib" || name == "configuration" || cibxml.IsSection(name) || cibxml.SectionOf(name) != ""
+}
+
+// makeRoom closes the open elements that cannot hold one of a name, whose ends must
+// have been cut out. It reports false, and closes none, if no open element can.
+func (m *mender) makeRoom(name string) bool {
+	if len(m.open) == 0 || status.IsXMLRoot(m.open[0]) {
+		return true
 	}
+	if !isPiece(m.open[0]) {
+		return !isPiece(name)
+	}
+	depth := len(m.open)
+	for depth > 0 && !cibxml.CanHold(m.open[depth-1], name) {
+		depth--
+	}
+	// A setting that has lost its owner must not be given to another.
+	if depth == 0 || depth < len(m.open) && !isPiece(name) && name != "status" {
+		return false
+	}
+	for len(m.open) > depth {
+		m.closeLast()
+	}
+	return true
 }
 
 func (m *mender) closeLast() {
