@@ -151,6 +151,7 @@ func FuzzRead(f *testing.F) {
 	for _, test := range layouts {
 		f.Add(test.text)
 	}
+	f.Add("A0 :\n\v")
 	f.Fuzz(func(t *testing.T, text string) {
 		lines := pasted.Lines(text)
 		var pieces []*listing.Listing

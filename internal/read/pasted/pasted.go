@@ -2,7 +2,10 @@
 // for the readers of the formats that people type.
 package pasted
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Prompt is the kind of prompt that a line was typed at.
 type Prompt uint8
@@ -55,7 +58,7 @@ func Lines(text string) []Line {
 	raw := strings.Split(text, "\n")
 	lines := make([]Line, len(raw))
 	for i, line := range straighten(raw) {
-		lines[i] = cutPrefix(strings.TrimRight(line, blanks))
+		lines[i] = cutPrefix(strings.TrimRightFunc(line, unicode.IsSpace))
 	}
 	return lines
 }
