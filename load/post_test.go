@@ -239,6 +239,22 @@ func TestCommandsBetweenStatuses(t *testing.T) {
 	}
 }
 
+func TestAnyChangeIsAppliedToAListing(t *testing.T) {
+	for commands, want := range map[string]string{
+		"# pcs resource update site meta target-role=Stopped":                 "ip@n1; site@n1; Stop site (n1) due to node availability",
+		"# pcs resource create db Dummy\n# pcs resource group add web db":     "ip@n1; site@n1; db@; Start db (n1)",
+		"# pcs constraint location web avoids n1\n# pcs resource cleanup web": "ip@n1; site@n1; Move ip (n1 -> n2); Move site (n1 -> n2)",
+	} {
+		if got := outcome(t, read(t, pcsListing+commands+"\n"+running("n1"))); got != want {
+			t.Errorf("%s: got %q, want %q", commands, got, want)
+		}
+	}
+	// It was typed before the listing, which does not show properties.
+	if cluster := read(t, "# pcs property set no-quorum-policy=freeze\n"+pcsListing); len(cluster.Options) != 1 || len(cluster.Nodes) != 2 {
+		t.Errorf("got %v and %v", cluster.Options, cluster.Nodes)
+	}
+}
+
 func TestPostsThatAreCutShort(t *testing.T) {
 	const ip = "primitive ip IPaddr2 params ip=192.0.2.1\n"
 	for _, test := range []struct{ name, text, want, assumption string }{
@@ -316,6 +332,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"totem {\n}\n": "has only the corosync.conf (lines 1-2)",
 		"Ordering Constraints:\n  start a then start b (kind:Mandatory)\n": "defines no resources",
+		"# pcs resource update ip ip=192.0.2.2\n" + running("n1"):          "a status lacks the configuration",
 		running("n1"):                   "a status lacks the configuration",
 		crmConfig + "Online: [ a b ]\n": `t:10: the status does not go with the configuration: there is no node "a"`,
 		"Here it is:\nprimitive ip IPaddr2 op monitor timeout=1 bogus\nnode n1\nlocation l ip rule 5: nonsense\n": "t:4",

@@ -10,8 +10,10 @@ import (
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/post"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 )
@@ -71,6 +73,11 @@ func (a *assembly) assumeNodes() {
 	if a.whole.Nodes || isListed || slices.ContainsFunc(a.cluster.Nodes, isOwn) || a.state.report != nil && len(a.state.report.Nodes) > 0 {
 		return
 	}
+	if len(names) == 0 {
+		text := &script.Text{Source: a.notes, Lines: a.Lines}
+		a.cluster.Nodes = numbered(text.ImpliedNodes(cibxml.Encode(a.cluster)))
+		return
+	}
 	isRemote := map[string]bool{}
 	for resource := range a.cluster.AllResources() {
 		isRemote[resource.ResourceID()] = true
@@ -83,7 +90,7 @@ func (a *assembly) assumeNodes() {
 	if names = prose.Distinct(names); len(names) > len(a.cluster.Nodes) {
 		a.cluster.Nodes = numbered(names)
 	}
-	if len(names) > 0 && a.state.hana == nil {
+	if a.state.hana == nil {
 		a.assume(model.AssumedNodes, names, "there is no node but %s (the text has no list of nodes)", prose.Some(names, 4))
 	}
 }

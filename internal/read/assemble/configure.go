@@ -38,6 +38,9 @@ func (a *assembly) configure() error {
 		basis.parts = slices.DeleteFunc(basis.parts, a.isAfterAll)
 	}
 	cluster, whole, err := basis.read(basis.parts)
+	if err != nil && basis.size == 0 && isTyped(basis.parts[0]) && a.state.report != nil {
+		return a.noConfiguration() // they change resources that nothing defines
+	}
 	if err != nil {
 		return err
 	}
@@ -147,13 +150,13 @@ func (a *assembly) readListings(parts []*post.Part) (*model.Cluster, rebuild.Who
 	}, nil
 }
 
-// supplement adds to the cluster what another form has besides.
+// supplement adds to the cluster what another form shows besides. Its commands are
+// left for [assembly.operate].
 func (a *assembly) supplement(other form) {
 	parts := slices.DeleteFunc(other.parts, func(part *post.Part) bool {
-		isOutdated := a.whole.Resources && part.First < a.configuredAt
-		return isOutdated || a.isAfterAll(part) || part.Kind == post.Command && !onlyAdds(part)
+		return isTyped(part) || a.whole.Resources && part.First < a.configuredAt
 	})
-	if !slices.ContainsFunc(parts, func(part *post.Part) bool { return part.Kind != post.Shell }) {
+	if len(parts) == 0 {
 		return
 	}
 	cluster, whole, err := other.read(parts)

@@ -4,96 +4,144 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
+	"github.com/pacesim/pacesim/change"
+	"github.com/pacesim/pacesim/crmsh"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/post"
 	"github.com/pacesim/pacesim/internal/read/rebuild"
+	"github.com/pacesim/pacesim/internal/read/status"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pcs"
 	"github.com/pacesim/pacesim/pengine"
 )
 
 // maxOperations bounds time, since each is applied to the whole cluster.
 const maxOperations = 200
 
-// operate applies the commands that were typed after the configuration was shown,
-// and before the last status.
+// operate applies the commands that are no part of the basis of the configuration, up
+// to the last status.
 func (a *assembly) operate() error {
 	statuses := a.Of(post.Status)
 	applied := 0
 	for _, part := range a.Of(post.Command) {
 		// A sentence may as well propose a command as report one.
 		isBetween := len(statuses) > 0 && statuses[0].First < part.First && part.First < a.state.last()
-		op := operationOf(part)
-		showsInStatus := op.events == nil && op.change == nil
+		isEarlier := part.First < a.configuredAt
 		switch {
-		case a.used[part] || !op.isKnown() || part.Failed() || a.isAfterAll(part) || part.Mentioned && !isBetween:
+		case a.used[part] || part.Failed() || a.isAfterAll(part) || part.Mentioned && !isBetween:
 			continue
-		case part.First < a.configuredAt && !showsInStatus, showsInStatus && part.First < a.state.last():
-			a.use(part)
+		case part.OnlyActs():
+			a.used[part] = part.First < a.state.last() // which shows its effect
 			continue
-		case showsInStatus:
+		case isEarlier && (a.whole.Resources || part.Operates()):
+			a.use(part) // the configuration shows its effect
 			continue
 		case applied == maxOperations:
 			return &model.ReadError{
 				Position: model.Position{File: a.Name, Line: part.First},
-				Err:      fmt.Errorf("a post may have at most %d commands after its configuration", maxOperations),
+				Err:      fmt.Errorf("a post may have at most %d commands besides its configuration", maxOperations),
 			}
 		}
 		applied++
-		earlier := slices.DeleteFunc(slices.Clone(statuses), func(status *post.Part) bool { return status.First > part.First })
-		if err := a.apply(op, earlier); err != nil {
+		before, _ := lastStatus(slices.DeleteFunc(slices.Clone(statuses), func(shown *post.Part) bool { return shown.First > part.First }))
+		switch after, err := a.run(part, before); {
+		case err != nil && !isEarlier:
 			a.leaveOut(part, err)
-			continue
+		case err == nil && isEarlier:
+			a.cluster = merged(a.cluster, after, false)
+			a.use(part)
+		case err == nil:
+			a.cluster = after
+			a.use(part)
 		}
-		a.use(part)
 	}
 	return nil
 }
 
-// apply changes the configuration as an operation would have, when the cluster was
-// as some statuses show it.
-func (a *assembly) apply(op operation, statuses []*post.Part) error {
-	if op.change != nil {
-		a.cluster = op.change(a.cluster)
-		return nil
+// run returns the configuration after a command, which was typed when the cluster was
+// as a report shows it. The report may be nil.
+func (a *assembly) run(part *post.Part, report *status.Report) (*model.Cluster, error) {
+	typed := *part
+	// Up to pcs 0.10 a move leaves its constraint. Later releases say that they remove it.
+	if !slices.ContainsFunc(part.Output, func(l pasted.Line) bool { return strings.Contains(l.Text, "has been removed") }) && part.Tool == post.Pcs {
+		typed.Text = strings.Replace(part.Text, " resource move ", " resource move-with-constraint ", 1)
 	}
-	before := a.cluster
-	report, _ := lastStatus(statuses)
-	if report == nil && !op.needsState {
-		report = a.state.report // which may have resources that the configuration lacks
+	parse := pcs.ParseChanges
+	if part.Tool == post.Crm {
+		parse = crmsh.ParseChanges
 	}
-	if report != nil {
-		var err error
-		whole := a.whole
-		whole.Current = true
-		if before, err = rebuild.Cluster(before, report, nil, whole, &pasted.Source{}); err != nil {
-			return err
+	script, err := parse(a.Name, layOut([]*post.Part{&typed}))
+	if err != nil {
+		return nil, err
+	}
+	after, err := a.play(script, a.cluster, report)
+	if err == nil || a.whole.Resources || a.state.report == nil || part.First < a.configuredAt {
+		return after, err
+	}
+	// The command may be about a resource or node that only the status shows.
+	notes := &pasted.Source{File: a.state.from.Name}
+	completed, err := rebuild.Complete(a.cluster, a.state.report, a.whole, notes)
+	if err != nil {
+		return nil, err
+	}
+	if after, err = a.play(script, completed, report); err == nil {
+		a.source.layers = append(a.source.layers, notes)
+	}
+	return after, err
+}
+
+func (a *assembly) play(script *change.Script, cluster *model.Cluster, report *status.Report) (*model.Cluster, error) {
+	now := time.Now()
+	if a.state.report != nil && !a.state.report.Updated.IsZero() {
+		now = a.state.report.Updated
+	}
+	for _, step := range script.Steps {
+		effect, err := step.Apply(cluster, now)
+		if err != nil {
+			return nil, err
+		}
+		if cluster, err = a.configuredBy(effect, report); err != nil {
+			return nil, err
+		}
+	}
+	return cluster, nil
+}
+
+// configuredBy returns the configuration that a step leaves. The rest of what its
+// events do is for a later status to show.
+func (a *assembly) configuredBy(effect change.Effect, report *status.Report) (*model.Cluster, error) {
+	if len(effect.Events) == 0 {
+		return effect.Cluster, nil
+	}
+	// A move or ban that names no node depends on where its resource ran.
+	before, err := effect.Cluster, error(nil)
+	if report != nil && slices.ContainsFunc(effect.Events, needsPlace) {
+		if before, err = rebuild.Cluster(before, report, nil, a.whole, &pasted.Source{}); err != nil {
+			return nil, err
 		}
 	}
 	engine, err := pengine.New(before, pengine.WithLastStage(pengine.ApplyEvents))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	result, err := engine.Simulate(context.Background(), op.events...)
+	result, err := engine.Simulate(context.Background(), effect.Events...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// What only the earlier status gave the cluster must not outlast it.
-	after := new(*a.cluster)
-	after.Constraints = result.Input.Constraints
-	if report == nil {
-		after.Nodes = result.Input.Nodes
+	after := new(*result.Input)
+	if before != effect.Cluster {
+		// What only the earlier status gave the cluster must not outlast it.
+		*after = *effect.Cluster
+		after.Constraints = result.Input.Constraints
 	}
-	after.Resources = slices.Clone(after.Resources)
-	changed := map[string]model.Resource{}
-	for resource := range result.Input.AllResources() {
-		changed[resource.ResourceID()] = resource
-	}
-	for i, resource := range after.Resources {
-		if newer := changed[resource.ResourceID()]; newer != nil {
-			after.Resources[i] = newer
-		}
-	}
-	a.cluster = after
-	return nil
+	after.Status = effect.Cluster.Status
+	return after, nil
+}
+
+func needsPlace(event model.Event) bool {
+	ban, isBan := event.(model.ResourceBan)
+	return isBan && ban.Node == ""
 }

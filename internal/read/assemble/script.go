@@ -47,30 +47,18 @@ func subjectOf(part *post.Part) (keyword, id string) {
 	return "", ""
 }
 
-// onlyAdds reports whether a command can be understood without the rest of the configuration.
-func onlyAdds(part *post.Part) bool {
-	if keyword, _ := subjectOf(part); keyword != "" || part.Tool != post.Pcs {
-		return keyword != ""
-	}
-	args := part.Arguments()
-	if slices.Contains(args, "remove") || slices.Contains(args, "delete") {
-		return false
-	}
-	return args[0] == "constraint" || args[0] == "property" && args[1] == "set" || slices.Contains(args[1:min(len(args), 3)], "defaults")
-}
-
 // script returns the parts that are meant for a tool, but for the commands that operate
 // the cluster once it has been configured.
 func (a *assembly) script(tool post.Tool) []*post.Part {
 	parts := slices.DeleteFunc(a.Of(post.Statement, post.Command, post.Shell), func(part *post.Part) bool {
 		return part.Tool != tool && part.Tool != "" || part.Mentioned || part.Failed()
 	})
-	isOperation := func(part *post.Part) bool { return part.Kind == post.Command && operationOf(part).runs }
+	parts = slices.DeleteFunc(parts, func(part *post.Part) bool { return part.OnlyActs() || part.NeedsPlace() })
 	end := len(parts)
-	for end > 0 && (isOperation(parts[end-1]) || parts[end-1].Tool == "") {
+	for end > 0 && (parts[end-1].Operates() || parts[end-1].Tool == "") {
 		end--
 	}
-	return slices.DeleteFunc(parts[:end], func(part *post.Part) bool { return isOperation(part) && operationOf(part).needsState })
+	return parts[:end]
 }
 
 // withoutRepeats keeps the last of the parts that have one key, unless that is empty.
@@ -96,7 +84,7 @@ func (a *assembly) crmText() form {
 			return false
 		}
 		// What was done before the configuration was shown is in it.
-		return part.First < shownAt || !slices.Contains([]string{"resource", "node", "delete"}, wordsOf(part)[0])
+		return part.First < shownAt || !slices.Contains([]string{"resource", "node", "delete", "cluster"}, wordsOf(part)[0])
 	})
 	return form{parts: parts, size: definitions(parts), read: a.readCrm}
 }
@@ -245,7 +233,7 @@ func (a *assembly) readPcs(parts []*post.Part) (*model.Cluster, rebuild.Whole, e
 	// A command that is quoted again would fail the second time.
 	seen := map[string]bool{}
 	parts = slices.DeleteFunc(slices.Clone(parts), func(part *post.Part) bool {
-		if part.Kind == post.Command && !onlyAdds(part) {
+		if args := part.Arguments(); slices.Contains(args, "delete") || slices.Contains(args, "remove") || part.Operates() {
 			clear(seen) // it may have undone the first
 			return false
 		}

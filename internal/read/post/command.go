@@ -68,6 +68,41 @@ func arguments(command string) (args []string) {
 	return args
 }
 
+// verb returns what a command does to a resource, a node or the cluster, with the
+// arguments after that. Of any other command, it returns nothing.
+func (p *Part) verb() (noun, verb string, rest []string) {
+	args := p.Arguments()
+	if p.Kind != Command || len(args) < 2 || !isAmong(args[0], "resource res stonith node cluster") {
+		return "", "", nil
+	}
+	return args[0], args[1], args[2:]
+}
+
+// OnlyActs reports whether a command changes the state of a cluster, and leaves no
+// trace in its configuration.
+func (p *Part) OnlyActs() bool {
+	noun, verb, rest := p.verb()
+	if isAmong(noun, "node cluster") {
+		// Without a name, the node is the one where the command was typed.
+		return isAmong(verb, "start stop kill restart fence enable disable") || len(rest) == 0 && p.Operates()
+	}
+	return isAmong(verb, "cleanup refresh reprobe restart failcount fence confirm")
+}
+
+// Operates reports whether a command is of those that run a cluster from day to day,
+// rather than defining it.
+func (p *Part) Operates() bool {
+	_, verb, _ := p.verb()
+	return isAmong(verb, "move move-with-constraint migrate ban clear unmove unmigrate unban enable disable start stop "+
+		"manage unmanage standby unstandby online maintenance unmaintenance ready")
+}
+
+// NeedsPlace reports whether a command moves or bans a resource without naming a node.
+func (p *Part) NeedsPlace() bool {
+	_, verb, rest := p.verb()
+	return isAmong(verb, "move move-with-constraint migrate ban") && (len(rest) < 2 || strings.Contains(rest[1], "=") || rest[1] == "force")
+}
+
 // changes reports whether a command does more than display something.
 func changes(tool Tool, command string) bool {
 	if tool == LowLevel {

@@ -58,16 +58,28 @@ type builder struct {
 // the report's. Any error is a [*model.ReadError].
 func Cluster(cluster *model.Cluster, report *status.Report, hana *status.Hana, whole Whole, source *pasted.Source) (*model.Cluster, error) {
 	b := &builder{cluster: new(*cluster), report: report, hana: hana, whole: whole, source: source}
+	return b.run(b.completeResources, b.completeNodes, b.completeSettings, b.write)
+}
+
+// Complete is the first half of [Cluster]. It adds the resources and nodes that only the
+// report shows, and leaves the status as it is.
+func Complete(cluster *model.Cluster, report *status.Report, whole Whole, source *pasted.Source) (*model.Cluster, error) {
+	b := &builder{cluster: new(*cluster), report: report, whole: whole, source: source}
+	completed, err := b.run(b.completeResources, b.completeNodes)
+	if err == nil {
+		completed.Status = cluster.Status
+	}
+	return completed, err
+}
+
+// run takes steps, each of which sees the configuration as the one before has left it.
+func (b *builder) run(steps ...func() error) (*model.Cluster, error) {
 	b.cluster.Status = &model.Status{}
 	b.setClock()
-	steps := []func() error{
-		b.prepare, b.completeResources,
-		b.prepare, b.completeNodes,
-		b.prepare, b.completeSettings,
-		b.prepare, b.observe,
-		b.write,
-	}
 	for _, step := range steps {
+		if err := b.prepare(); err != nil {
+			return nil, err
+		}
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -147,6 +159,9 @@ func (b *builder) resourceNamed(name string) *sched.Resource {
 // as a fenced node does from a failed stop. So causes are made up only for what the
 // engine does not find in a first draft.
 func (b *builder) write() error {
+	if err := b.observe(); err != nil {
+		return err
+	}
 	b.setAttributes()
 	read, err := b.draft()
 	if err == nil && b.addCauses(read) {
