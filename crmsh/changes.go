@@ -177,7 +177,7 @@ func (p *plan) takes(at level, words []word) (taken bool, err error) {
 		err = p.Push(c, cmp.Or(arg(2), p.shadow), false)
 	case "resource move", "resource migrate", "resource ban":
 		m := steps.Move{Resource: arg(2), Node: arg(3), Ban: arg(1) == "ban", Lifetime: arg(4)}
-		if _, isLifetime := script.Expiry(m.Node, time.Time{}); isLifetime && strings.HasPrefix(m.Node, "P") && m.Lifetime == "" {
+		if script.IsLifetime(m.Node) && m.Lifetime == "" {
 			m.Node, m.Lifetime = "", m.Node
 		}
 		err = p.Move(c, "", m)

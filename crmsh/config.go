@@ -29,6 +29,8 @@ type config struct {
 	// names is then assumed.
 	fragment bool
 	assumed  map[*element]bool
+	// unplaced has the resources of the moves and bans that name no node, until they are cleared.
+	unplaced []word
 	// updating says that a second definition of an id replaces the first.
 	updating bool
 	// elements and steps measure the input against the limits.
@@ -177,7 +179,7 @@ func (c *config) register(id string, e *element) error {
 func (c *config) find(w word, what, names string) (*element, error) {
 	e := c.byID[w.text]
 	if e == nil && isOneOf("primitive", names) {
-		e = c.assumeResource(w)
+		e = c.assumeResource(w, names)
 	}
 	if e != nil && (names == "" || isOneOf(e.Name, names)) {
 		return e, nil

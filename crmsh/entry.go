@@ -38,6 +38,11 @@ func (f *file) entries(lines span, isScript bool) []*entry {
 	var entries []*entry
 	for i := f.skipComments(lines); i < lines.To; i = f.skipComments(span{From: i, To: lines.To}) {
 		text := f.Lines[i].Text
+		if pasted.IsElision(text) {
+			f.warn(script.At(i+1, 0), "something has been left out here")
+			i++
+			continue
+		}
 		first, _ := cutField(text)
 		leavesShell := first == "exit" && len(entries) > 0 && entries[len(entries)-1].shell
 		var e *entry

@@ -12,6 +12,8 @@ func (s *session) cluster(vintage cibxml.Vintage) (*model.Cluster, error) {
 	switch {
 	case s.unknown != nil:
 		return nil, s.unknown
+	case len(s.unplaced) > 0:
+		return nil, problemAt(s.unplaced[0].at, "this depends on where %s was running; name the node", quoted(s.unplaced[0].text))
 	case len(s.byID) == 0 && s.unread != 0:
 		return nil, problemAt(s.unread, `this is taken for output, since it follows a prompt and not a plain "crm configure show"; `+
 			"if it is the whole configuration, remove the lines with prompts")

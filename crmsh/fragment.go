@@ -10,15 +10,15 @@ import (
 )
 
 // assumeResource adds a primitive that a fragment names and does not define. It
-// returns nil if the name looks like a slip.
-func (c *config) assumeResource(w word) *element {
+// returns nil if the name looks like a slip for an object of one of the kinds.
+func (c *config) assumeResource(w word, kinds string) *element {
 	const most = 1000 // since each is compared with all
 	if !c.fragment || !xmlid.Valid(w.text) || len(c.byID) > most {
 		return nil
 	}
 	var defined []string
 	for id, e := range c.byID {
-		if isOneOf(e.Name, resourceElements) && !c.assumed[e] {
+		if isOneOf(e.Name, kinds) && !c.assumed[e] {
 			defined = append(defined, id)
 		}
 	}
@@ -38,7 +38,7 @@ func (c *config) assumeConstrained() {
 	assume := func(id, roleOrAction string, at position) {
 		e := c.byID[id]
 		if e == nil && id != "" {
-			e = c.assumeResource(word{id, at})
+			e = c.assumeResource(word{id, at}, resourceElements)
 		}
 		role := model.Role(roleOrAction).Canonical()
 		hasRoles := role == model.Promoted || role == model.Unpromoted || isOneOf(strings.ToLower(roleOrAction), "promote demote")

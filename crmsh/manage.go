@@ -8,6 +8,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/cibxml"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -57,6 +58,9 @@ func (s *session) resourceCommand(words []word) error {
 // clear removes the constraints that moves and bans have left: all of a
 // resource's, or those for one node.
 func (s *session) clear(resource *element, node []word) {
+	if len(node) == 0 {
+		s.unplaced = slices.DeleteFunc(s.unplaced, func(w word) bool { return w.text == resource.ID() })
+	}
 	for _, constraint := range s.liveConstraints() {
 		id := constraint.ID()
 		if constraint.Get("rsc") == resource.ID() && vocab.IsClearable(id) &&
@@ -136,16 +140,18 @@ func (s *session) editSet(owner *element, kind string, words []word) error {
 }
 
 func (s *session) move(resource *element, words []word) error {
-	if len(words) < 3 || words[2].text == "force" {
-		return problemAt(words[0].at, "%s without a node depends on where %s was running; name the node", words[0].lower(), quoted(resource.ID()))
+	args := slices.DeleteFunc(slices.Clone(words[2:]), func(w word) bool { return w.text == "force" })
+	if len(args) == 0 || script.IsLifetime(args[0].text) && s.nodesByName[args[0].text] == nil {
+		s.unplaced = append(s.unplaced, word{resource.ID(), words[0].at})
+		return nil
 	}
-	l := &model.Location{ID: vocab.MoveID(resource.ID()), Resource: resource.ID(), Role: model.Started, Node: words[2].text, Score: model.Infinity}
+	l := &model.Location{ID: vocab.MoveID(resource.ID()), Resource: resource.ID(), Role: model.Started, Node: args[0].text, Score: model.Infinity}
 	ban := sanitize(vocab.BanID(l.Resource, l.Node))
 	if words[0].lower() == "ban" {
 		l.ID, l.Score = ban, -model.Infinity
 	}
-	if len(words) > 3 && words[3].text != "force" {
-		if err := s.Expire(l, words[3].text, words[3].at, s.now); err != nil {
+	if len(args) > 1 {
+		if err := s.Expire(l, args[1].text, args[1].at, s.now); err != nil {
 			return err
 		}
 	}
@@ -168,8 +174,8 @@ func (s *session) nodeCommand(words []word) error {
 	if problem := checkText(words); problem != nil {
 		return problem
 	}
-	if host := s.Host(words[0].at.Line()); len(words) == 1 && host != "" {
-		words = []word{words[0], {host, words[0].at}}
+	if line := words[0].at.Line(); len(words) == 1 && s.Host(line) != "" {
+		words = []word{words[0], {s.Local(line, slices.Sorted(maps.Keys(s.nodesByName))), words[0].at}}
 	}
 	if len(words) < 2 {
 		return problemAt(words[0].at, "%s without a node depends on where it was typed; name the node", command)

@@ -97,6 +97,12 @@ func (c *config) modifyGroup(words []word) error {
 	if !placed && (len(words) != 4 || !isOneOf(words[2].text, "add remove")) {
 		return problemAt(words[0].at, `expected "modgroup GROUP add ID [after|before ID]" or "modgroup GROUP remove ID"`)
 	}
+	if c.byID[words[1].text] == nil && words[2].text == "add" {
+		c.assumeResource(words[1], "group")
+	}
+	if e := c.byID[words[1].text]; c.assumed[e] && e.Name == "primitive" && c.parents[e] == nil {
+		*e = *newElement("group", placeOf(e), "id", e.ID()) // as now turns out
+	}
 	group, err := c.find(words[1], "group", "group")
 	if err != nil {
 		return err

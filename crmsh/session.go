@@ -173,6 +173,11 @@ func (s *session) typed(e *entry) error {
 func (s *session) checkOutput(e *entry) {
 	expected := slices.ContainsFunc(e.words, func(w word) bool { return isOneOf(w.text, showCommands+" status help vi vim nano") })
 	for i := e.output.From; i < e.output.To; i++ {
+		if text := s.Lines[i].Text; !isComment(text) && !pasted.IsProse(text) && tools().MentionedIn(text) != "" {
+			s.warn(script.At(i+1, 0), "taken for output, since it has no prompt and other commands do")
+		}
+	}
+	for i := e.output.From; i < e.output.To; i++ {
 		text, at := s.Lines[i].Text, script.At(i+1, 0)
 		first, _ := cutField(text)
 		switch {

@@ -27,6 +27,9 @@ func (cfg *config) addToGroup(c *command, name word, members []*resource) {
 	if cfg.resources[name.text] == nil {
 		cfg.newResource(c, group, name)
 	}
+	if r := cfg.resources[name.text]; r.assumed && r.kind == primitive && r.parent == nil && !slices.Contains(members, r) {
+		r.kind = group // as now turns out
+	}
 	g := cfg.groupNamed(name)
 	if cfg.atPosition(c) {
 		side := c.next("").text

@@ -41,6 +41,8 @@ type config struct {
 	tags                                []*model.Tag
 	levels                              []model.FencingLevel
 
+	// unplaced has the resources of the moves and bans that name no node, until they are cleared.
+	unplaced []word
 	// laterRules has the IDs of the locations that only carry a rule of the one before.
 	laterRules map[string]bool
 	// now is when the commands are given.
@@ -134,8 +136,10 @@ func failUnknown[T any](cfg *config, w word, kind string, known map[string]T) {
 
 // cluster returns the finished configuration, as Pacemaker 3.0 would see it.
 func (cfg *config) cluster(vintage cibxml.Vintage) *model.Cluster {
-	written := cfg.written()
-	configuration := cibxml.Encode(written)
+	for _, w := range cfg.unplaced {
+		cfg.failf(w, "the command needs a node, since there is no telling where %s runs", w.text)
+	}
+	configuration := cibxml.Encode(cfg.written())
 	cfg.gatherRules(configuration.Child("constraints"))
 	if cfg.fragment {
 		nodes := configuration.Child("nodes")

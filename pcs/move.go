@@ -10,19 +10,27 @@ import (
 	"github.com/pacesim/pacesim/model"
 )
 
-// override adds the location that a ban or a move leaves, from "RESOURCE NODE".
+// override adds the location that a ban or a move leaves, from "RESOURCE [NODE]". It
+// returns nil if there is no telling the node.
 func (cfg *config) override(c *command, score model.Score) *constraint {
 	r := cfg.resourceNamed(c.next("a resource"))
-	if !c.atName() {
-		c.missing("a node, since there is no telling where " + r.id + " runs")
+	l := &model.Location{Resource: r.id, Score: score, Role: model.Started}
+	if c.atName() {
+		l.Node = c.next("").text
+	} else {
+		l.Node, l.Score = c.BannedNode(c.call.Output, r.id), -model.Infinity
 	}
-	l := &model.Location{Resource: r.id, Node: c.next("").text, Score: score, Role: model.Started}
+	if l.Node == "" {
+		c.options("lifetime")
+		cfg.unplaced = append(cfg.unplaced, c.end.with(r.id))
+		return nil
+	}
 	if c.has("--promoted") || c.has("--master") {
 		l.Role = model.Promoted
 		cfg.assumePromotable(c, r.id)
 	}
 	l.ID = sanitize(vocab.BanID(l.Resource, l.Node))
-	if score > 0 {
+	if l.Score > 0 {
 		cfg.removeConstraint(cfg.locationWithID(l.ID))
 		l.ID = vocab.MoveID(l.Resource)
 	}
@@ -42,13 +50,14 @@ func (cfg *config) moveForNow(c *command) {
 	removed := c.has("--autodelete") || slices.ContainsFunc(output, func(l pasted.Line) bool {
 		return strings.HasPrefix(l.Text, "Location constraint") && strings.HasSuffix(l.Text, "has been removed")
 	})
-	switch {
-	case removed && len(c.words) == 1:
+	if removed && len(c.words) == 1 {
 		cfg.resourceNamed(c.next(""))
-	case removed:
-		cfg.removeConstraint(cfg.override(c, model.Infinity))
-	default:
-		cfg.move(c)
+		return
+	}
+	k := cfg.override(c, model.Infinity)
+	if removed {
+		cfg.removeConstraint(k)
+	} else if k != nil {
 		c.Warnf(model.Conflict, c.line, "the constraint that a move makes is kept, as up to pcs 0.10; later releases remove it once the resource has moved")
 	}
 }
@@ -60,6 +69,9 @@ func (cfg *config) clear(c *command) {
 	}
 	if c.more() {
 		node = c.next("").text
+	}
+	if node == "" && !c.has("--expired") {
+		cfg.unplaced = slices.DeleteFunc(cfg.unplaced, func(w word) bool { return w.text == resource })
 	}
 	candidates := cfg.constraints.all
 	if resource != "" {

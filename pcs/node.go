@@ -162,12 +162,15 @@ func (cfg *config) nodeNamed(w word) *node {
 		cfg.declare(w)
 		return cfg.node(w.text)
 	}
-	var names []string
+	cfg.failf(w, "there is no node %q%s", w.text, suggest.Hint(w.text, cfg.nodeNames()))
+	return nil
+}
+
+func (cfg *config) nodeNames() (names []string) {
 	for _, n := range cfg.nodes {
 		names = append(names, n.Name)
 	}
-	cfg.failf(w, "there is no node %q%s", w.text, suggest.Hint(w.text, names))
-	return nil
+	return names
 }
 
 func (cfg *config) editNode(c *command, set func(*node) *settings) {
@@ -183,10 +186,8 @@ func (cfg *config) setMode(c *command, name, value string) {
 	switch {
 	case c.has("--all"):
 		nodes = cfg.nodes
-	case !c.more() && cfg.node(c.Host(c.line)) != nil:
-		nodes = append(nodes, cfg.node(c.Host(c.line)))
-	case !c.more() && cfg.fragment && c.Host(c.line) != "":
-		nodes = append(nodes, cfg.nodeNamed(c.start.with(c.Host(c.line))))
+	case !c.more() && c.Host(c.line) != "":
+		nodes = append(nodes, cfg.nodeNamed(c.start.with(c.Local(c.line, cfg.nodeNames()))))
 	case !c.more():
 		c.missing("a node or --all, since there is no telling which node it ran on")
 	}

@@ -52,7 +52,10 @@ func (c *command) operation(name word) operation {
 		c.failf(name, "expected the name of an operation, such as monitor, found %q", name.text)
 	}
 	opts := c.options("interval", "timeout", "role", "on-fail", "enabled", "record-pending", "start-delay",
-		"interval-origin", "description", "id", "name", "requires", checkLevel)
+		"interval-origin", "description", "id", "name", "requires", "depth", checkLevel)
+	if depth, given := opts["depth"]; given {
+		c.Warnf(model.Ignored, depth.at.Line(), "depth means nothing to an operation; agents read %s", checkLevel)
+	}
 	if again := opts["name"]; again.text != "" && again.text != name.text {
 		c.failf(again, "the operation is already named %s", name.text)
 	}

@@ -268,7 +268,7 @@ func TestWarnings(t *testing.T) {
 		"true || pcs resource disable a":               `it comes after "||"`,
 		"ssh n1 'pcs resource disable a'":              `given to "ssh" is ignored`,
 		"$ pcs status\npcs resource disable a":         "taken for output",
-		"$ pcs status\nn1> pcs resource disable a":     "taken for output",
+		"$ pcs status\nn1: pcs resource disable a":     "taken for output",
 		"crm_attribute --name stonith-enabled -v true": "crm_attribute is ignored",
 	} {
 		cluster, err := pcs.Parse("t", prelude+text)

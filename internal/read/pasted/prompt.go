@@ -17,6 +17,8 @@ func cutPrefix(line string) Line {
 		cut.Prompt, cut.Level, text = CRMPrompt, level, strings.TrimLeft(rest, blanks)
 	} else if rest, ok := cutShellPrompt(start); ok {
 		cut.Prompt, text = ShellPrompt, strings.TrimLeft(rest, blanks)
+	} else if rest, ok := cutRarePrompt(start); ok {
+		cut.Prompt, text = ShellPrompt, strings.TrimLeft(rest, blanks)
 	}
 	cut.Prefix, cut.Text = line[:len(line)-len(text)], text
 	return cut
@@ -51,6 +53,23 @@ func cutShellPrompt(line string) (rest string, ok bool) {
 	default:
 		return rest, isHostAndFolder(prompt) && (spaced || strings.Contains(prompt, "@") && strings.HasSuffix(prompt, ":~"))
 	}
+}
+
+// cutRarePrompt recognises SUSE's "me@n1:~>". It also takes "n1>", "tux >", "(n1)#"
+// and "%" for prompts, but only before a cluster's tools, since they could be much else.
+func cutRarePrompt(line string) (rest string, ok bool) {
+	const longest = 80
+	end := strings.IndexAny(line[:min(len(line), longest)], ">%#")
+	if end < 0 || end+1 < len(line) && line[end+1] != ' ' {
+		return "", false
+	}
+	prompt, rest := strings.TrimSuffix(line[:end], " "), line[end+1:]
+	if line[end] == '>' && strings.Contains(prompt, ":") && isHostAndFolder(prompt) {
+		return rest, true
+	}
+	typed := strings.TrimPrefix(strings.TrimLeft(rest, blanks), "sudo ")
+	isTool := strings.HasPrefix(typed, "pcs ") || strings.HasPrefix(typed, "crm ") || strings.HasPrefix(typed, "crm_")
+	return rest, isTool && (prompt == "" && line[end] == '%' || isHost(strings.Trim(prompt, "()")))
 }
 
 // isBracketed recognises "[root@n1 ~]", and what manuals make of it: "[ALL]", "~]".

@@ -131,3 +131,13 @@ func IsSlip(name string, defined []string) bool {
 	_, found := suggest.Closest(name[:min(len(name), longest)], others)
 	return found
 }
+
+// Local returns the node on which a line was typed, or nothing if its prompt does not
+// tell. A prompt has only the first part of a node's name.
+func (t *Text) Local(line int, nodes []string) string {
+	host := t.Host(line)
+	if i := slices.IndexFunc(nodes, func(node string) bool { return strings.HasPrefix(node, host+".") }); i >= 0 && host != "" && !slices.Contains(nodes, host) {
+		return nodes[i]
+	}
+	return host
+}

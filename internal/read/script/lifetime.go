@@ -18,8 +18,13 @@ var period = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^P?(?:` + n + `Y)?(?:` + n + `M)?(?:` + n + `W)?(?:` + n + `D)?(?:T(?:` + n + `H)?(?:` + n + `M)?(?:` + n + `S)?)?$`)
 })
 
-// Expiry returns when a lifetime such as "PT1H" ends, if it begins now.
-func Expiry(lifetime string, now time.Time) (end time.Time, valid bool) {
+// IsLifetime tells a lifetime from the name of a node.
+func IsLifetime(text string) bool {
+	return len(text) > len("PT") && text[0] == 'P' && period().MatchString(text)
+}
+
+// expiry returns when a lifetime such as "PT1H" ends, if it begins now.
+func expiry(lifetime string, now time.Time) (end time.Time, valid bool) {
 	match := period().FindStringSubmatch(lifetime)
 	if match == nil {
 		return end, false
@@ -37,7 +42,7 @@ func Expiry(lifetime string, now time.Time) (end time.Time, valid bool) {
 // Expire rewrites the location that a move or a ban leaves as crm_resource does for one
 // with a lifetime, which counts from now.
 func (t *Text) Expire(l *model.Location, lifetime string, at Place, now time.Time) error {
-	end, valid := Expiry(lifetime, now)
+	end, valid := expiry(lifetime, now)
 	if !valid {
 		return t.Errorf(at, "%.40q is not a lifetime, such as PT30M for half an hour or P1D for a day", lifetime)
 	}

@@ -94,6 +94,8 @@ var scripts = []struct{ text, made, said string }{
 	{"IP=$(hostname -i)\nMAKE a IPaddr2 ip=\"$IP\"", "a ip=$IP", "$IP is a valid value"},
 	{"MAKE a IPaddr2 ip=<virtual IP> nic=eth0", "a ip=<virtual IP> nic=eth0", "<virtual IP> is a valid value"},
 	{"MAKE db_<SID>_${NR} Dummy", "db_SID_NR", "<SID> is the same name throughout"},
+	{"me@n1:~> MAKE a Dummy\nn1> MAKE b Dummy\n(n1)# MAKE c Dummy\n% MAKE d Dummy\ntux > sudo MAKE e Dummy", "a b c d e", ""},
+	{"MAKE a Dummy\nTOOL resource move a\nTOOL resource clear a", "a", ""},
 	{"Here's how (it's easy):\n1. Don't forget this\nMAKE a Dummy", "a", ""},
 }
 
@@ -128,6 +130,7 @@ var refusals = map[string]string{
 	"MAKE a Dummy meta target-role=<role>":                         "<role> is a placeholder",
 	"MAKE a Dummy op monitor interval=$(cat every)":                "only a shell could tell the value",
 	"MAKE a Dummy $OPTIONS":                                        "$OPTIONS is not set",
+	"MAKE a Dummy\nTOOL resource move a":                           "t:3:",
 	"MAKE a $AGENT":                                                "$AGENT is not set",
 	"MAKE f stonith:fence_x pcmk_host_list=$HOSTS":                 "$HOSTS is not set",
 	"f() { f; }\nf\nMAKE a Dummy":                                  "more than 100 deep",
@@ -154,17 +157,20 @@ func dialectOf(text string) dialect {
 
 func TestFragments(t *testing.T) {
 	for text, want := range map[string]string{
-		"pcs resource create a Dummy":                                                     "node1 node2: a",
-		"[root@ash ~]# pcs resource create a Dummy":                                       "ash node1: a",
-		"pcs constraint location web prefers ash elm\npcs node standby oak":               "oak ash elm: web",
-		"pcs stonith create f fence_x pcmk_host_map='ash:1,2;elm:3'":                      "ash elm: f pcmk_host_map=ash:1,2;elm:3",
-		"pcs constraint order promote db-clone then ip":                                   "node1 node2: db-clone db ip",
-		"pcs cluster node add-remote far\npcs constraint location far avoids far ash":     "ash node1: far server=far",
-		"group g ip web\nlocation l g rule 5: #uname eq ash or #uname eq elm":             "ash elm: g ip web",
-		"colocation c inf: ip db:Master\ncrm node standby ash":                            "ash node1: ip db db-instance",
-		"crm configure clone c dlm\ncrm configure primitive dlm controld x=1":             "node1 node2: c dlm x=1",
-		"primitive rsc_<SID> Dummy\nlocation l rsc_<SID> 5: <first node>":                 "first_node node1: rsc_SID",
-		"primitive apache Dummy\nprimitive ip1 Dummy\norder o Mandatory: ip2 apachee ip1": "node1 node2: apache ip1 ip2",
+		"pcs resource create a Dummy":                                                          "node1 node2: a",
+		"[root@ash ~]# pcs resource create a Dummy":                                            "ash node1: a",
+		"pcs constraint location web prefers ash elm\npcs node standby oak":                    "oak ash elm: web",
+		"pcs stonith create f fence_x pcmk_host_map='ash:1,2;elm:3'":                           "ash elm: f pcmk_host_map=ash:1,2;elm:3",
+		"pcs constraint order promote db-clone then ip":                                        "node1 node2: db-clone db ip",
+		"pcs cluster node add-remote far\npcs constraint location far avoids far ash":          "ash node1: far server=far",
+		"pcs constraint order g then b\npcs resource create a Dummy --group g":                 "node1 node2: g a b",
+		"crm configure modgroup g add a":                                                       "node1 node2: g a",
+		"$ pcs resource move a\nWarning: Creating location constraint 'cli-ban-a-on-ash' with": "ash node1: a",
+		"group g ip web\nlocation l g rule 5: #uname eq ash or #uname eq elm":                  "ash elm: g ip web",
+		"colocation c inf: ip db:Master\ncrm node standby ash":                                 "ash node1: ip db db-instance",
+		"crm configure clone c dlm\ncrm configure primitive dlm controld x=1":                  "node1 node2: c dlm x=1",
+		"primitive rsc_<SID> Dummy\nlocation l rsc_<SID> 5: <first node>":                      "first_node node1: rsc_SID",
+		"primitive apache Dummy\nprimitive ip1 Dummy\norder o Mandatory: ip2 apachee ip1":      "node1 node2: apache ip1 ip2",
 	} {
 		cluster, err := dialectOf(text).parse("t", text)
 		if err != nil {

@@ -91,6 +91,9 @@ func (sh *Shell) pipeline(cmd *syntax.BinaryCmd) status {
 	return result
 }
 
+// editors show a file, so that a transcript has its text after them.
+const editors = "cat vi vim nano less more"
+
 // move follows the programs by which a text gets into a file or a pipe.
 func (sh *Shell) move(name string, args []Word) {
 	files := slices.DeleteFunc(Texts(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
@@ -105,7 +108,7 @@ func (sh *Shell) move(name string, args []Word) {
 		text = sh.input
 	case name == "cat" && len(files) == 1 && sh.diverted:
 		text = sh.files[files[0]]
-	case isOneOf(name, "cat vi vim nano less more") && len(files) == 1:
+	case isOneOf(name, editors) && len(files) == 1:
 		sh.edited = files[0]
 		delete(sh.files, sh.edited)
 	case !isOneOf(name, "echo grep ls chmod chown"):

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
@@ -48,7 +49,8 @@ func (t *Text) FindRootPrompts(tools Tools, isInput func(line string) bool) {
 	}
 	if t.IsTranscript() {
 		t.takeRootPrompts("# ", func(typed string) bool {
-			return IsAssignment(strings.TrimPrefix(typed, "export ")) || isOneOf(firstField(typed), otherTools+" crm_mon crm_simulate crm_verify") && !isSentence(typed)
+			shows := isOneOf(firstField(typed), editors) && len(strings.Fields(typed)) == 2
+			return shows || IsAssignment(strings.TrimPrefix(typed, "export ")) || isOneOf(firstField(typed), otherTools+" crm_mon crm_simulate crm_verify") && !isSentence(typed)
 		})
 	}
 }
@@ -136,4 +138,15 @@ func (sh *Shell) withoutFailed(output Span) []*Call {
 		}
 	}
 	return kept
+}
+
+// BannedNode returns the node from which a command's output says that it has banned a
+// resource, as a move does that names no node. If it says none, the result is empty.
+func (t *Text) BannedNode(output Span, resource string) string {
+	for _, line := range t.Lines[output.From:output.To] {
+		if _, rest, found := strings.Cut(line.Text, vocab.BanID(resource, "")); found && strings.Contains(line.Text, "Creating") {
+			return strings.Trim(firstField(rest), "'\"")
+		}
+	}
+	return ""
 }

@@ -109,8 +109,8 @@ func resourceNamed(t *script.Text, c Command, configuration *element, id string)
 	return nil, t.Errorf(c.At, "there is no resource %.60q%s", id, suggest.Hint(id, known))
 }
 
-// setOfResource changes a setting as crm_resource does. Unless forced, that goes to
-// where the name is already set, in a resource above or below the one named.
+// setOfResource changes a setting as crm_resource does. Unless forced, a
+// meta-attribute goes to where it is already set, above or below the resource named.
 func (p *Plan) setOfResource(c Command, id string, s setting, forced bool) Edit {
 	return p.editXML(func(t *script.Text, configuration *element, _ time.Time) error {
 		path, err := resourceNamed(t, c, configuration, id)
@@ -118,7 +118,7 @@ func (p *Plan) setOfResource(c Command, id string, s setting, forced bool) Edit 
 			return err
 		}
 		owners := path[len(path)-1:]
-		if !forced {
+		if !forced && s.kind == "meta_attributes" {
 			owners = s.ownersAmong(path)
 		}
 		for _, owner := range owners {
