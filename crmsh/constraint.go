@@ -84,7 +84,8 @@ func (p *parser) braced() []word {
 		if first {
 			w.text = w.text[1:]
 		}
-		if w.text, closed = strings.CutSuffix(w.text, "}"); w.text != "" {
+		w.text, closed = strings.CutSuffix(w.text, "}")
+		if w.text != "" {
 			words = append(words, w)
 		}
 	}
@@ -167,7 +168,8 @@ func (p *parser) resources(constraint *element, option string, read func(word) s
 	for i, w := range words {
 		id, suffix, hasSuffix := strings.Cut(w.text, ":")
 		constraint.Set(slots[i].resource, p.id(word{text: id, at: w.at}))
-		switch w.text = suffix; {
+		w.text = suffix
+		switch {
 		case hasSuffix && constraint.Name == "rsc_order":
 			constraint.Set(slots[i].suffix, p.choice(w, "an action", actions))
 		case hasSuffix:

@@ -185,7 +185,8 @@ func (s *session) nodeCommand(words []word) error {
 		isLifetime := i > 0 && isOneOf(w.text, "reboot forever")
 		if node == nil && s.fragment && !isLifetime {
 			var err error
-			if node, err = s.assumeNode(w); err != nil {
+			node, err = s.assumeNode(w)
+			if err != nil {
 				return err
 			}
 		}

@@ -56,7 +56,8 @@ func (p *parser) take(what string) word {
 func (p *parser) pair(names string) (name string, value word, ok bool) {
 	w := p.peek()
 	name, text, isPair := strings.Cut(w.text, "=")
-	if name = strings.ToLower(name); !isPair || !isOneOf(name, names) {
+	name = strings.ToLower(name)
+	if !isPair || !isOneOf(name, names) {
 		return "", word{}, false
 	}
 	p.next++

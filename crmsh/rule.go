@@ -37,7 +37,8 @@ func (p *parser) rule(fields string) *element {
 	rule.Add(p.expression(fields))
 	joiner := p.peek().lower()
 	for p.sees("and or") {
-		if w := p.take(""); w.lower() != joiner {
+		w := p.take("")
+		if w.lower() != joiner {
 			p.fail(w, `a rule cannot mix "and" with "or"; nested rules need an xml statement`)
 		}
 		rule.Add(p.expression(fields))

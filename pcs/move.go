@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
+
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
@@ -82,7 +84,7 @@ func (cfg *config) clear(c *command) {
 		if !ok || !vocab.IsClearable(l.ID) || resource != "" && l.Resource != resource {
 			continue
 		}
-		if (node == "" || script.IsAbout(l, node)) && (!c.has("--expired") || script.HasExpired(l, cfg.now)) {
+		if (node == "" || rule.IsAbout(l, node)) && (!c.has("--expired") || script.HasExpired(l, cfg.now)) {
 			cfg.removeConstraint(k)
 		}
 	}

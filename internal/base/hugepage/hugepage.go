@@ -1,5 +1,6 @@
 // Package hugepage allocates large slices that are quick to fill. In a process
-// that lives for milliseconds, faulting in small pages costs as much as the work.
+// that lives for milliseconds, faulting in small pages costs as much as the work:
+// without this, simulating a CIB of 17 MB takes about 15% longer.
 package hugepage
 
 import "unsafe"

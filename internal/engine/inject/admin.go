@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
@@ -209,16 +208,7 @@ func (in injector) clear(e model.ResourceClear) error {
 		l, ok := c.(*model.Location)
 		return ok && (l.Resource == r.ConfigName || l.Resource == e.Resource) &&
 			vocab.IsClearable(l.ID) &&
-			(e.Node == "" || concerns(l, e.Node))
+			(e.Node == "" || rule.IsAbout(l, e.Node))
 	}))
 	return nil
-}
-
-// concerns reports whether a move or ban is about a node. One with a lifetime
-// names it in a rule.
-func concerns(l *model.Location, node string) bool {
-	return strings.EqualFold(l.Node, node) || rule.Any(l.Rule, func(c model.Condition) bool {
-		e, ok := c.(*model.Expression)
-		return ok && e.Attribute == "#uname" && strings.EqualFold(e.Value, node)
-	})
 }

@@ -145,7 +145,8 @@ func (r *reader) resourceSets(constraint *element) (sets []model.ResourceSet) {
 			continue
 		}
 		if e.Has("id-ref") {
-			if e = r.resolve(e, nil); e == nil {
+			e = r.resolve(e, nil)
+			if e == nil {
 				break
 			}
 			if slices.Contains(jumps, e) {

@@ -14,7 +14,8 @@ const debugOrigin = "crm_simulate"
 // addStatus adds the status section, and the attributes of root that go with it.
 func (enc *encoder) addStatus(root *element, s *model.Status) {
 	status := xmldoc.New("status")
-	if root.Add(status); s == nil {
+	root.Add(status)
+	if s == nil {
 		return
 	}
 	root.With("have-quorum", strconv.FormatBool(s.Quorum), "dc-uuid", s.DC,
@@ -31,7 +32,8 @@ func (enc *encoder) nodeState(n model.NodeState) *element {
 	}
 	if len(n.History) > 0 {
 		list := xmldoc.New("lrm_resources")
-		if e.Add(xmldoc.New("lrm", "id", n.ID).Add(list)); enc.lists != nil {
+		e.Add(xmldoc.New("lrm", "id", n.ID).Add(list))
+		if enc.lists != nil {
 			enc.lists[list] = n.History
 		} else {
 			list.Children = each(n.History, func(h model.ResourceHistory) *element { return new(recordEncoder).encode(h) })

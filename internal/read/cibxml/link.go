@@ -22,7 +22,8 @@ func link(root *element, copies map[*element]bool, taken idSet) {
 			if targets[e] == nil {
 				continue
 			}
-			if e.Attrs, e.Children = nil, nil; e.Name == "resource_set" {
+			e.Attrs, e.Children = nil, nil
+			if e.Name == "resource_set" {
 				// The later sets are those that follow the target.
 				parent.Children = append(parent.Children[:i+1], slices.DeleteFunc(parent.Children[i+1:], isResourceSet)...)
 				break

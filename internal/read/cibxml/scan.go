@@ -22,7 +22,8 @@ const entryLength = 420
 func (r *reader) scan() {
 	s := xmldoc.NewScanner(r.text)
 	if s.Child() {
-		if r.root = s.Token(xmldoc.Start); r.root.Name != "cib" {
+		r.root = s.Token(xmldoc.Start)
+		if r.root.Name != "cib" {
 			r.refuse(ErrMalformed, s.Offset, `the document is <%s>, not a whole <cib> as "cibadmin --query" prints it`, s.Name)
 			return
 		}

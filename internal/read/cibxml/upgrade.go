@@ -94,7 +94,8 @@ func upgradeACLs(acls *element) {
 			case "read", "write", "deny":
 				child.Set("kind", child.Name).Name = "acl_permission"
 				renameAttr(child, "ref", "reference")
-				if renameAttr(child, "tag", "object-type"); child.Has("reference") {
+				renameAttr(child, "tag", "object-type")
+				if child.Has("reference") {
 					child.Unset("object-type")
 					child.Unset("attribute")
 				}

@@ -134,7 +134,8 @@ func (u *to3) unshare() {
 				continue
 			}
 			name, renamed := e.Lookup("name")
-			if *e = *u.copyOf(target); renamed {
+			*e = *u.copyOf(target)
+			if renamed {
 				e.Set("name", name)
 			}
 		}

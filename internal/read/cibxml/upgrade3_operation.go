@@ -40,7 +40,8 @@ func (u *to3) liftRequires(resource *element, hasOwn bool) {
 		}
 	}
 	for op := range operations {
-		if text := op.Get("requires"); op.Unset("requires") {
+		if text, found := op.Lookup("requires"); found {
+			op.Unset("requires")
 			lift(op, nil, text)
 		}
 	}

@@ -175,7 +175,8 @@ func (u *to4) dropResources() {
 				why = "nothing is left in it"
 			}
 		case "bundle":
-			if e.Remove(drop); e.Child("rkt") != nil {
+			e.Remove(drop)
+			if e.Child("rkt") != nil {
 				why = "rkt is no longer supported"
 			}
 		}
@@ -185,7 +186,8 @@ func (u *to4) dropResources() {
 		}
 		return why != ""
 	}
-	if resources.Remove(drop); len(gone) > 0 {
+	resources.Remove(drop)
+	if len(gone) > 0 {
 		u.dropConstraints(gone)
 	}
 }
@@ -219,13 +221,15 @@ func (u *to4) constraints() {
 			e.Remove(func(child *element) bool { return child == lifetime })
 		}
 		if e.Name != "rsc_location" {
-			if converted = append(converted, e); lifetime != nil {
+			converted = append(converted, e)
+			if lifetime != nil {
 				u.note(model.Ignored, e, "<lifetime> is obsolete and dropped, so the constraint always applies")
 			}
 			continue
 		}
 		for i, location := range u.splitRules(e) {
-			if converted = append(converted, location); lifetime != nil {
+			converted = append(converted, location)
+			if lifetime != nil {
 				u.note(model.Ignored, location, "<lifetime> is obsolete; its upgrade leaves a rule without a score")
 				wrapLifetime(location, lifetime, i > 0)
 			}

@@ -171,7 +171,8 @@ func (v *validator) checkReferences() {
 			continue // reported when it is followed
 		}
 		hint := ""
-		if hints++; hints <= maxHints {
+		hints++
+		if hints <= maxHints {
 			hint = suggest.Hint(ref.Value, v.candidates(ref))
 		}
 		at := xmldoc.New(ref.from.Name, "id", ref.owner.ID())

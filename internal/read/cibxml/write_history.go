@@ -33,7 +33,8 @@ func withoutSharedHistory(original, c *model.Cluster) (*model.Cluster, map[recor
 		for j := range max(len(old.History), len(now.History)) {
 			before, after := itemAt(old.History, j), itemAt(now.History, j)
 			// The first record stays, or an emptied list would look like a deleted one.
-			if aligned = aligned && before.ID == after.ID; !aligned || j == 0 || !sameRecord(*before, *after) {
+			aligned = aligned && before.ID == after.ID
+			if !aligned || j == 0 || !sameRecord(*before, *after) {
 				changed[recordKey{old.ID, before.ID}], changed[recordKey{now.ID, after.ID}] = true, true
 			}
 		}
@@ -72,7 +73,8 @@ func (r *reader) restoreHistory(changed map[recordKey]bool) xmldoc.Deferred {
 	restore = func(s *xmldoc.Scanner, parent *element, node string) {
 		for kind := s.Next(); kind != xmldoc.End && kind != xmldoc.Done; kind = s.Next() {
 			e := s.Token(kind)
-			switch parent.Add(e); {
+			parent.Add(e)
+			switch {
 			case kind != xmldoc.Start:
 			case e.Name == "lrm_resource" && !changed[recordKey{node, e.ID()}]:
 				s.Skip()

@@ -25,7 +25,8 @@ func cutPrefix(line string) Line {
 }
 
 func cutCRMPrompt(line string) (level, rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(line, "crm("); !ok {
+	rest, ok = strings.CutPrefix(line, "crm(")
+	if !ok {
 		return "", "", false
 	}
 	_, rest, _ = strings.Cut(rest, ")")

@@ -67,7 +67,8 @@ func (t *typist) retype(line string) string {
 			text = asciiDash(r, previous, rest)
 		}
 		out.WriteString(text)
-		if previous = r; escaped && r == '\\' {
+		previous = r
+		if escaped && r == '\\' {
 			previous = '/' // the second of two backslashes protects nothing
 		}
 	}

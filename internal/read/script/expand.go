@@ -199,24 +199,32 @@ func (s scope) isCalculable(expr syntax.ArithmExpr) bool {
 	return false
 }
 
-// substitute prints what $(seq ...) would. Any other program's output is unknown.
+// substitute prints what "seq" and "which" would. Any other program's output is unknown.
 func (sh *Shell) substitute(w io.Writer, cmd *syntax.CmdSubst) error {
-	text, counted := sh.sequence(cmd.Stmts)
-	if !counted {
+	text, known := "", false
+	if len(cmd.Stmts) == 1 {
+		text, known = sh.outputOf(cmd.Stmts[0].Cmd)
+	}
+	if !known {
 		text = unknown(sh.textOf(cmd))
 	}
 	_, err := io.WriteString(w, text)
 	return err
 }
 
-func (sh *Shell) sequence(stmts []*syntax.Stmt) (text string, counted bool) {
-	if len(stmts) != 1 {
+func (sh *Shell) outputOf(cmd syntax.Command) (text string, known bool) {
+	call, _ := cmd.(*syntax.CallExpr)
+	if call == nil || len(call.Args) < 2 || len(call.Args) > 3 {
 		return "", false
 	}
-	call, _ := stmts[0].Cmd.(*syntax.CallExpr)
-	if call == nil || len(call.Args) < 2 || len(call.Args) > 3 || call.Args[0].Lit() != "seq" {
-		return "", false
+	program, last := call.Args[0].Lit(), call.Args[len(call.Args)-1].Lit()
+	if program == "seq" {
+		return sh.sequence(call)
 	}
+	return last, isOneOf(program, "which command type") && sh.tools[last] != nil
+}
+
+func (sh *Shell) sequence(call *syntax.CallExpr) (text string, counted bool) {
 	bounds := []int64{1}
 	for _, arg := range call.Args[1:] {
 		n, err := strconv.ParseInt(sh.unsplit(arg), 10, 16)

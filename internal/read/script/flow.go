@@ -54,8 +54,9 @@ type frame struct {
 	// leaving is the jump under way, and mayLeave says that a loop may have been left.
 	leaving  jump
 	mayLeave bool
-	// guard is the statement whose condition is being followed.
-	guard syntax.Node
+	// tested says that this is a condition, and guard is what depends on it.
+	tested bool
+	guard  syntax.Node
 	// args are those of the function, which is depth deep.
 	args  []string
 	depth int
@@ -89,6 +90,9 @@ func (sh *Shell) statement(stmt *syntax.Stmt) status {
 	sh.streams = outer
 	if stmt.Negated {
 		result = result.negated()
+	}
+	if _, isCall := stmt.Cmd.(*syntax.CallExpr); isCall && result == failed && sh.strict && !sh.tested && !stmt.Negated {
+		sh.leaving = exitShell
 	}
 	delete(sh.variables, "?")
 	if result == succeeded || result == failed {
@@ -155,10 +159,10 @@ func (sh *Shell) perhaps(because syntax.Node, follow func()) {
 
 // condition follows the statements on which those of guard depend.
 func (sh *Shell) condition(guard syntax.Node, stmts ...*syntax.Stmt) status {
-	outer := sh.guard
-	sh.guard = guard
+	outer, tested := sh.guard, sh.tested
+	sh.guard, sh.tested = guard, true
 	result := sh.statements(stmts)
-	sh.guard = outer
+	sh.guard, sh.tested = outer, tested
 	return result
 }
 

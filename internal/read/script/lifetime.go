@@ -57,14 +57,6 @@ func (t *Text) Expire(l *model.Location, lifetime string, at Place, now time.Tim
 	return nil
 }
 
-// IsAbout reports whether a move or ban concerns a node. One with a lifetime names it in a rule.
-func IsAbout(l *model.Location, node string) bool {
-	return l.Node == node || rule.Any(l.Rule, func(c model.Condition) bool {
-		e, ok := c.(*model.Expression)
-		return ok && e.Attribute == "#uname" && e.Value == node
-	})
-}
-
 // HasExpired reports whether the lifetime of a move or ban is over.
 func HasExpired(l *model.Location, now time.Time) bool {
 	return rule.Any(l.Rule, func(c model.Condition) bool {

@@ -116,6 +116,7 @@ func (sh *Shell) lookFor(written *syntax.Word, subject Word, otherwise status) s
 		spelling = strings.Trim(sh.textOf(written), `"' ^`)
 	}
 	guarded := sh.textOf(sh.guard)
+	sh.charge(len(guarded), subject.At)
 	switch {
 	case sh.mentioned[name]:
 		return succeeded
@@ -146,6 +147,12 @@ func (sh *Shell) builtin(name string, args []Word) (result status, isBuiltin boo
 		sh.leaving = breakLoop
 	case "continue":
 		sh.leaving = continueLoop
+	case "set":
+		for _, arg := range Texts(args) {
+			if len(arg) > 1 && strings.ContainsAny(arg[:1], "+-") && strings.Contains(arg, "e") || arg == "errexit" {
+				sh.strict = strings.HasPrefix(args[0].Text, "-")
+			}
+		}
 	case "shift":
 		sh.args = sh.args[min(1, len(sh.args)):]
 	case "unset":

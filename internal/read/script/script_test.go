@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/rule"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/crmsh"
@@ -49,7 +51,9 @@ func made(c *model.Cluster) string {
 // scripts give what is made, and a part of what is said about it.
 var scripts = []struct{ text, made, said string }{
 	// What the shell would not run.
-	{"MAKE a Dummy\nexit 0\nMAKE b Dummy", "a", `line 4: this command is not applied: it comes after "exit"`},
+	{"MAKE a Dummy\nexit 0\nMAKE b Dummy", "a", "line 4: this command is not applied: the script has ended"},
+	{"set -eu\nfalse || true\nMAKE a Dummy\n[ 1 = 2 ]\nMAKE b Dummy", "a", "the script has ended"},
+	{"T=$(command -v TOOL)\n$T status\nMAKE a Dummy", "a", ""},
 	{"MAKE a Dummy || MAKE b Dummy", "a", `it comes after "||"`},
 	{"MAKE a Dummy\nfalse && MAKE b Dummy", "a", "line 3: this command is not applied"},
 	{"X=\n[ -n \"$X\" ] && MAKE b Dummy\n[ -z \"$X\" ] && MAKE a Dummy", "a", "line 3: this command is not applied"},
@@ -242,7 +246,7 @@ func TestBanExpires(t *testing.T) {
 			t.Fatal(err)
 		}
 		l := cluster.Constraints[0].(*model.Location)
-		if !script.IsAbout(l, "n1") || script.HasExpired(l, before.Add(time.Hour)) || !script.HasExpired(l, time.Now().Add(time.Hour+time.Second)) {
+		if !rule.IsAbout(l, "n1") || script.HasExpired(l, before.Add(time.Hour)) || !script.HasExpired(l, time.Now().Add(time.Hour+time.Second)) {
 			t.Errorf("%s gave %+v", ban, l.Rule)
 		}
 	}

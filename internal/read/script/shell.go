@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"strings"
@@ -26,6 +27,8 @@ type Shell struct {
 	files     map[string]*Passage
 	// mentioned has the arguments of the calls that changed something.
 	mentioned map[string]bool
+	// strict says that "set -e" is in force.
+	strict bool
 	// exited says that a script has ended before its text has.
 	exited bool
 	// These measure the text against the limits.
@@ -180,7 +183,7 @@ func (sh *Shell) nameSkipped(file *syntax.File) {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		call, isCall := node.(*syntax.CallExpr)
 		if isCall && !sh.ran[call] && sh.wouldChange(call) {
-			sh.Warnf(model.Ignored, sh.at(call.Pos()).Line(), "this command is not applied: %s", sh.whySkipped(file, call))
+			sh.Warnf(model.Ignored, sh.at(call.Pos()).Line(), "this command is not applied: %s", sh.whySkipped(call))
 		}
 		_, isFunction := node.(*syntax.FuncDecl)
 		return !isFunction && sh.err == nil
@@ -199,14 +202,15 @@ func (sh *Shell) wouldChange(call *syntax.CallExpr) bool {
 	return changes != nil && changes(Texts(words[1:]))
 }
 
-func (sh *Shell) whySkipped(file *syntax.File, call *syntax.CallExpr) string {
-	before := strings.TrimRight(string(sh.text[:min(int(call.Pos().Offset()), len(sh.text))]), " \t\n\\")
+func (sh *Shell) whySkipped(call *syntax.CallExpr) string {
+	before := bytes.TrimRight(sh.text[:min(int(call.Pos().Offset()), len(sh.text))], " \t\n\\")
+	follows := func(mark string) bool { return bytes.HasSuffix(before, []byte(mark)) }
 	switch {
-	case sh.exited && len(sh.ran) == 0 && len(file.Stmts) > 0:
-		return `it comes after "exit"`
-	case strings.HasSuffix(before, "||"):
+	case sh.exited && len(sh.ran) == 0:
+		return "the script has ended before it"
+	case follows("||"):
 		return `it comes after "||", and the one before is taken to succeed`
-	case strings.HasSuffix(before, "$("), strings.HasSuffix(before, "`"):
+	case follows("$("), follows("`"):
 		return "what is within $(...) is not followed"
 	}
 	return "the shell would not reach it"

@@ -33,6 +33,7 @@ func (sh *Shell) word(field string, at Place) Word {
 	w := resolve(field, at)
 	if name, isVariable := strings.CutPrefix(w.Unknown, "$"); isVariable && xmlid.Valid(name) {
 		hint := ""
+		sh.steps += min(len(sh.variables), maxNotes)
 		if !sh.variables[name].IsSet() && len(sh.variables) < maxNotes {
 			hint = suggest.Hint(name, slices.Sorted(maps.Keys(sh.variables)))
 		}

@@ -21,7 +21,8 @@ func (p *Plan) cibadmin(in *invocation) error {
 	var given *element
 	if !in.has("delete delete-all") || path == nil {
 		var err error
-		if given, err = p.givenXML(in); err != nil {
+		given, err = p.givenXML(in)
+		if err != nil {
 			return err
 		}
 	}

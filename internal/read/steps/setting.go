@@ -178,7 +178,8 @@ func (p *Plan) attributeTool(in *invocation) error {
 	}
 	if node == "" && (section == "nodes" || section == "status") {
 		var err error
-		if node, err = p.Local(in.Command); err != nil {
+		node, err = p.Local(in.Command)
+		if err != nil {
 			return err
 		}
 	}

@@ -122,7 +122,8 @@ func (s *Scanner) Next() Kind {
 		case strings.HasPrefix(rest, "<!--"):
 			return s.comment()
 		case strings.HasPrefix(rest, "<![CDATA[") && len(s.open) > 0:
-			if s.Content = s.enclosed("<![CDATA[", "]]>", "CDATA section"); skipSpace(s.Content, 0) < len(s.Content) {
+			s.Content = s.enclosed("<![CDATA[", "]]>", "CDATA section")
+			if skipSpace(s.Content, 0) < len(s.Content) {
 				return Text
 			}
 		case strings.HasPrefix(rest, "<!DOCTYPE") && !s.rooted:
@@ -191,7 +192,8 @@ func (s *Scanner) characters() Kind {
 		return s.fail(s.Offset+i, `"]]>" outside a CDATA section`)
 	}
 	s.pos = s.Offset + end
-	if s.Content = s.unescape(s.Offset, s.Offset+len(strings.TrimRight(rest[:end], space)), false); s.err != nil {
+	s.Content = s.unescape(s.Offset, s.Offset+len(strings.TrimRight(rest[:end], space)), false)
+	if s.err != nil {
 		return Done
 	}
 	return Text

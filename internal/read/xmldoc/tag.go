@@ -17,7 +17,8 @@ func (s *Scanner) startTag() Kind {
 	if last.name == "" || i >= len(text) || text[i] != ' ' || text[from:i] != last.name {
 		i = xmlid.NameEnd(text, from)
 	}
-	switch s.Name = text[from:i]; {
+	s.Name = text[from:i]
+	switch {
 	case s.Name == "":
 		return s.unexpected(i, "the name of an element")
 	case len(s.open) == MaxDepth:
@@ -28,7 +29,8 @@ func (s *Scanner) startTag() Kind {
 	s.rooted = true
 	s.Attrs, i = repeatedAttrs(text, i, last.attrs)
 	for s.err == nil {
-		switch from = skipSpace(text, i); {
+		from = skipSpace(text, i)
+		switch {
 		case strings.HasPrefix(text[from:], ">"):
 			s.open, s.pos = append(s.open, openTag{s.Name, s.Offset}), from+len(">")
 		case strings.HasPrefix(text[from:], "/>"):
@@ -106,11 +108,13 @@ func plainValueEnd(text string, i int) int {
 // offset after it.
 func (s *Scanner) value(name string, i int) (string, int) {
 	text := s.text
-	if i = skipSpace(text, i); i == len(text) || text[i] != '=' {
+	i = skipSpace(text, i)
+	if i == len(text) || text[i] != '=' {
 		s.unexpected(i, `"=" after `+name)
 		return "", i
 	}
-	if i = skipSpace(text, i+1); i == len(text) || text[i] != '"' && text[i] != '\'' {
+	i = skipSpace(text, i+1)
+	if i == len(text) || text[i] != '"' && text[i] != '\'' {
 		s.unexpected(i, "a quoted value for "+name)
 		return "", i
 	}
@@ -133,7 +137,8 @@ func (s *Scanner) endTag() Kind {
 	}
 	i := xmlid.NameEnd(s.text, from)
 	name := s.text[from:i]
-	if i = skipSpace(s.text, i); i == len(s.text) || s.text[i] != '>' {
+	i = skipSpace(s.text, i)
+	if i == len(s.text) || s.text[i] != '>' {
 		return s.unexpected(i, `">" after </`+name)
 	}
 	if len(s.open) == 0 {

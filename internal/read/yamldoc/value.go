@@ -163,7 +163,8 @@ func (v Value) Repeated() (key Value, found bool) {
 	}
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(v.node.Content, 2) {
-		if key = v.at(pair[0]); seen[key.Text()] {
+		key = v.at(pair[0])
+		if seen[key.Text()] {
 			return key, true
 		}
 		seen[key.Text()] = true

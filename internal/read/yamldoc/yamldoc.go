@@ -120,7 +120,8 @@ func (m *aliasMeter) measure(node *yaml.Node) (int, error) {
 		if !complete {
 			return 0, here.Errorf("alias *%s is inside the value it stands for", node.Value)
 		}
-		if m.aliased += size; m.aliased > MaxAliased {
+		m.aliased += size
+		if m.aliased > MaxAliased {
 			return 0, here.Errorf("aliases stand for more than the limit of %d values", MaxAliased)
 		}
 		return size, nil
