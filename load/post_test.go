@@ -111,7 +111,7 @@ func TestEveryFormGoesWithAStatus(t *testing.T) {
 	for name, configuration := range map[string]string{"crm": crmConfig, "listing": pcsListing, "pcs": pcsCommands, "xml": xmlPieces} {
 		t.Run(name, func(t *testing.T) {
 			for _, cluster := range []*model.Cluster{
-				read(t, talk+configuration+"\nIt's like this now:\n"+running("n2")+"\nThanks\n"),
+				read(t, talk+configuration+"\ngroup web starts fine on n1\n\nprimitive resources:\nlocation constraint used: none\nIt's like this now:\n"+running("n2")+"\nThanks\n"),
 				read(t, "``` text\n"+running("n2")+"```\n======\n```\n"+configuration+"```"),
 				read(t, configuration, load.StatusReader(strings.NewReader(running("n2")), "s")),
 			} {

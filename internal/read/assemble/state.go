@@ -45,7 +45,6 @@ func stateIn(p, shown *post.Post) (state, error) {
 func lastStatus(parts []*post.Part) (*status.Report, []*post.Part) {
 	// Each excerpt costs as much as the whole, and nobody posts this many.
 	const mostExcerpts = 50
-	parts = slices.DeleteFunc(slices.Clone(parts), func(p *post.Part) bool { return p.Report.Predicted })
 	if len(parts) == 0 {
 		return nil, nil
 	}

@@ -117,7 +117,7 @@ func changes(tool Tool, command string) bool {
 	if slices.ContainsFunc(args[1:min(len(args), 4)], func(arg string) bool { return isAmong(arg, "show config list status describe ref") }) && !isAmong(args[1], "create primitive") {
 		return false
 	}
-	const idle = "cib cib-push commit verify edit auth enable-all sync corosync history sbd relations agents providers standards debug-start debug-stop debug-monitor"
+	const idle = "cib cib-push commit verify quit exit bye up end cd edit auth enable-all sync corosync history sbd relations agents providers standards debug-start debug-stop debug-monitor"
 	const lists = "location order colocation ticket defaults level attribute utilization"
 	return !isAmong(args[1], idle) && !isAmong(args[len(args)-1], lists)
 }

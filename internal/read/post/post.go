@@ -99,6 +99,11 @@ func Split(name, text string) *Post {
 		i = pasted.NextFilled(s.Lines, s.read(i))
 	}
 	s.Parts = slices.DeleteFunc(s.Parts, (*Part).isEmpty)
+	for _, part := range s.Parts {
+		if part.Kind == Status && part.Report.Predicted {
+			part.Kind = Prediction
+		}
+	}
 	s.dropLookalikes()
 	return s.Post
 }

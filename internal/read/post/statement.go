@@ -61,7 +61,10 @@ func IsKeyword(word string) bool { return formOf(word) != nil }
 func isStatement(text string) bool {
 	keyword, rest := cutWord(text)
 	form := formOf(keyword)
-	return form != nil && form.Matches(rest) && !pasted.IsProse(rest)
+	if noun, _ := cutWord(rest); form == nil || isAmong(strings.TrimRight(noun, "s:"), "constraint resource member rule") {
+		return false
+	}
+	return form.Matches(rest) && !pasted.IsProse(rest)
 }
 
 func (s *splitter) readStatement(i int) int {
@@ -137,38 +140,4 @@ func (s *splitter) isDoubleSpaced(i int) bool {
 
 func isOutput(text string) bool {
 	return strings.HasSuffix(text, "{") || firstTag.Matches(text) && !strings.HasSuffix(text, `\`) || unusable[0].line.Matches(text)
-}
-
-// dropLookalikes takes back the statements that are only a few words, such as
-// "node fails" or "group starts fine", and have nothing to do with any other.
-func (s *splitter) dropLookalikes() {
-	isPlain := func(p *Part) bool {
-		return p.Kind == Statement && !strings.ContainsAny(p.Text, `=:`) && !strings.HasPrefix(p.Text, "primitive")
-	}
-	named := map[string]bool{}
-	for _, part := range s.Parts {
-		if part.Kind == Status {
-			for resource := range part.Report.All() {
-				named[resource.ID] = true
-			}
-		} else if part.Tool == Crm && !isPlain(part) {
-			for word := range strings.FieldsSeq(part.Text) {
-				named[word] = true
-			}
-		}
-	}
-	isNamed := func(word string) bool { return named[word] }
-	// A run of statements stands or falls as one.
-	doubtful := map[*Part]bool{}
-	for rest := s.Parts; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[0].Kind == Statement && rest[n].Kind == Statement && pasted.NextFilled(s.Lines, rest[n-1].Last) == rest[n].First-1 {
-			n++
-		}
-		if n == 1 && isPlain(rest[0]) && !slices.ContainsFunc(strings.Fields(rest[0].Text)[1:], isNamed) {
-			doubtful[rest[0]] = rest[0].First == rest[0].Last && s.Lines[rest[0].First-1].Prompt == pasted.NoPrompt
-		}
-		rest = rest[n:]
-	}
-	s.Parts = slices.DeleteFunc(s.Parts, func(p *Part) bool { return doubtful[p] })
 }
