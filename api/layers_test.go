@@ -20,6 +20,7 @@ var layers = []struct {
 	{"internal/pacemaker", []string{"internal/engine", "internal/live"}},
 	{"internal/engine", []string{"internal/live", "internal/read", "internal/cli"}},
 	{"internal/live", []string{"explain", "lint", "whatif", "internal/show"}},
+	{"internal/cli", []string{"internal/engine", "internal/live"}},
 }
 
 func isIn(path, folder string) bool { return strings.HasPrefix(path+"/", module+"/"+folder+"/") }

@@ -1,8 +1,10 @@
 package api_test
 
 import (
+	"cmp"
 	"go/types"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,18 +35,30 @@ func isPublic(path string) bool {
 
 func exportedNames(t *testing.T) (all []export) {
 	t.Helper()
+	aliases := map[string]string{}
 	for _, p := range load(t, packages.Config{Mode: packages.NeedTypes}, module+"/...") {
 		if !isPublic(p.PkgPath) {
 			continue
 		}
 		for _, name := range p.Types.Scope().Names() {
-			if object := p.Types.Scope().Lookup(name); object.Exported() {
-				all = append(all, describe(object)...)
+			object := p.Types.Scope().Lookup(name)
+			if !object.Exported() {
+				continue
+			}
+			all = append(all, describe(object)...)
+			if alias, ok := object.(*types.TypeName); ok && alias.IsAlias() {
+				aliases[typeText(types.Unalias(alias.Type()))] = qualified(alias)
 			}
 		}
 	}
+	// Users know an internal type by its public alias.
+	for i := range all {
+		all[i].line = internalType.ReplaceAllStringFunc(all[i].line, func(name string) string { return cmp.Or(aliases[name], name) })
+	}
 	return all
 }
+
+var internalType = regexp.MustCompile(`internal/[\w/]+\.\w+`)
 
 func qualified(object types.Object) string { return object.Pkg().Name() + "." + object.Name() }
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -84,12 +84,13 @@ func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
 	if s.extend(nil, e); len(s.queue) == 0 {
 		return nil, nil
 	}
-	s.baseline = &settle.Run{Steps: []*pengine.Result{e.result}, Last: e.result}
-	if e.result.After == nil || settle.Acts(e.result) {
-		var err error
-		if s.baseline, err = settle.Cluster(ctx, e.result.Input, nil, pengine.WithTime(e.result.Time)); err != nil {
-			return nil, err
-		}
+	var err error
+	options := live.Options{Start: live.StartByEvents, Engine: []pengine.Option{pengine.WithTime(e.result.Time), pengine.WithTrace()}}
+	if s.cluster, err = live.Open(ctx, e.result.Input, options); err != nil {
+		return nil, err
+	}
+	if s.baseline, err = s.cluster.Apply(ctx); err != nil {
+		return nil, err
 	}
 	if g.metBy(s.baseline) {
 		return nil, nil
@@ -122,8 +123,9 @@ type search struct {
 	*Explainer
 	ctx  context.Context
 	goal goal
-	// baseline is what becomes of the cluster without a fix.
-	baseline *settle.Run
+	// cluster is the one to be fixed, and baseline what becomes of it without a fix.
+	cluster  *live.Cluster
+	baseline *live.Run
 	queue    []attempt
 	tried    map[string]bool
 }
@@ -172,22 +174,25 @@ func (s *search) run() (*Fix, error) {
 
 // try settles a copy of the cluster with an attempt made. The run is nil if the
 // engine refuses that, as it does an event that does not suit the cluster.
-func (s *search) try(a attempt) (run *settle.Run, works bool) {
-	cluster, events := s.result.Input, []model.Event(nil)
+func (s *search) try(a attempt) (run *live.Run, works bool) {
+	cluster, events := s.cluster.Model(), []model.Event(nil)
 	for _, r := range a {
 		if events = append(events, r.events...); r.change != nil {
 			cluster = r.change(cluster)
 		}
 	}
-	run, err := settle.Cluster(s.ctx, cluster, events, pengine.WithTime(s.result.Time), pengine.WithTrace())
+	edited, err := s.cluster.Edited(cluster)
+	if err == nil {
+		run, err = edited.Apply(s.ctx, events...)
+	}
 	if err != nil {
 		return nil, false
 	}
-	return run, run.Settled && s.goal.improved(s.baseline, run)
+	return run, run.Settled() && s.goal.improved(s.baseline, run)
 }
 
 // pare leaves out the remedies that later ones have made needless.
-func (s *search) pare(a attempt, run *settle.Run) (attempt, *settle.Run) {
+func (s *search) pare(a attempt, run *live.Run) (attempt, *live.Run) {
 	for i := len(a) - 2; i >= 0; i-- {
 		fewer := slices.Concat(a[:i], a[i+1:])
 		if shorter, works := s.try(fewer); works {
@@ -197,7 +202,7 @@ func (s *search) pare(a attempt, run *settle.Run) (attempt, *settle.Run) {
 	return a, run
 }
 
-func (s *search) report(a attempt, run *settle.Run) *Fix {
+func (s *search) report(a attempt, run *live.Run) *Fix {
 	fix := &Fix{Cluster: run.Steps[0].Input}
 	for _, r := range a {
 		fix.Edits = append(fix.Edits, r.Edit)

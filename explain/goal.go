@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -146,7 +146,7 @@ func (g goal) serves(s *pengine.Snapshot, r *pengine.ResourceStatus) bool {
 
 // progress measures how near a run comes to the goal, and reports whether every
 // part of the resource is at least represented.
-func (g goal) progress(run *settle.Run) (measure int, complete bool) {
+func (g goal) progress(run *live.Run) (measure int, complete bool) {
 	rest := run.Last.After
 	switch g.aim {
 	case available, used:
@@ -171,7 +171,7 @@ func (g goal) progress(run *settle.Run) (measure int, complete bool) {
 }
 
 // calm counts the resource's restarts, moves and stops against a run.
-func (g goal) calm(run *settle.Run) (measure int, complete bool) {
+func (g goal) calm(run *live.Run) (measure int, complete bool) {
 	for _, step := range run.Steps {
 		own := g.primitives(step.Before)
 		for _, c := range step.Changes {
@@ -185,7 +185,7 @@ func (g goal) calm(run *settle.Run) (measure int, complete bool) {
 }
 
 // metBy reports whether a run leaves nothing to wish for.
-func (g goal) metBy(run *settle.Run) bool {
+func (g goal) metBy(run *live.Run) bool {
 	measure, complete := g.progress(run)
 	switch {
 	case g.aim == undisturbed:
@@ -196,14 +196,14 @@ func (g goal) metBy(run *settle.Run) bool {
 	return complete
 }
 
-func (g goal) improved(baseline, run *settle.Run) bool {
+func (g goal) improved(baseline, run *live.Run) bool {
 	before, _ := g.progress(baseline)
 	after, complete := g.progress(run)
 	return complete && after > before
 }
 
 // promise words what a fix achieves, and what else it does.
-func (g goal) promise(fix *Fix, baseline, run *settle.Run) string {
+func (g goal) promise(fix *Fix, baseline, run *live.Run) string {
 	own := map[string]bool{}
 	for _, r := range g.primitives(run.Last.After) {
 		own[r.ConfigID] = true

@@ -6,34 +6,24 @@ import (
 
 	"github.com/pacesim/pacesim/internal/show/planfile"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/scenario"
 	"github.com/pacesim/pacesim/whatif"
 )
 
 // Plan fails the test unless a cluster, after the events and until it has settled,
-// makes the decisions that the file at path records. A cluster that has no status
-// is started first. As in a scenario, quorum follows the votes of the nodes: see
-// [whatif.Voting.Settle].
+// makes the decisions that the file at path records. It is a scenario of one step: a
+// cluster that has no status is started first, and see [whatif.Live.Apply].
 //
 // Unlike the JSON of a result, which gains fields, a plan stays valid in every
 // later release.
 func Plan(t testing.TB, path string, cluster *model.Cluster, events ...model.Event) {
 	t.Helper()
-	if cluster == nil {
-		t.Errorf("%s: the cluster is nil", path)
+	opened, err := whatif.Open(t.Context(), cluster, whatif.Options{})
+	if err != nil {
+		t.Errorf("%s: %v", path, err)
 		return
 	}
-	clock := pengine.WithTime(planfile.Clock(cluster))
-	if !whatif.HasState(cluster) {
-		started, err := whatif.Start(t.Context(), cluster, nil, clock)
-		if err != nil {
-			t.Errorf("%s: %v", path, err)
-			return
-		}
-		cluster = started.Cluster
-	}
-	settlement, err := whatif.Voting{}.Settle(t.Context(), cluster, events, clock)
+	settlement, err := opened.Apply(t.Context(), events...)
 	if err != nil {
 		t.Errorf("%s: %v", path, err)
 		return

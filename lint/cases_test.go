@@ -181,7 +181,7 @@ var ruleCases = map[Rule][]ruleCase{
 	"unfenced-node": {
 		fires("left off the list", `primitive f stonith:fence_xvm params pcmk_host_list="n1 n2"`, Warning, "n3", "pcmk_host_list"),
 		fires("mistyped", `node alpha; node beta; primitive f stonith:fence_xvm params pcmk_host_map="alpha:1;btea:2"`, Warning, "beta", "btea is no node"),
-		fires("device only on its target", twoNodes+"primitive f stonith:fence_xvm; location l f -inf: n2", Warning, "n1", "no other node"),
+		fires("device only on its target", twoNodes+"primitive f stonith:fence_xvm; location l f -inf: n2", Warning, "n1", "off the other nodes by location l"),
 		fires("device disabled", twoNodes+"primitive f1 stonith:fence_xvm params pcmk_host_list=n1; "+
 			"primitive f2 stonith:fence_xvm params pcmk_host_list=n2 meta target-role=Stopped", Warning, "n2", "enable f2"),
 		quiet("device that asks the hardware", "primitive f stonith:fence_xvm params pcmk_host_list=n1 pcmk_host_check=dynamic-list"),

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/live/fencer"
+
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -37,72 +39,59 @@ func fencingDisabled(c *checker) {
 }
 
 func unfencedNodes(c *checker) {
-	l := c.layout
-	if !l.Fencing || !l.HasFenceDevice || c.selfFencing() {
+	l := state.Open(c.result.Trace)
+	members := slices.DeleteFunc(slices.Clone(l.Nodes), func(n *sched.Node) bool { return n.Is(sched.Remote) })
+	targets := slices.DeleteFunc(slices.Clone(l.Nodes), (*sched.Node).Guest) // a guest is fenced by stopping it
+	if !l.Fencing || !l.HasFenceDevice || len(targets) == 1 {
 		return
 	}
-	if len(slices.DeleteFunc(slices.Clone(l.Nodes), (*sched.Node).Guest)) == 1 {
-		return // there is no one to fence the only node
-	}
-	devices := slices.DeleteFunc(slices.Clone(l.resources), func(r *sched.Resource) bool { return !r.Is(sched.FenceDevice) })
-	for _, n := range l.Nodes {
-		if n.Guest() { // a guest is fenced by stopping it
+	f := fencer.New(l, fencer.Conditions{})
+	for _, n := range targets {
+		if len(members) == 1 && n == members[0] {
+			continue // there is no one to fence the only cluster node
+		}
+		attempt := f.Fence(n, members)
+		if attempt.Works {
 			continue
 		}
-		if obstacle, fix, fenced := c.fenceObstacle(n, devices); !fenced {
-			c.report(n.Name, "%s cannot be fenced: %s. If it is lost or fails to stop something, its resources are never recovered", n.Name, obstacle).
-				fix("%s", fix)
-		}
+		hint, fix := c.mendFencing(attempt)
+		c.report(n.Name, "%s cannot be fenced: %s%s. If it is lost or fails to stop something, its resources are never recovered",
+			n.Name, attempt.Reason(), hint).fix("%s", fix)
 	}
 }
 
-// selfFencing reports whether a lost node can be trusted to reset itself.
-func (c *checker) selfFencing() bool {
-	timeout, _ := value.Int(cmp.Or(c.options.Get("fencing-watchdog-timeout"), c.options.Get("stonith-watchdog-timeout")))
-	return timeout != 0
-}
-
-// fenceObstacle says why none of the devices can fence a node.
-func (c *checker) fenceObstacle(target *sched.Node, devices []*sched.Resource) (obstacle, fix string, fenced bool) {
-	if len(devices) == 0 {
-		return "there is a watchdog, but no fence device and no stonith-watchdog-timeout", "add a fence device, or set stonith-watchdog-timeout", false
-	}
-	var strangers []string
-	for _, device := range devices {
-		targets, static := targetsOf(c.layout.Params(device, target))
-		switch {
-		case static && !slices.ContainsFunc(targets, func(name string) bool { return strings.EqualFold(name, target.Name) }):
-			strangers = append(strangers, slices.DeleteFunc(targets, func(name string) bool { return c.layout.NodeNamed(name) != nil })...)
-		case c.layout.disabled(device):
-			obstacle, fix = "its fence device "+device.ConfigName+" is disabled by target-role", "enable "+device.ConfigName
-		case !slices.ContainsFunc(c.allowance(device).nodes, func(n *sched.Node) bool { return n != target }):
-			obstacle, fix = "its fence device "+device.ConfigName+" is allowed on no other node", "allow "+device.ConfigName+" on another node"
-		default:
-			return "", "", true
+// mendFencing says how to make an attempt work, and what else is worth knowing of why it does not.
+func (c *checker) mendFencing(attempt fencer.Attempt) (hint, fix string) {
+	for _, obstacle := range attempt.Obstacles {
+		for _, name := range obstacle.Listed {
+			if c.layout.NodeNamed(name) != nil {
+				continue
+			}
+			if strings.Contains(name, ",") {
+				return ", where " + name + " is read as one name", "separate the entries of pcmk_host_map with semicolons"
+			}
+			if hint := nodeHint(name, []string{attempt.Target}); hint != "" {
+				return ", where " + name + " is no node" + hint, "correct the name"
+			}
 		}
 	}
-	if obstacle != "" {
-		return obstacle, fix, false
-	}
-	obstacle = "it is not in the pcmk_host_list or pcmk_host_map of " + list(namesOf(devices))
-	for _, name := range strangers {
-		if hint := nodeHint(name, []string{target.Name}); hint != "" {
-			return obstacle + ", where " + name + " is no node" + hint, "correct the name", false
+	switch obstacle := attempt.Main(); obstacle.Kind {
+	case fencer.NoDevice:
+		return "", "add a fence device, or set stonith-watchdog-timeout"
+	case fencer.Disabled:
+		return "", "enable " + obstacle.Device
+	case fencer.NotAllowed:
+		return "", "allow " + obstacle.Device + " on another node"
+	case fencer.TooSlow:
+		return "", "raise stonith-timeout"
+	case fencer.NeedsCrashDump:
+		return "", "add a fencing level with a device that cuts the power"
+	case fencer.Missing:
+		return "", "correct the level"
+	default:
+		if obstacle.Level > 0 {
+			return "", "name a device in the level that has the node in its list; devices outside its levels are never tried"
 		}
+		return "", "add it to the list of a device that can reach it, or add such a device"
 	}
-	return obstacle, "add it to the list of a device that can reach it, or add such a device", false
-}
-
-// targetsOf returns the nodes that a device fences, unless it finds them out by
-// asking the hardware.
-func targetsOf(params sched.Settings) (names []string, static bool) {
-	separator := func(r rune) bool { return strings.ContainsRune(" \t\n,;", r) }
-	names = strings.FieldsFunc(params.Get("pcmk_host_list"), separator)
-	for _, mapping := range strings.FieldsFunc(params.Get("pcmk_host_map"), separator) {
-		if end := strings.IndexAny(mapping, ":="); end > 0 {
-			names = append(names, mapping[:end])
-		}
-	}
-	check := strings.ToLower(params.Get("pcmk_host_check"))
-	return names, check == "static-list" || check == "" && len(names) > 0
 }

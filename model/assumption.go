@@ -42,6 +42,16 @@ const (
 	AssumedConfiguration AssumptionKind = "configuration"
 )
 
+// What the live cluster assumes, besides.
+const (
+	// AssumedStart is that a configuration has been started on all its nodes.
+	AssumedStart AssumptionKind = "start"
+	// AssumedAgents is what resource agents do.
+	AssumedAgents AssumptionKind = "agents"
+	// AssumedDurations is how long fencing and operations take.
+	AssumedDurations AssumptionKind = "durations"
+)
+
 // Assumptions lists what the reader of the cluster had to assume.
 func (c *Cluster) Assumptions() []Assumption {
 	if c.Source == nil {

@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // Status is what a running cluster has recorded about itself. Its times are in
 // seconds since 1970.
 type Status struct {
@@ -14,6 +16,20 @@ type Status struct {
 	// Nodes are in the order recorded, which numbers clone instances.
 	Nodes   []NodeState   `json:"nodes,omitempty"`
 	Tickets []TicketState `json:"tickets,omitempty"`
+}
+
+// AllOnline returns the status of a cluster that has quorum, in which all the cluster
+// nodes among some are online, and nothing has run yet.
+func AllOnline(nodes []Node) *Status {
+	status := &Status{Quorum: true}
+	for _, n := range nodes {
+		if !n.Remote {
+			status.Nodes = append(status.Nodes, NodeState{
+				ID: cmp.Or(n.ID, n.Name), Name: n.Name, Member: "true", Controller: "online", Join: JoinMember, Expected: JoinMember,
+			})
+		}
+	}
+	return status
 }
 
 // NodeState is what is known of one node.

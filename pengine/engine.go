@@ -46,6 +46,8 @@ type Engine struct {
 	options
 	// handle is how the live cluster reaches before.
 	handle
+	cluster *model.Cluster
+	// config may have been prepared from an earlier cluster, which differs in its status.
 	config *config.Config
 	// before is the status as it was read, and is never changed again.
 	before   *state.World
@@ -74,8 +76,10 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 		}
 	}
 	if cluster.Status == nil {
-		cluster = allOnline(cluster)
+		cluster = new(*cluster)
+		cluster.Status = model.AllOnline(cluster.Nodes)
 	}
+	e.cluster = cluster
 	e.setClocks(cluster.Status)
 
 	e.observe("prepare")
@@ -87,21 +91,6 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live}, nil)
 	e.handle, e.snapshot = e.before.Handle(), snapshotOf(e.before)
 	return e, nil
-}
-
-// allOnline returns the cluster with the status that a nil one stands for.
-func allOnline(cluster *model.Cluster) *model.Cluster {
-	started := *cluster
-	started.Status = &model.Status{Quorum: true}
-	for _, n := range cluster.Nodes {
-		if !n.Remote {
-			started.Status.Nodes = append(started.Status.Nodes, model.NodeState{
-				ID: cmp.Or(n.ID, n.Name), Name: n.Name,
-				Member: "true", Controller: "online", Join: model.JoinMember, Expected: model.JoinMember,
-			})
-		}
-	}
-	return &started
 }
 
 // defaultTime is the start of 2025. Stored plans depend on it.
@@ -146,10 +135,10 @@ func (e *Engine) Check(events ...model.Event) error {
 	if e.config == nil {
 		return errNotMade
 	}
-	events, err := e.config.Cluster.Expand(events)
+	events, err := e.cluster.Expand(events)
 	for _, event := range events {
 		if err == nil {
-			err = inject.CheckNames(e.before, event)
+			err = inject.CheckNames(e.cluster, e.before, event)
 		}
 	}
 	return err
@@ -158,6 +147,37 @@ func (e *Engine) Check(events ...model.Event) error {
 // Simulate applies events to the cluster, and works out what it does next. Each
 // call starts from the cluster as it was prepared.
 func (e *Engine) Simulate(ctx context.Context, events ...model.Event) (*Result, error) {
+	s, err := e.simulate(ctx, events)
+	if err != nil {
+		return nil, err
+	}
+	return s.result, nil
+}
+
+// Advance is like Simulate, and also returns an engine for [Result.Cluster], with the
+// same options and the clock at [Result.Time]. That costs far less than [New].
+func (e *Engine) Advance(ctx context.Context, events ...model.Event) (*Result, *Engine, error) {
+	s, err := e.simulate(ctx, events)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.after == nil {
+		return nil, nil, errors.New("an engine that stops before execution cannot advance")
+	}
+	next := &Engine{
+		options: e.options, handle: s.after.Handle(), cluster: s.result.Cluster, config: s.config,
+		before: s.after, snapshot: s.result.After,
+	}
+	next.now, next.stamp = s.result.Time, time.Time{}
+	if !e.stamp.IsZero() {
+		next.setClocks(next.cluster.Status)
+	} else if len(s.result.Steps)+len(s.result.Events) > 0 {
+		next.newest = e.stampAt(s.result.Time)
+	}
+	return s.result, next, nil
+}
+
+func (e *Engine) simulate(ctx context.Context, events []model.Event) (*simulation, error) {
 	if e.config == nil {
 		return nil, errNotMade
 	}
@@ -178,5 +198,5 @@ func (e *Engine) Simulate(ctx context.Context, events ...model.Event) (*Result, 
 		}
 	}
 	s.result.Warnings = s.warnings()
-	return s.result, nil
+	return s, nil
 }

@@ -31,14 +31,15 @@ type simulation struct {
 	// unwritten are the warnings of the events.
 	unwritten []model.Warning
 	// config is the engine's, unless something has changed the configuration.
-	config    *config.Config
-	world     *state.World
-	allocator *allocate.Allocator
-	result    *Result
+	config *config.Config
+	// world is what is scheduled, and after is the status that execution leaves.
+	world, after *state.World
+	allocator    *allocate.Allocator
+	result       *Result
 }
 
 func (s *simulation) inject() error {
-	cluster := s.config.Cluster
+	cluster := s.cluster
 	s.result.Time, s.result.Input, s.result.Cluster = s.now, cluster, cluster
 	if len(s.events) == 0 {
 		return nil
@@ -237,7 +238,13 @@ func (s *simulation) execute() error {
 // readOutcome reads the status that execution wrote. It is not derived from the
 // plan, so that it has the same oddities as Pacemaker's.
 func (s *simulation) readOutcome() error {
-	s.result.After = snapshotOf(readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true}, s.world))
+	// The live cluster ends every run with a transition that does nothing.
+	if s.hooks != nil && len(s.result.Steps) == 0 && s.result.Input == s.cluster {
+		s.after, s.result.After = s.before, s.snapshot
+		return nil
+	}
+	s.after = readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true}, s.world)
+	s.result.After = snapshotOf(s.after)
 	return nil
 }
 

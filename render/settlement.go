@@ -1,11 +1,12 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"slices"
-	"strings"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
 )
@@ -29,6 +30,9 @@ func Settlement(w io.Writer, s *whatif.Settlement, opts SettlementOptions) error
 	t := textReport{lists: lists{out: buffered(w)}, Options: opts.Options}
 	if !t.ShowValues {
 		s = settlementWithoutSecrets(s)
+	}
+	if s.Pending != nil {
+		t.list("Before the Events, the Cluster Was About to Do This", netChangeOf(s.Pending))
 	}
 	if !t.Quiet {
 		t.notes(s.Before.Notes)
@@ -63,7 +67,6 @@ func Settlement(w io.Writer, s *whatif.Settlement, opts SettlementOptions) error
 		t.gap()
 		t.status("Revised Cluster Status", newStatus(s.After, false))
 	}
-	t.gap()
 	t.netChange(s)
 	return t.out.Flush()
 }
@@ -87,42 +90,78 @@ func (t *textReport) transition(result *pengine.Result, blocked []pengine.Change
 		t.execution(result.Steps, result.Transition)
 	case result.Outcome == pengine.Aborted:
 		for _, step := range result.Steps {
-			if a := result.Transition.Action(step.Action); step.Failed {
+			if a := result.Transition.Action(step.Action); step.Failed && a.Fence != "" {
+				t.line("Aborted: the fencing of ", a.Node, " fails")
+			} else if step.Failed {
 				t.line("Aborted: the ", string(a.Operation), " of ", a.Resource, " fails on ", a.Node)
 			}
 		}
+	case result.Outcome == pengine.Interrupted:
+		t.line("Interrupted: an agent changes its promotion score, so the cluster plans again")
 	}
 }
 
 func (t *textReport) netChange(s *whatif.Settlement) {
-	t.open("Net Change")
-	for _, node := range s.Fenced {
-		t.item(node, " fenced")
+	t.list("Net Change", netChangeOf(s))
+	t.list("Outages", outagesOf(s.Effects))
+	if s.Split != nil {
+		t.list("Split", texts(s.Split.Sides))
 	}
-	for _, effect := range s.Effects {
-		t.item(effect.String())
+	blocked := slices.Clone(s.Blocked)
+	for i := range blocked {
+		blocked[i].Blocked = false // the heading says so
 	}
-	if len(s.Fenced)+len(s.Effects) == 0 {
-		t.item("None")
+	t.list("Blocked", texts(blocked))
+	t.list("Hazards", texts(s.Hazards))
+	t.list("Assuming That", s.Assumptions)
+	if s.Unrest != nil {
+		t.gap()
+		t.line("T", s.Unrest.String()[1:])
+	}
+}
+
+// list writes a heading with its items, if there are any.
+func (t *textReport) list(heading string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	t.gap()
+	t.open(heading)
+	for _, item := range items {
+		t.item(item)
 	}
 	t.close()
-	if len(s.Blocked) > 0 {
-		t.gap()
-		t.open("Blocked")
-		for _, change := range s.Blocked {
-			change.Blocked = false // the heading says so
-			t.item(change.String())
-		}
-		t.close()
+}
+
+func texts[T fmt.Stringer](items []T) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.String()
 	}
-	if !s.Settled {
-		trouble, link := "it keeps acting", " on "
-		if !settle.Acts(s.Last) {
-			trouble, link = "it cannot carry out its actions", " for "
-		}
-		t.gap()
-		t.line("The cluster never settles: ", trouble, when(len(s.Restless) > 0, link), strings.Join(s.Restless, ", "))
+	return texts
+}
+
+func netChangeOf(s *whatif.Settlement) (lines []string) {
+	for _, node := range s.Fenced {
+		lines = append(lines, node+" fenced")
 	}
+	if len(s.Fenced)+len(s.Effects) == 0 {
+		return []string{"None"}
+	}
+	return append(lines, texts(s.Effects)...)
+}
+
+// shownOutages is how many are told with what they are made of.
+const shownOutages = 8
+
+// outagesOf tells the longest first.
+func outagesOf(effects []whatif.Effect) (lines []string) {
+	effects = slices.DeleteFunc(slices.Clone(effects), func(e whatif.Effect) bool { return e.Outage == nil })
+	slices.SortStableFunc(effects, func(a, b whatif.Effect) int { return cmp.Compare(b.Outage.ExpectedSeconds, a.Outage.ExpectedSeconds) })
+	for _, e := range effects {
+		lines = append(lines, e.Resource+when(e.Outage.Partial, ", in part")+": "+e.Outage.String()+" ("+e.Outage.Path()+")")
+	}
+	return prose.Shorten(lines, shownOutages)
 }
 
 // SettlementJSON writes a settlement as one object: its fields, after a
@@ -131,13 +170,21 @@ func SettlementJSON(w io.Writer, s *whatif.Settlement) error {
 	if s == nil {
 		return errNoResult
 	}
+	return writeJSON(w, struct {
+		Version int `json:"format_version"`
+		*whatif.Settlement
+	}{jsonVersion, settlementForJSON(s)})
+}
+
+func settlementForJSON(s *whatif.Settlement) *whatif.Settlement {
+	if s == nil {
+		return nil
+	}
 	s = settlementWithoutSecrets(s)
 	s.Before, s.After, s.Transitions = snapshotForJSON(s.Before), snapshotForJSON(s.After), slices.Clone(s.Transitions)
 	for i, result := range s.Transitions {
 		s.Transitions[i] = resultForJSON(result)
 	}
-	return writeJSON(w, struct {
-		Version int `json:"format_version"`
-		*whatif.Settlement
-	}{jsonVersion, s})
+	s.Pending = settlementForJSON(s.Pending)
+	return s
 }

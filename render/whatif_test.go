@@ -35,7 +35,7 @@ func TestWhatIfReportsKeepNamesAsText(t *testing.T) {
 	if err := sweep.WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`x lost (was on n\x1b[2J1)`, `If n\x1b[2J1 fails:`, "1 of 2 failures loses a resource."} {
+	for _, want := range []string{`x lost (was on n\x1b[2J1)`, `If n\x1b[2J1 fails:`, "1 of 2 failures loses a service."} {
 		if got := text.String(); strings.Contains(got, "\x1b") || !strings.Contains(got, want) {
 			t.Errorf("want %q, and no control character, in\n%q", want, got)
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/pacesim/pacesim/model"
 )
 
-// eventNames lists the keys of a step's events.
-func eventNames() (names []string) {
+// EventKeys lists the keys of a step's events.
+func EventKeys() (names []string) {
 	for _, kind := range model.EventKinds() {
 		if !kind.NoKey {
 			names = append(names, kind.Name)
@@ -17,11 +17,17 @@ func eventNames() (names []string) {
 	return names
 }
 
-// events reads an entry that has one of eventNames.
+// events reads an entry that has one of [EventKeys].
 func (r *reader) events(field yamldoc.Field) (events []model.Event) {
 	kind, _ := model.EventKindNamed(field.Key.Text())
 	if kind.Off != "" {
 		return r.switchedEvents(kind, field.Value)
+	}
+	if _, failsDevice := kind.New(model.EventArgs{}).(model.DeviceFails); failsDevice {
+		for _, device := range r.names(aDevice, field.Value) {
+			events = append(events, model.DeviceFails{Resource: device})
+		}
+		return events
 	}
 	for _, args := range r.arguments(kind.Form, field.Value) {
 		events = append(events, kind.New(args))

@@ -4,14 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
 )
 
 var expectationNames = []string{
 	"runs-on", "not-on", "promoted-on", "running", "stopped",
-	"together-with", "apart-from", "not-restarted", "undisturbed", "fenced",
+	"together-with", "apart-from", "not-restarted", "undisturbed", "back-within", "fenced",
 }
+
+// ExpectationKeys lists the keys of a step's expectations.
+func ExpectationKeys() []string { return slices.Clone(expectationNames) }
 
 // expectation is one thing that must hold after a step.
 type expectation struct {
@@ -36,12 +39,17 @@ func (r *reader) expectations(field yamldoc.Field) (all []expectation) {
 			text, test := r.placement(name, pair)
 			add(pair.Key, pair.Key.Text()+text, each(pair.Key.Text(), test))
 		}
+	case "back-within":
+		for _, pair := range r.pairs(v, "RESOURCE: DURATION") {
+			resource := r.mention(aResource, pair.Key)
+			add(pair.Key, resource+" is back within "+pair.Value.Text(), each(resource, once(backWithin(r.duration(pair.Value)))))
+		}
 	case "together-with", "apart-from":
 		for _, pair := range r.pairs(v, "RESOURCE: RESOURCE") {
 			resource := r.mention(aResource, pair.Key)
 			for _, other := range r.names(aResource, pair.Value) {
 				test := company(other, name == "together-with")
-				add(pair.Key, resource+" runs "+strings.Replace(name, "-", " ", 1)+" "+other, each(resource, test))
+				add(pair.Key, resource+" runs "+strings.Replace(name, "-", " ", 1)+" "+other, each(resource, once(test)))
 			}
 		}
 	default:
@@ -56,7 +64,7 @@ func (r *reader) expectations(field yamldoc.Field) (all []expectation) {
 		}[name]
 		for _, item := range r.list(v, "a resource") {
 			resource := r.mention(aResource, item)
-			add(item, resource+state.text, each(resource, state.test))
+			add(item, resource+state.text, each(resource, once(state.test)))
 		}
 	}
 	return all
@@ -70,10 +78,11 @@ func (r *reader) placement(name string, pair yamldoc.Field) (text string, test s
 		return " is promoted on " + listed(nodes), promotedOn(nodes)
 	}
 	r.mention(aResource, pair.Key)
-	nodes := whereabouts.Sorted(r.names(aHost, pair.Value))
 	if name == "not-on" {
-		return " is not on " + listed(nodes), notOn(nodes)
+		nodes := services.Sorted(r.names(aHost, pair.Value))
+		return " is not on " + listed(nodes), once(notOn(nodes))
 	}
+	nodes := r.nodesOrNone(aHost, pair.Value)
 	return " runs on " + listed(nodes), runsOn(nodes)
 }
 
@@ -82,7 +91,7 @@ func (r *reader) nodesOrNone(kind nameKind, v yamldoc.Value) []string {
 	if v.IsList() && len(v.Items()) == 0 {
 		return nil
 	}
-	return whereabouts.Sorted(r.names(kind, v))
+	return services.Sorted(r.names(kind, v))
 }
 
 func listed(nodes []string) string {

@@ -28,7 +28,7 @@ func FuzzScenario(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := parse("s.yaml", text)
 		if err == nil {
-			_, err = (&Result{}).play(t.Context(), s, cluster)
+			_, err = (&Result{}).play(t.Context(), s, Options{Cluster: cluster})
 		}
 		if placed, ok := errors.AsType[*model.ReadError](err); err != nil && (!ok || placed.File != "s.yaml") {
 			t.Errorf("the error has no place: %v", err)

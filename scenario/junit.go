@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/text/term"
 )
 
 type junitCounts struct {
@@ -33,6 +35,7 @@ type junitCase struct {
 	File    string        `xml:"file,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Output  string        `xml:"system-out,omitempty"`
 }
 
 type junitProblem struct {
@@ -52,6 +55,9 @@ func WriteJUnit(w io.Writer, results []*Result) error {
 		// Servers take the dots of a class for levels of packages.
 		class := strings.TrimLeft(strings.ReplaceAll(strings.TrimSuffix(file, filepath.Ext(file)), "/", "."), ".")
 		c := junitCase{Name: r.title(), Class: class, File: file}
+		for _, assumption := range r.Assumptions {
+			c.Output += "assuming that " + term.Safe(assumption) + "\n"
+		}
 		switch r.Status {
 		case Failed:
 			suite.Failures++

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/fencer"
+
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -19,6 +21,8 @@ const (
 	aResource   nameKind = "resource"
 	aPromotable nameKind = "promotable resource"
 	aTicket     nameKind = "ticket"
+	// aDevice is a resource, or the wait for a watchdog.
+	aDevice nameKind = "fence device"
 	// aHost is a node on which a service can be said to run: any but a bundle's own.
 	aHost nameKind = "host"
 )
@@ -27,7 +31,7 @@ func (k nameKind) noun() string {
 	switch k {
 	case aHost:
 		return string(aNode)
-	case aPromotable:
+	case aPromotable, aDevice:
 		return string(aResource)
 	}
 	return string(k)
@@ -60,14 +64,23 @@ func (s *script) checkNames(cluster *model.Cluster, status *pengine.Snapshot) er
 		return found
 	}
 	for _, m := range s.mentions {
-		switch name := m.at.Text(); {
-		case has(m.kind, name):
-		case m.kind == aPromotable && has(aResource, name):
-			return m.at.Errorf("%s is not promotable", name)
-		case m.kind == aHost && has(aNode, name):
-			return m.at.Errorf("%s is a bundle's own node; name the node that runs its container", name)
-		default:
-			return m.at.Errorf("there is no %s %q%s", m.kind.noun(), name, hint(name, known[m.kind]))
+		names := []string{m.at.Text()}
+		if m.kind.noun() == string(aResource) {
+			var err error
+			if names, err = cluster.Select(m.at.Text()); err != nil {
+				return m.at.Errorf("%w", err)
+			}
+		}
+		for _, name := range names {
+			switch {
+			case has(m.kind, name), m.kind == aDevice && (name == fencer.WatchdogID || has(aResource, name)):
+			case m.kind == aPromotable && has(aResource, name):
+				return m.at.Errorf("%s is not promotable", name)
+			case m.kind == aHost && has(aNode, name):
+				return m.at.Errorf("%s is a bundle's own node; name the node that runs its container", name)
+			default:
+				return m.at.Errorf("there is no %s %q%s", m.kind.noun(), name, hint(name, known[m.kind]))
+			}
 		}
 	}
 	return nil
@@ -98,16 +111,19 @@ func namesIn(cluster *model.Cluster, status *pengine.Snapshot) map[nameKind][]st
 		}
 	}
 	for _, node := range status.Nodes {
-		if add(aNode, node.Name); !ofBundle[node.Name] {
+		add(aNode, node.Name)
+		if !ofBundle[node.Name] {
 			add(aHost, node.Name)
 		}
 	}
-	services := whereabouts.Of(status)
+	running := services.Of(status)
 	for resource := range cluster.AllResources() {
-		if within := services.Within[resource.ResourceID()]; len(within) > 0 {
-			if add(aResource, resource.ResourceID()); within[0].Promotable {
-				add(aPromotable, resource.ResourceID())
-			}
+		within := running.Within(resource.ResourceID())
+		if len(within) > 0 {
+			add(aResource, resource.ResourceID())
+		}
+		if len(within) > 0 && within[0].Promotable {
+			add(aPromotable, resource.ResourceID())
 		}
 	}
 	known[aTicket] = cluster.Tickets()

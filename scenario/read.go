@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -21,19 +20,26 @@ const (
 	maxItems = 1000
 )
 
+var topKeys = []string{
+	"version", "name", "cluster", "corosync", "start", "time", "options", "promotion-scores", "primary", "fence-time", "op-time", "steps",
+}
+
 // script is a scenario file as it was read.
 type script struct {
-	name string
-	// cluster is a path, and clusterAt the place where it is written.
-	cluster   string
-	clusterAt yamldoc.Value
-	start     bool
-	time      time.Time
-	options   []model.Attr
-	scores    []whatif.PromotionScore
-	steps     []step
+	file, name        string
+	cluster, corosync reference
+	time              time.Time
+	options           []model.Attr
+	opening           whatif.Options
+	steps             []step
 	// mentions are the names that the cluster must have.
 	mentions []mention
+}
+
+// reference is a path as it is written, and the place where it is.
+type reference struct {
+	path string
+	at   yamldoc.Value
 }
 
 type step struct {
@@ -65,18 +71,16 @@ func parse(file, text string) (*script, error) {
 	if !document.IsMapping() {
 		return nil, document.Errorf(`not a scenario: expected the keys "cluster" and "steps", found %s`, document.Describe())
 	}
-	r := &reader{}
+	r := &reader{script: script{file: file}}
 	r.version(document.Fields()) // first, as it explains whatever else would seem wrong
-	for _, field := range r.keyed(document, "key", "version", "name", "cluster", "start", "time", "options", "promotion-scores", "steps") {
+	for _, field := range r.keyed(document, "key", topKeys...) {
 		r.setting(field)
 	}
 	switch {
-	case r.cluster == "":
+	case r.cluster.path == "":
 		r.failf(document, `the scenario names no cluster; add a line such as "cluster: cluster.xml"`)
 	case len(r.steps) == 0:
 		r.failf(document, `the scenario has no "steps"`)
-	case !filepath.IsAbs(r.cluster):
-		r.cluster = filepath.Join(filepath.Dir(file), r.cluster)
 	}
 	return &r.script, r.err
 }
@@ -99,9 +103,21 @@ func (r *reader) setting(field yamldoc.Field) {
 	case "name":
 		r.name = r.text(v, "a name")
 	case "cluster":
-		r.cluster, r.clusterAt = filepath.FromSlash(r.text(v, "the path of a file")), v
+		r.cluster = reference{r.text(v, "the path of a file"), v}
+	case "corosync":
+		r.corosync = reference{r.text(v, "the path of a file"), v}
 	case "start":
-		r.start = r.boolean(v)
+		if r.boolean(v) {
+			r.opening.Start = whatif.StartAfresh
+		}
+	case "primary":
+		for _, pair := range r.pairs(v, "RESOURCE: NODE") {
+			r.opening.Primaries = append(r.opening.Primaries, model.Primary{Resource: r.mention(aPromotable, pair.Key), Node: r.mention(aHost, pair.Value)})
+		}
+	case "fence-time":
+		r.opening.FenceTime = r.duration(v)
+	case "op-time":
+		r.operationTimes(v)
 	case "time":
 		r.time = r.moment(v)
 	case "options":
@@ -126,7 +142,7 @@ func (r *reader) step(v yamldoc.Value) step {
 		case "name":
 			s.name = r.text(field.Value, "a name")
 		case "events":
-			for _, event := range r.entries(field.Value, "event", eventNames()) {
+			for _, event := range r.entries(field.Value, "event", EventKeys()) {
 				s.events = append(s.events, r.events(event)...)
 			}
 		case "expect":
@@ -166,8 +182,18 @@ func (r *reader) promotionScores(v yamldoc.Value) {
 			if _, err := strconv.Atoi(text); !valid || err != nil && score.String() != strings.TrimPrefix(strings.ToUpper(text), "+") {
 				r.failf(node.Value, "a score is a whole number or INFINITY, not %q", text)
 			}
-			r.scores = append(r.scores, whatif.PromotionScore{
+			r.opening.Scores = append(r.opening.Scores, whatif.PromotionScore{
 				Resource: r.mention(aPromotable, resource.Key), Node: r.mention(aNode, node.Key), Score: score,
+			})
+		}
+	}
+}
+
+func (r *reader) operationTimes(v yamldoc.Value) {
+	for _, resource := range r.pairs(v, "RESOURCE: {ACTION: DURATION}") {
+		for _, action := range r.pairs(resource.Value, "ACTION: DURATION") {
+			r.opening.OperationTimes = append(r.opening.OperationTimes, whatif.OperationTime{
+				Resource: r.mention(aResource, resource.Key), Action: model.Action(r.text(action.Key, "an action")), Duration: r.duration(action.Value),
 			})
 		}
 	}

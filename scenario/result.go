@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/whatif"
+
 	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
@@ -19,6 +21,8 @@ type Result struct {
 	Steps []Step `json:"steps"`
 	// Plan is nil if the scenario has none.
 	Plan *Plan `json:"plan,omitempty"`
+	// Assumptions are what the verdict rests on, each a clause that can follow "assuming that".
+	Assumptions []string `json:"assumptions,omitempty"`
 	// Warnings are the problems of the cluster, other than old forms.
 	Warnings []model.Warning `json:"warnings,omitempty"`
 	// Err is why the scenario is Broken, and Error is its text. A mistake in a file
@@ -43,9 +47,11 @@ const (
 type Step struct {
 	Name string `json:"name,omitempty"`
 	Line int    `json:"line"`
-	// Checks has an item for each expectation. If the cluster never settles, it
-	// starts with one that says so.
+	// Checks has an item for each expectation. If the cluster never settles, or the
+	// outcome is left to chance, it starts with one that says so.
 	Checks []Check `json:"checks"`
+	// Hazards are those of the step's [whatif.Settlement].
+	Hazards []whatif.Hazard `json:"hazards,omitempty"`
 }
 
 // Check is the outcome of one expectation.
@@ -86,6 +92,11 @@ func (r *Result) Problems() string {
 			line("  found:    %s", check.Found)
 			for _, answer := range check.Why {
 				line("  why:      %s", answer.Summary)
+			}
+			for _, hazard := range step.Hazards {
+				if !strings.Contains(check.Found, hazard.Message) {
+					line("  note:     %s", hazard)
+				}
 			}
 		}
 	}

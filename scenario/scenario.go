@@ -25,7 +25,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/live"
+
 	"github.com/pacesim/pacesim/internal/show/goldenfile"
 	"github.com/pacesim/pacesim/internal/show/planfile"
 	"github.com/pacesim/pacesim/model"
@@ -40,6 +41,9 @@ type Options struct {
 	Cluster *model.Cluster
 	// Set gives the cluster options, which win over those of the scenario.
 	Set []model.Attr
+	// FS, if not nil, holds the scenario, the files that it names, and its plan, which
+	// then cannot be updated.
+	FS fs.FS
 }
 
 // Run runs the scenario in a file. If it cannot, the result's status is [Broken].
@@ -53,7 +57,10 @@ func Run(ctx context.Context, file string, options Options) *Result {
 }
 
 func (r *Result) run(ctx context.Context, options Options) error {
-	text, err := input.ReadFile(r.File)
+	if options.Update && options.FS != nil {
+		return errors.New("a plan cannot be written to an fs.FS")
+	}
+	text, err := files{options.FS}.read(r.File)
 	if err != nil {
 		return err
 	}
@@ -61,28 +68,33 @@ func (r *Result) run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	r.Name, s.options = s.name, append(s.options, options.Set...)
-	plan, err := r.play(ctx, s, options.Cluster)
+	r.Name = s.name
+	plan, err := r.play(ctx, s, options)
 	if err != nil {
 		return err
 	}
-	return r.checkPlan(plan, options.Update)
+	return r.checkPlan(plan, options)
 }
 
 // play runs the steps of a script, and returns what the cluster did.
-func (r *Result) play(ctx context.Context, s *script, cluster *model.Cluster) (*planfile.Plan, error) {
-	at, err := s.begin(ctx, cluster)
+func (r *Result) play(ctx context.Context, s *script, options Options) (*planfile.Plan, error) {
+	cluster, err := s.begin(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	plan := &planfile.Plan{}
+	var assumptions []model.Assumption
 	for _, step := range s.steps {
-		settlement, err := at.advance(ctx, step.events)
+		settlement, err := cluster.Apply(ctx, step.events...)
 		if err != nil {
 			return nil, step.at.Errorf("%w", err)
 		}
 		plan.Add(step.name, settlement)
 		r.add(step.judge(settlement), settlement.Warnings)
+		cluster, assumptions = settlement.Next, live.Merge(assumptions, live.RunOf(settlement).Assumptions())
+	}
+	for _, assumption := range assumptions {
+		r.Assumptions = append(r.Assumptions, assumption.Message)
 	}
 	return plan, nil
 }
@@ -99,12 +111,12 @@ func (r *Result) add(step Step, warnings []model.Warning) {
 }
 
 // checkPlan compares the plan with the one beside the scenario, or stores it there.
-func (r *Result) checkPlan(plan *planfile.Plan, update bool) error {
+func (r *Result) checkPlan(plan *planfile.Plan, options Options) error {
 	file := strings.TrimSuffix(r.File, filepath.Ext(r.File)) + ".plan"
 	inFile := func(err error) error { return &model.ReadError{Position: model.Position{File: file}, Err: err} }
-	update = update && r.Status == Passed
+	update := options.Update && r.Status == Passed
 
-	stored, err := goldenfile.Read(file)
+	stored, err := files{options.FS}.read(file)
 	missing, diff := errors.Is(err, fs.ErrNotExist), ""
 	switch {
 	case missing && !update && !slices.ContainsFunc(r.Steps, func(s Step) bool { return len(s.Checks) > 0 }):

@@ -1,127 +1,113 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
-	"time"
+	"os"
+	"path"
+	"path/filepath"
 
-	"github.com/pacesim/pacesim/internal/engine/edit"
-	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/internal/show/planfile"
+	"github.com/pacesim/pacesim/internal/read/input"
+
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
 )
 
-// stage is a cluster between two steps.
-type stage struct {
-	cluster *model.Cluster
-	status  *pengine.Snapshot
-	time    time.Time
-	// rejoining gives each node back the promotion scores that the script gave it,
-	// which it loses when it goes down.
-	rejoining map[string][]model.Event
+// files are where a scenario, and all that it names, is read.
+type files struct {
+	// fsys is nil for those of the operating system.
+	fsys fs.FS
 }
 
-// begin gets a cluster ready for the first step: the given one, or the script's own.
-func (s *script) begin(ctx context.Context, cluster *model.Cluster) (at *stage, err error) {
+func (f files) open(name string) (io.ReadCloser, error) {
+	if f.fsys == nil {
+		return os.Open(name)
+	}
+	return f.fsys.Open(name)
+}
+
+// read returns the text of a file.
+func (f files) read(name string) (string, error) {
+	if f.fsys == nil {
+		return input.ReadFile(name)
+	}
+	r, err := f.fsys.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer r.Close() //nolint:errcheck // It was only read.
+	return input.Read(r)
+}
+
+// beside resolves a path that is written in a file.
+func (f files) beside(file, written string) string {
+	if f.fsys != nil {
+		return path.Join(path.Dir(file), written)
+	}
+	written = filepath.FromSlash(written)
+	if filepath.IsAbs(written) {
+		return written
+	}
+	return filepath.Join(filepath.Dir(file), written)
+}
+
+// readNamed reads a cluster from a file that a scenario names. If there is no such file,
+// that is a fault of the scenario.
+func (f files) readNamed(s *script, name reference, read func(io.Reader, string) (*model.Cluster, error)) (*model.Cluster, error) {
+	file := f.beside(s.file, name.path)
+	r, err := f.open(file)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, name.at.Errorf("%s: %w", file, failure.Err)
+	} else if err != nil {
+		return nil, name.at.Errorf("%w", err)
+	}
+	defer r.Close() //nolint:errcheck // It was only read.
+	return read(r, file)
+}
+
+// begin gets a cluster ready for the first step: the one in the options, or the script's own.
+func (s *script) begin(ctx context.Context, options Options) (*whatif.Live, error) {
+	cluster, err := s.load(options)
+	if err != nil {
+		return nil, err
+	}
+	if cluster, err = whatif.WithOptions(cluster, append(s.options, options.Set...)...); err != nil {
+		return nil, err
+	}
+	clock := pengine.WithTime(s.time)
+	opened, err := whatif.Open(ctx, cluster, s.opening, clock, pengine.WithTrace())
+	if _, isPlaced := errors.AsType[*model.ReadError](err); isPlaced {
+		return nil, err
+	} else if err == nil {
+		return opened, s.checkNames(opened.Cluster(), opened.Status())
+	}
+
+	// If a name is at fault, the scenario can say on which line.
+	var misnamed error
+	if engine, unprepared := pengine.New(cluster, clock); unprepared == nil {
+		misnamed = s.checkNames(cluster, engine.Status())
+	}
+	return nil, cmp.Or(misnamed, s.cluster.at.Errorf("%w", err))
+}
+
+func (s *script) load(options Options) (cluster *model.Cluster, err error) {
+	from := files{options.FS}
+	cluster = options.Cluster
 	if cluster == nil {
-		if cluster, _, err = load.File(s.cluster); errors.Is(err, fs.ErrNotExist) {
-			return nil, s.clusterAt.Errorf("%w", err)
-		} else if err != nil {
-			return nil, err
-		}
+		cluster, err = from.readNamed(s, s.cluster, func(r io.Reader, name string) (*model.Cluster, error) {
+			cluster, _, err := load.Reader(r, name)
+			return cluster, err
+		})
 	}
-	cluster = edit.Options(cluster, s.options)
-	at = &stage{cluster: cluster, time: s.time}
-	if at.time.IsZero() {
-		at.time = planfile.Clock(cluster)
+	if err != nil || s.corosync.path == "" || options.Cluster != nil && cluster.Corosync != nil {
+		return cluster, err
 	}
-	engine, err := pengine.New(cluster, pengine.WithTime(at.time))
-	if err != nil {
-		return nil, s.clusterAt.Errorf("%w", err)
-	}
-	at.status = engine.Status()
-	if err := s.checkNames(cluster, at.status); err != nil {
-		return nil, err
-	}
-	if err := at.bringUp(ctx, s.scores, s.start || !whatif.HasState(cluster)); err != nil {
-		return nil, s.clusterAt.Errorf("%w", err)
-	}
-	return at, nil
-}
-
-// bringUp gives the cluster its promotion scores and, if asked, starts it afresh.
-func (s *stage) bringUp(ctx context.Context, given []whatif.PromotionScore, afresh bool) (err error) {
-	clock, scores := pengine.WithTime(s.time), make([]settle.Score, len(given))
-	for i, score := range given {
-		scores[i] = settle.Score(score)
-	}
-	if s.rejoining, err = scoreEvents(s.cluster, scores, clock); err != nil {
-		return err
-	}
-	if !afresh {
-		s.cluster, err = settle.WithScores(s.cluster, scores, clock)
-		return err
-	}
-	started, err := whatif.Start(ctx, s.cluster, given, clock)
-	if err == nil {
-		s.cluster, s.status = started.Cluster, started.After
-	}
-	return err
-}
-
-// scoreEvents returns, by node, the events that set promotion scores. It learns the
-// attributes' names by setting the scores in an empty status.
-func scoreEvents(cluster *model.Cluster, scores []settle.Score, clock pengine.Option) (map[string][]model.Event, error) {
-	blank := new(*cluster)
-	blank.Status = &model.Status{}
-	scored, err := settle.WithScores(blank, scores, clock)
-	if err != nil {
-		return nil, err
-	}
-	events := map[string][]model.Event{}
-	for _, node := range scored.Status.Nodes {
-		for _, set := range node.Attributes {
-			for _, attr := range set.Attrs {
-				events[node.Name] = append(events[node.Name], model.SetNodeAttribute{Node: node.Name, Name: attr.Name, Value: attr.Value})
-			}
-		}
-	}
-	return events, nil
-}
-
-// advance applies a step's events, and lets the cluster settle.
-func (s *stage) advance(ctx context.Context, events []model.Event) (*whatif.Settlement, error) {
-	events, err := s.realize(events)
-	if err != nil {
-		return nil, err
-	}
-	settlement, err := whatif.Voting{}.Settle(ctx, s.cluster, events, pengine.WithTime(s.time), pengine.WithTrace())
-	if err == nil {
-		s.cluster, s.status, s.time = settlement.Cluster, settlement.After, settlement.Last.Time
-	}
-	return settlement, err
-}
-
-// realize returns events as a real cluster meets with them.
-func (s *stage) realize(events []model.Event) (all []model.Event, err error) {
-	for _, event := range events {
-		name, joins := settle.Membership(event)
-		switch node := s.status.Node(name); {
-		case node == nil, node.Kind == pengine.ClusterNode:
-			all = append(all, event)
-		case node.Kind == pengine.GuestNode:
-			return nil, fmt.Errorf("%s is a guest node, which comes and goes with its resource; give an event for that instead", name)
-		default:
-			all = append(all, settle.OnConnection(event)...)
-		}
-		if joins {
-			all = append(all, s.rejoining[name]...)
-		}
-	}
-	return all, nil
+	return from.readNamed(s, s.corosync, func(r io.Reader, name string) (*model.Cluster, error) {
+		return load.WithCorosync(cluster, r, name)
+	})
 }

@@ -4,35 +4,52 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/prose"
+
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/text/secret"
+	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
-// DiffOptions adjust [Diff].
+// DiffOptions adjust a comparison.
 type DiffOptions struct {
 	// ShowValues includes the values of resource parameters, which may be passwords.
 	ShowValues bool
 	// Sweep, if not nil, has both configurations swept, to find the [Regression]s.
 	Sweep *SweepOptions
+	// Allow lists the disturbances that are meant.
+	Allow []Allowance
 }
 
 // Difference is what a new configuration changes, and what the cluster does about it.
 type Difference struct {
-	Edits []Edit `json:"edits"`
-	// Assumptions are sentences on what neither cluster says.
+	// Time is the cluster's clock.
+	Time  time.Time `json:"time"`
+	Edits []Edit    `json:"edits"`
+	// Assumptions are what neither cluster says, each a clause that can follow "assuming that".
 	Assumptions []string `json:"assumptions,omitempty"`
 	// Decisions are what the edits bring about, in the order of their transitions,
 	// and then what they leave blocked.
 	Decisions []Decision `json:"decisions"`
+	// Deferred are those that follow once maintenance ends.
+	Deferred []Decision `json:"deferred,omitempty"`
 	// Anyway are the further decisions, which the old configuration leads to as well.
 	Anyway []Decision `json:"anyway"`
-	// Disturbed lists the running primitives that Decisions stop, restart, move or
-	// demote, sorted. A reload does not count.
+	// Disturbed lists the running primitives that Decisions or Deferred stop, restart, move
+	// or demote, sorted. A reload does not count, and those in Allowed were meant.
 	Disturbed []string `json:"disturbed"`
+	Allowed   []string `json:"allowed,omitempty"`
+	// Unstarted are the new resources that are meant to run, and would not.
+	Unstarted []Unstarted `json:"unstarted,omitempty"`
+	// Findings are the errors and warnings that lint has only for the new configuration.
+	Findings []lint.Finding `json:"findings,omitempty"`
+	// Hazards are those that only the new configuration leads to.
+	Hazards []Hazard `json:"hazards,omitempty"`
 	// Regressions is nil without [DiffOptions.Sweep], or if the change itself disturbs
 	// resources and leaves the sweep nothing to lose.
 	Regressions []Regression `json:"regressions,omitzero"`
@@ -41,126 +58,184 @@ type Difference struct {
 	Warnings []model.Warning `json:"warnings"`
 
 	// Without is the course of the cluster if it is left alone, and With its course
-	// under the new configuration.
+	// under the new configuration or, of several changes, after the last.
 	Without *Settlement `json:"-"`
 	With    *Settlement `json:"-"`
 }
 
-// Diff applies the configuration of proposed to the running state of current, and
-// settles the cluster. A current cluster without a state is started first, and the
-// status of the proposed one is ignored. The engine's options apply to each transition.
-func Diff(ctx context.Context, current, proposed *model.Cluster, options DiffOptions, opts ...pengine.Option) (*Difference, error) {
-	if err := errors.Join(current.Check(), proposed.Check()); err != nil {
-		return nil, err
-	}
-	if !HasState(current) {
-		started, err := Start(ctx, current, nil, opts...)
-		if err != nil {
-			return nil, err
-		}
-		current = started.Cluster
-	}
-	without, err := Settle(ctx, current, nil, opts...)
-	if err != nil {
-		return nil, err
-	}
-
-	opts = append(slices.Clip(opts), pengine.WithTime(without.Last.Time))
-	// The status outlives the old passwords, which its exit reasons may repeat.
-	current = new(*current)
-	current.Status = secret.Of(current).Status(current.Status)
-	g := newGraft(current, proposed)
-	before, after := outline.Of(current), outline.Of(g.cluster)
-	if err := g.complete(without.Before, opts); err != nil {
-		return nil, err
-	}
-	traced := append(slices.Clip(opts), pengine.WithTrace())
-	if editsPrivateParameter(before, after, current.Status) {
-		traced = append(traced, pengine.WithLiveInput())
-	}
-	with, err := Settle(ctx, g.cluster, g.events, traced...)
-	if err != nil {
-		return nil, err
-	}
-	d := &Difference{
-		Edits: editsBetween(before, after, options.ShowValues), Assumptions: g.assumptions,
-		Decisions: []Decision{}, Anyway: []Decision{}, Disturbed: []string{},
-		Settled: with.Settled, Warnings: with.Warnings, Without: without, With: with,
-	}
-	if err := d.attribute(); err != nil {
-		return nil, err
-	}
-	if options.Sweep != nil {
-		d.Regressions, err = regressions(ctx, without.Cluster, g.withoutLeavers(with.Cluster), *options.Sweep, opts)
-		// That the change itself stops what was to be swept is an answer, not an error.
-		if stopped := errors.Is(err, errNothingToLose) && len(d.Disturbed) > 0; err != nil && !stopped {
-			return nil, err
-		}
-	}
-	return d, nil
-}
-
-// Harmless reports whether the new configuration disturbs nothing that runs, comes
-// to rest if the old one does, and has no regressions.
+// Harmless reports whether the new configuration disturbs nothing that runs unless that is
+// allowed, starts what it adds, brings in no error, comes to rest if the old one does, and
+// has no regressions.
 func (d *Difference) Harmless() bool {
 	restless := !d.Settled && d.Without != nil && d.Without.Settled
-	return len(d.Disturbed)+len(d.Regressions) == 0 && !restless
+	broken := slices.ContainsFunc(d.Findings, func(f lint.Finding) bool { return f.Severity == lint.Error })
+	return len(d.Disturbed)+len(d.Unstarted)+len(d.Regressions) == 0 && !restless && !broken
 }
 
-// attribute sorts the decisions by whether the edits are to blame.
-func (d *Difference) attribute() error {
-	expected := map[string]bool{}
-	for _, result := range append(slices.Clip(d.Without.Transitions), d.Without.Last) {
-		for _, fencing := range result.Fencings {
-			expected[gist(Decision{Fencing: &fencing})] = true
-		}
-		for _, change := range result.Changes {
-			expected[gist(Decision{Change: &change})] = true
-		}
+// Diff opens the current cluster, and compares it with another: see [Live.Diff].
+func Diff(ctx context.Context, current, proposed *model.Cluster, options DiffOptions, opts ...pengine.Option) (*Difference, error) {
+	var opening Options
+	if options.Sweep != nil {
+		opening.Voting = options.Sweep.Voting
 	}
-	running := map[string]bool{}
-	for r := range d.Without.Before.All() {
-		running[r.ConfigID] = running[r.ConfigID] || r.Active
+	l, err := Open(ctx, current, opening, opts...)
+	if err != nil {
+		return nil, err
 	}
+	return l.Diff(ctx, proposed, options)
+}
 
-	seen := map[string]bool{}
-	for _, result := range append(slices.Clip(d.With.Transitions), d.With.Last) {
-		decisions, err := decisionsOf(result, func(x Decision) bool {
-			// What is blocked in passing is of no consequence, and a restless cluster repeats itself.
-			return !seen[x.String()] && (x.Change == nil || !x.Change.Blocked || result == d.With.Last)
-		})
-		if err != nil {
-			return err
-		}
-		for _, x := range decisions {
-			if seen[x.String()] = true; expected[gist(x)] {
-				d.Anyway = append(d.Anyway, x)
-				continue
-			}
-			if d.Decisions = append(d.Decisions, x); disturbs(x.Change) && running[value.BaseName(x.Change.Resource)] {
-				d.Disturbed = append(d.Disturbed, value.BaseName(x.Change.Resource))
-			}
+// Diff applies the configuration of proposed to the running cluster, and settles it. The
+// status of proposed is ignored.
+func (l *Live) Diff(ctx context.Context, proposed *model.Cluster, options DiffOptions) (*Difference, error) {
+	if l.cluster() == nil {
+		return nil, errNotOpened
+	}
+	if err := proposed.Check(); err != nil {
+		return nil, err
+	}
+	r, err := l.rehearsal(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	// What the daemons have added to the configuration since it was read is no edit.
+	written := newGraft(l.cluster().Model(), l.written).cluster
+	g := newGraft(l.cluster().Model(), proposed)
+	r.Edits = editsBetween(outline.Of(written), outline.Of(g.cluster), options.ShowValues)
+	g.keepAgentsWords(written)
+	g.complete()
+	r.Assumptions = g.assumptions
+
+	if err := r.play(ctx, Change{}, g.cluster, g.events); err != nil {
+		return nil, err
+	}
+	if len(g.leaving) > 0 {
+		if r.now, err = r.now.Edited(g.withoutLeavers(r.now.Model())); err != nil {
+			return nil, err
 		}
 	}
-	slices.Sort(d.Disturbed)
-	d.Disturbed = slices.Compact(d.Disturbed)
+	return r.conclude(ctx)
+}
+
+// Change is one step of a procedure, such as a command.
+type Change struct {
+	// Line and Text say where it stands, and what it is.
+	Line int
+	Text string
+	// Make is given the running cluster. It returns a changed copy, and any events that
+	// come with that.
+	Make func(*model.Cluster) (*model.Cluster, []model.Event, error)
+}
+
+// Rehearse is like Diff, for changes that are made one after another. The cluster settles
+// after each, as a real one would, and each [Decision] names the change that led to it.
+func (l *Live) Rehearse(ctx context.Context, changes []Change, options DiffOptions) (*Difference, error) {
+	if l.cluster() == nil {
+		return nil, errNotOpened
+	}
+	r, err := l.rehearsal(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if change.Make == nil {
+			return nil, errors.New("a change has no function to make it")
+		}
+		changed, events, err := change.Make(r.now.Model())
+		if err == nil {
+			err = r.play(ctx, change, changed, events)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.Edits = editsBetween(outline.Of(l.cluster().Model()), outline.Of(r.now.Model()), options.ShowValues)
+	return r.conclude(ctx)
+}
+
+// rehearsal is a comparison under way.
+type rehearsal struct {
+	Difference
+	options DiffOptions
+	from    *Live
+	// without is the course of the cluster if it is left alone, and now is the cluster
+	// after the changes so far.
+	without *live.Run
+	now     *live.Cluster
+	runs    []*live.Run
+}
+
+func (l *Live) rehearsal(ctx context.Context, options DiffOptions) (*rehearsal, error) {
+	without, err := l.cluster().Apply(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &rehearsal{options: options, from: l, without: without}
+	r.Difference = Difference{
+		Time: l.cluster().Time(), Decisions: []Decision{}, Anyway: []Decision{}, Disturbed: []string{}, Without: l.settlementOf(without),
+	}
+	r.With = r.Without
+	r.now, err = l.cluster().Edited(l.cluster().Model(), pengine.WithTrace())
+	return r, err
+}
+
+// play makes one change, and lets the cluster settle.
+func (r *rehearsal) play(ctx context.Context, change Change, changed *model.Cluster, events []model.Event) error {
+	if err := changed.Check(); err != nil {
+		return err
+	}
+	// The status outlives the old passwords, which its exit reasons may repeat.
+	changed = new(*changed)
+	changed.Status = secret.Of(r.now.Model()).Status(r.now.Model().Status)
+	edited, err := r.now.Edited(changed)
+	if err != nil {
+		return err
+	}
+	run, err := edited.Apply(ctx, events...)
+	if err != nil {
+		return err
+	}
+	own, anyway, err := decisionsBeyond(ctx, run, r.without)
+	if err != nil {
+		return err
+	}
+	for _, decision := range own {
+		decision.Line, decision.Command = change.Line, change.Text
+		r.Decisions = append(r.Decisions, decision)
+	}
+	r.Anyway, r.now, r.runs = append(r.Anyway, anyway...), run.Next, append(r.runs, run)
 	return nil
 }
 
-// gist describes a decision without an instance number, which an edit may shift.
-func gist(d Decision) string {
-	if d.Change != nil {
-		d.Change = new(*d.Change)
-		d.Change.Resource = value.BaseName(d.Change.Resource)
+// conclude judges the state that the changes have led to.
+func (r *rehearsal) conclude(ctx context.Context) (*Difference, error) {
+	assumptions := [][]model.Assumption{r.without.Assumptions()}
+	for _, run := range r.runs {
+		r.With, assumptions = r.from.settlementOf(run), append(assumptions, run.Assumptions())
+		for _, hazard := range run.Hazards {
+			isKnown := func(h Hazard) bool {
+				return h.Kind == hazard.Kind && h.Resource == hazard.Resource && slices.Equal(h.Nodes, hazard.Nodes)
+			}
+			if !slices.ContainsFunc(slices.Concat(r.without.Hazards, r.Hazards), isKnown) {
+				r.Hazards = append(r.Hazards, hazard)
+			}
+		}
 	}
-	return d.String()
-}
-
-// disturbs reports whether a change interrupts something that runs.
-func disturbs(c *pengine.Change) bool {
-	if c == nil || c.Blocked || c.From == "" || c.Verb == pengine.Reload {
-		return false
+	r.Settled, r.Warnings = r.With.Settled, r.With.Warnings
+	if err := errors.Join(r.foreseeEndOfMaintenance(ctx), r.findFindings(ctx)); err != nil {
+		return nil, err
 	}
-	// An instance can be promoted on the way to another node.
-	return c.Verb != pengine.Promote || c.From != c.To
+	if err := r.findDisturbed(); err != nil {
+		return nil, err
+	}
+	r.Assumptions = append(r.Assumptions, clauses(live.Merge(assumptions...))...)
+	if r.options.Sweep != nil {
+		swept, err := r.findRegressions(ctx)
+		// That the change itself stops what was to be swept is an answer, not an error.
+		if stopped := errors.Is(err, errNothingToLose) && len(r.Disturbed)+len(r.Allowed) > 0; err != nil && !stopped {
+			return nil, err
+		}
+		r.Assumptions = prose.Distinct(append(r.Assumptions, swept...))
+	}
+	return &r.Difference, nil
 }

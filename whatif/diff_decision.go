@@ -1,7 +1,12 @@
 package whatif
 
 import (
+	"context"
+	"slices"
+
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/pengine"
 )
 
@@ -11,6 +16,9 @@ type Decision struct {
 	Fencing *pengine.Fencing `json:"fencing,omitempty"`
 	Change  *pengine.Change  `json:"change,omitempty"`
 	Causes  []explain.Cause  `json:"causes"`
+	// Line and Command are those of the step that led to it, if there were several.
+	Line    int    `json:"line,omitempty"`
+	Command string `json:"command,omitempty"`
 }
 
 // String returns text such as "Move db (node1 -> node2)", without Pacemaker's reason.
@@ -56,4 +64,53 @@ func decisionsOf(result *pengine.Result, wanted func(Decision) bool) ([]Decision
 		decisions = append(decisions, d)
 	}
 	return decisions, nil
+}
+
+// decisionsBeyond explains the decisions of a run, and sets apart those that other runs
+// make as well.
+func decisionsBeyond(ctx context.Context, run *live.Run, others ...*live.Run) (own, anyway []Decision, err error) {
+	expected := map[string]bool{}
+	for _, other := range others {
+		for _, result := range append(slices.Clip(other.Steps), other.Last) {
+			for _, fencing := range result.Fencings {
+				expected[gist(Decision{Fencing: &fencing})] = true
+			}
+			for _, change := range result.Changes {
+				expected[gist(Decision{Change: &change})] = true
+			}
+		}
+	}
+
+	seen := map[string]bool{}
+	for _, step := range append(slices.Clip(run.Steps), run.Last) {
+		traced, err := run.Traced(ctx, step)
+		if err != nil {
+			return nil, nil, err
+		}
+		decisions, err := decisionsOf(traced, func(d Decision) bool {
+			// What is blocked in passing is of no consequence, and a restless cluster repeats itself.
+			return !seen[d.String()] && (d.Change == nil || !d.Change.Blocked || step == run.Last)
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, d := range decisions {
+			seen[d.String()] = true
+			if expected[gist(d)] {
+				anyway = append(anyway, d)
+			} else {
+				own = append(own, d)
+			}
+		}
+	}
+	return own, anyway, nil
+}
+
+// gist describes a decision without an instance number, which an edit may shift.
+func gist(d Decision) string {
+	if d.Change != nil {
+		d.Change = new(*d.Change)
+		d.Change.Resource = value.BaseName(d.Change.Resource)
+	}
+	return d.String()
 }

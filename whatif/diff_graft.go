@@ -5,13 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/live/quorum"
+
 	"github.com/pacesim/pacesim/internal/engine/edit"
-	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/pengine"
-	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
 // graft is a new configuration on an old status.
@@ -27,6 +25,7 @@ type graft struct {
 func newGraft(current, proposed *model.Cluster) *graft {
 	c := new(*proposed)
 	c.Status, c.FeatureSet, c.Revision = current.Status, current.FeatureSet, current.Revision
+	c.Corosync = cmp.Or(proposed.Corosync, current.Corosync)
 	g := &graft{old: current}
 	if !slices.ContainsFunc(c.Nodes, func(n model.Node) bool { return !n.Remote }) {
 		c.Nodes = slices.Concat(c.Nodes, slices.DeleteFunc(slices.Clone(current.Nodes), func(n model.Node) bool { return nodeIn(c, n.Name) != nil }))
@@ -63,7 +62,7 @@ func nodeIn(cluster *model.Cluster, name string) *model.Node {
 
 // complete adds what has to happen beside the edits. Left alone, the scheduler would
 // fence a node that it has never seen, and forget what runs on one that is gone.
-func (g *graft) complete(before *pengine.Snapshot, opts []pengine.Option) error {
+func (g *graft) complete() {
 	for _, n := range g.cluster.Nodes {
 		if !n.Remote && nodeIn(g.old, n.Name) == nil {
 			g.events = append(g.events, model.NodeUp{Node: n.Name})
@@ -77,7 +76,54 @@ func (g *graft) complete(before *pengine.Snapshot, opts []pengine.Option) error 
 			g.assumptions = append(g.assumptions, n.Name+" is put in standby before it is removed")
 		}
 	}
-	return g.scoreNewPromotables(before, opts)
+	if len(g.events) > 0 {
+		g.cluster.Corosync = withNodes(g.cluster.Corosync, g.cluster.Nodes)
+	}
+}
+
+// withNodes returns Corosync's settings, which may be nil, as the tools leave them once
+// the cluster has other nodes.
+func withNodes(settings *model.Corosync, nodes []model.Node) *model.Corosync {
+	if settings == nil {
+		return nil
+	}
+	changed := *settings
+	changed.Nodes, changed.ExpectedVotes, changed.TwoNode = nil, 0, nil
+	for _, n := range nodes {
+		i := slices.IndexFunc(settings.Nodes, func(old model.CorosyncNode) bool { return strings.EqualFold(quorum.NameOf(old), n.Name) })
+		if i >= 0 {
+			changed.Nodes = append(changed.Nodes, settings.Nodes[i])
+		} else if !n.Remote {
+			changed.Nodes = append(changed.Nodes, model.CorosyncNode{Name: n.Name})
+		}
+	}
+	return &changed
+}
+
+// keepAgentsWords repeats the changes that agents have made to permanent attributes since
+// the old configuration was written, unless the new one changes the same.
+func (g *graft) keepAgentsWords(written *model.Cluster) {
+	valueIn := func(cluster *model.Cluster, node, name string) (text string) {
+		if n := nodeIn(cluster, node); n != nil {
+			edit.Has(n.Attributes, func(a model.Attr) bool {
+				if a.Name == name {
+					text = a.Value
+				}
+				return text != ""
+			})
+		}
+		return text
+	}
+	for _, n := range slices.Concat(written.Nodes, g.old.Nodes) {
+		for _, set := range n.Attributes {
+			for _, attr := range set.Attrs {
+				was, is := valueIn(written, n.Name, attr.Name), valueIn(g.old, n.Name, attr.Name)
+				if was != is && valueIn(g.cluster, n.Name, attr.Name) == was && nodeIn(g.cluster, n.Name) != nil {
+					g.cluster = edit.NodeAttribute(g.cluster, n.Name, attr.Name, is)
+				}
+			}
+		}
+	}
 }
 
 // withoutLeavers returns a later state of the cluster, less the nodes to be removed.
@@ -86,79 +132,6 @@ func (g *graft) withoutLeavers(later *model.Cluster) *model.Cluster {
 	c.Status = new(*later.Status)
 	c.Nodes = slices.DeleteFunc(slices.Clone(c.Nodes), func(n model.Node) bool { return slices.Contains(g.leaving, n.Name) })
 	c.Status.Nodes = slices.DeleteFunc(slices.Clone(c.Status.Nodes), func(n model.NodeState) bool { return slices.Contains(g.leaving, n.Name) })
+	c.Corosync = withNodes(c.Corosync, c.Nodes)
 	return c
-}
-
-// scoreNewPromotables stands in for agents that have had no chance to set scores.
-func (g *graft) scoreNewPromotables(before *pengine.Snapshot, opts []pengine.Option) error {
-	engine, err := pengine.New(g.cluster, opts...)
-	if err != nil {
-		return err
-	}
-	known := promotables(before)
-	var scores []settle.Score
-	for _, id := range promotables(engine.Status()) {
-		if slices.Contains(known, id) || isScored(engine.Status(), id) {
-			continue
-		}
-		for _, n := range g.cluster.Nodes {
-			if !n.Remote {
-				scores = append(scores, settle.Score{Resource: id, Node: n.Name, Score: 1})
-			}
-		}
-		g.assumptions = append(g.assumptions, id+" gets the same promotion score on every node")
-	}
-	if len(scores) > 0 {
-		g.cluster, err = settle.WithScores(g.cluster, scores, opts...)
-	}
-	return err
-}
-
-// promotables names the first primitive of each promotable clone.
-func promotables(status *pengine.Snapshot) (ids []string) {
-	for r := range status.All() {
-		if r.Kind == pengine.Clone && r.Promotable && len(r.Children) > 0 {
-			for len(r.Children) > 0 {
-				r = &r.Children[0]
-			}
-			ids = append(ids, r.ConfigID)
-		}
-	}
-	return ids
-}
-
-func isScored(status *pengine.Snapshot, primitive string) bool {
-	name := model.PromotionScore(primitive, 0).Name
-	return slices.ContainsFunc(status.Nodes, func(n pengine.NodeStatus) bool {
-		return slices.ContainsFunc(n.Attributes, func(a model.Attr) bool { return value.BaseName(a.Name) == name })
-	})
-}
-
-// editsPrivateParameter reports whether an edit touches a parameter that a support
-// bundle would mask. The scheduler overlooks such a change in a saved cluster, and a
-// real cluster does not.
-func editsPrivateParameter(before, after *outline.Outline, status *model.Status) bool {
-	lists := map[string]bool{" passwd password user ": true}
-	for _, node := range status.Nodes {
-		for _, record := range node.History {
-			for i := range record.Entries {
-				lists[record.Entries[i].SecureParams] = true
-			}
-		}
-	}
-	for _, elements := range outline.Compare(before, after) {
-		// A resource that comes or goes has nothing to restart.
-		if elements.Old == nil || elements.New == nil {
-			continue
-		}
-		for _, settings := range outline.Settings(elements) {
-			param := cmp.Or(settings.New, settings.Old).Param
-			for list := range lists {
-				if param != "" && strings.Contains(list, " "+param+" ") {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

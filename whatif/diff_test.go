@@ -78,7 +78,7 @@ func TestDiff(t *testing.T) {
 		{"a node removed", []string{"node 2: n2", "", "cron 50: n2", "cron 50: n3"},
 			"[location cron-home changed node n2 removed] [Move cron (n2 -> n3)] [cron]"},
 		{"a new promotable", []string{last, "primitive db Dummy\nclone c db meta promotable=true clone-max=1\nlocation l c 5: n2"},
-			"[clone c added primitive db added location l added] [Promote db:0 (Stopped -> Promoted n2)] []"},
+			"[clone c added primitive db added location l added] [Start db:0 (n2) Promote db:0 (Unpromoted -> Promoted n2)] []"},
 	} {
 		d := differenceOf(t, runningShop(t), shopWith(t, test.replace...), whatif.DiffOptions{})
 		if got := fmt.Sprint(d.Edits, d.Decisions, d.Disturbed); got != test.want || len(d.Anyway) > 0 || d.Harmless() != (len(d.Disturbed) == 0) {

@@ -65,7 +65,6 @@ func ExampleVoting_Settle() {
 		fmt.Println(loss)
 	}
 	// Output:
-	// fence is lost because the cluster has no quorum and no-quorum-policy is stop
 	// address is lost because the cluster has no quorum and no-quorum-policy is stop
 	// apache is lost because the cluster has no quorum and no-quorum-policy is stop
 }

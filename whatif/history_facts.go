@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/exp/maps"
 
-	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
@@ -176,7 +176,7 @@ func (f *statusFacts) attributesSince(earlier *statusFacts) (news []Observation)
 		return f.attributes[key] == earlier.attributes[key] || !f.stayedUp(key.node, earlier)
 	})
 	slices.SortFunc(keys, func(a, b nodeAttribute) int {
-		return cmp.Or(whereabouts.CompareIDs(a.node, b.node), cmp.Compare(a.name, b.name))
+		return cmp.Or(services.CompareIDs(a.node, b.node), cmp.Compare(a.name, b.name))
 	})
 	for _, key := range slices.Compact(keys) {
 		text := key.name + " on " + key.node + ": " + cmp.Or(earlier.attributes[key], "unset") + " -> " + cmp.Or(f.attributes[key], "unset")
@@ -189,5 +189,5 @@ func sortedKeys(tables ...map[string]string) (keys []string) {
 	for _, table := range tables {
 		keys = append(keys, maps.Keys(table)...)
 	}
-	return whereabouts.Sorted(keys)
+	return services.Sorted(keys)
 }

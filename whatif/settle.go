@@ -1,13 +1,11 @@
 package whatif
 
 import (
-	"context"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/internal/live/whereabouts"
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
-	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/text/flagtext"
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -15,109 +13,107 @@ import (
 // Settlement is the course of a cluster from some events to rest. Like a
 // [pengine.Result], it is read-only.
 type Settlement struct {
-	// Settled is false if the cluster goes round in circles, is still busy after 100
-	// transitions, or has one that it cannot carry out, other than for want of quorum.
-	Settled bool `json:"settled"`
-	// Before is the cluster before any event, and After is where it ends up.
+	handle
+
+	// Settled is false if the cluster has not come to rest, and Unrest then says why. One
+	// that waits for quorum or for a fencing that never works, or has no node left, has.
+	Settled bool    `json:"settled"`
+	Unrest  *Unrest `json:"unrest,omitempty"`
+	// Restless lists the resources, and then the nodes, that Unrest names.
+	Restless []string `json:"restless,omitempty"`
+	// Pending is what a real status was about to do anyway, or nil. That comes first.
+	Pending *Settlement `json:"pending,omitempty"`
+	// Before is the cluster that the events befall, and After is where it ends up.
 	Before *pengine.Snapshot `json:"before"`
 	After  *pengine.Snapshot `json:"after"`
-	// Transitions are in order. Those that did nothing are left out, unless they
-	// followed events, so there is at least one.
+	// Transitions are in order; in a split, those of one surviving side after another.
+	// Those that did nothing are left out, unless they followed events, so there is at
+	// least one.
 	Transitions []*pengine.Result `json:"transitions"`
 
 	// Effects is the net change from Before to After, worst first.
 	Effects []Effect `json:"effects"`
-	// Fenced lists the nodes that were fenced, in order. Unfencing does not count.
+	// Fenced lists the nodes that were fenced or reset themselves, in order. Unfencing
+	// does not count.
 	Fenced []string `json:"fenced"`
 	// Blocked is what the cluster still wants at the end, and cannot do.
 	Blocked []pengine.Change `json:"blocked"`
-	// Restless lists the resources that a cluster that never settles keeps acting
-	// on, or cannot act on.
-	Restless []string `json:"restless,omitempty"`
+	// Split is nil unless the network is, or was, split.
+	Split   *Split   `json:"split,omitempty"`
+	Hazards []Hazard `json:"hazards"`
+	// Assumptions are what all this rests on, each a clause that can follow "assuming that".
+	Assumptions []string `json:"assumptions"`
 	// Warnings are those of all transitions, each once.
 	Warnings []model.Warning `json:"warnings"`
 
+	// Events are as they were given.
+	Events []model.Event `json:"-"`
 	// Last is the final simulation. If the cluster has settled it did nothing, and
 	// with [pengine.WithTrace] it explains the state of rest.
 	Last *pengine.Result `json:"-"`
-	// Cluster is the cluster at the end, ready for further events. Its clock shows
-	// Last.Time.
+	// Next is the cluster at the end, ready for further questions. Cluster is the same as
+	// plain data, whose clock shows Last.Time.
+	Next    *Live          `json:"-"`
 	Cluster *model.Cluster `json:"-"`
-
-	opts []pengine.Option
 }
 
-// Settle applies events to a cluster, and runs transitions until nothing is left
-// to do. The options apply to each of them.
-//
-// Each transition is what [pengine.Simulate] gives for its input. Between two,
-// Settle records what a real cluster would and crm_simulate does not, such as
-// cleared fail counts and completed shutdowns. A fenced cluster node stays down,
-// and quorum changes only by an event: see [Voting.Settle].
-//
-// The events take effect together, except that the cluster settles before each
-// [model.TimePasses]. Those that make operations fail hold to the end.
-func Settle(ctx context.Context, cluster *model.Cluster, events []model.Event, opts ...pengine.Option) (*Settlement, error) {
-	run, err := settle.Cluster(ctx, cluster, events, opts...)
-	if err != nil {
-		return nil, err
-	}
-	return settlementOf(run, opts), nil
-}
-
-func settlementOf(run *settle.Run, opts []pengine.Option) *Settlement {
+func (l *Live) settlementOf(run *live.Run) *Settlement {
 	s := &Settlement{
-		Settled: run.Settled, Before: run.Steps[0].Before, After: run.Last.After, Transitions: run.Steps,
-		Fenced: fencedIn(run.Steps), Blocked: []pengine.Change{}, Warnings: []model.Warning{}, Last: run.Last, Cluster: run.Last.Cluster,
-		opts: slices.Clone(opts),
+		handle: run.Handle(), Settled: run.Settled(), Unrest: run.Unrest,
+		Before: run.Start.Status(), After: run.Next.Status(), Transitions: run.Steps,
+		Effects: run.Effects, Fenced: run.Fenced, Blocked: run.Blocked, Split: run.Split, Hazards: append([]Hazard{}, run.Hazards...),
+		Assumptions: clauses(run.Assumptions()), Warnings: run.Warnings(),
+		Events: run.Events, Last: run.Last, Next: l.after(run), Cluster: run.Next.Saved(),
 	}
-	s.Effects = effectsOf(whereabouts.Of(s.Before), run)
-	var warnings []model.Warning
-	for _, result := range append(slices.Clip(run.Steps), run.Last) {
-		warnings = append(warnings, result.Warnings...)
+	if run.Unrest != nil {
+		s.Restless = slices.Concat(run.Unrest.Resources, run.Unrest.Nodes)
 	}
-	s.Warnings = append(s.Warnings, prose.Distinct(warnings)...)
-	for _, change := range run.Last.Changes {
-		if change.Blocked || run.Settled && run.Last.Outcome == pengine.Stuck {
-			change.Blocked = true
-			s.Blocked = append(s.Blocked, change)
-		}
-	}
-	if !run.Settled {
-		s.Restless = restless(run)
+	if run.Prelude != nil {
+		s.Pending = l.settlementOf(run.Prelude)
 	}
 	return s
 }
 
-func fencedIn(transitions []*pengine.Result) []string {
-	nodes := []string{}
-	for _, result := range transitions {
-		for a := range performed(result) {
-			if a.Fence != "" && a.Fence != pengine.FenceOn && !slices.Contains(nodes, a.Node) {
-				nodes = append(nodes, a.Node)
-			}
-		}
+// after returns the cluster at the end of a run that began at l.
+func (l *Live) after(run *live.Run) *Live {
+	next := &Live{handle: run.Next.Handle(), written: l.written, command: l.command}
+	if len(run.Events) > 0 {
+		next.written, next.command = run.Next.Model(), append(l.commandWith(run.Events), "--then")
 	}
-	return nodes
+	return next
 }
 
-// restless lists the primitives that a cluster keeps acting on, or else the
-// resources whose actions are left waiting in the transition that is stuck.
-func restless(run *settle.Run) (ids []string) {
-	for _, result := range run.Endless {
-		for _, step := range result.Steps {
-			if a := result.Transition.Action(step.Action); a.Kind != pengine.PseudoAction {
-				ids = append(ids, value.BaseName(a.Resource))
-			}
-		}
+// commandWith returns the words, after "pacesim simulate", that apply some events to the cluster.
+func (l *Live) commandWith(events []model.Event) []string {
+	words := slices.Clone(l.command)
+	for _, event := range events {
+		words = append(words, flagtext.Of(secret.Event(event))...)
 	}
-	if run.Endless == nil {
-		for _, a := range run.Last.Transition.Actions {
-			if !slices.ContainsFunc(run.Last.Steps, func(step pengine.Step) bool { return step.Action == a.ID }) {
-				ids = append(ids, value.BaseName(a.Resource))
-			}
-		}
+	return words
+}
+
+// reproduce returns the command line that shows what some events do to the cluster.
+func (l *Live) reproduce(events []model.Event) string {
+	words := l.commandWith(events)
+	if len(l.command) == 0 || l.command[0] == "" || l.command[0][0] == '-' && l.command[0] != "-" {
+		words = slices.Insert(words, 0, "FILE")
 	}
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+	return flagtext.Quote(slices.Concat([]string{"pacesim", "simulate"}, words, []string{"--settle"})...)
+}
+
+func clauses(assumptions []model.Assumption) []string {
+	texts := make([]string, len(assumptions))
+	for i, a := range assumptions {
+		texts[i] = a.Message
+	}
+	return texts
+}
+
+// Longest returns the effect with the longest outage during which nothing served in the
+// service's place, or nil.
+func (s *Settlement) Longest() *Effect {
+	if s == nil {
+		return nil
+	}
+	return live.Longest(s.Effects)
 }

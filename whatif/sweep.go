@@ -1,36 +1,38 @@
 package whatif
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+	"time"
 
-	"golang.org/x/exp/maps"
-
-	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/internal/live/whereabouts"
-	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
 
-// SweepOptions says which failures [Sweep] tries, and how. The zero value tries
+// SweepOptions says which failures a sweep tries, and how. The zero value tries
 // each single node, on all cores.
 type SweepOptions struct {
 	// Nodes is the most nodes that fail at once. Zero means one.
 	Nodes int
 	// Resources adds the failure of each primitive, on each node where it runs.
 	Resources bool
-	// Require narrows [Scenario.Unmet] to these resources. A group, clone or bundle
-	// stands for all that is in it. Each must be running.
-	Require []string
+	// Splits adds the ways to part the cluster nodes in two.
+	Splits bool
+	// Given are events that happen first. What they lose counts as lost, and those that
+	// make something fail hold in every scenario.
+	Given []model.Event
 
-	// Voting says how quorum is decided.
+	// Require narrows [Scenario.Unmet] to these resources, tags and patterns. A group, clone
+	// or bundle stands for all that is in it. Each must be running.
+	Require []string
+	// Within, unless it is zero, is the longest that a required service may be expected to be down.
+	Within time.Duration
+
+	// Voting is for the functions [Sweep] and [Diff], which open the cluster with it.
 	Voting Voting
 
 	// Shard, counted from 1, picks one of Shards equal parts of the failures.
@@ -45,128 +47,145 @@ type SweepOptions struct {
 
 var errNothingToLose = errors.New("a sweep would find nothing to lose")
 
-// Sweep tries the failure of each online cluster node and remote node, and lets
-// the cluster settle from each. The engine options apply to every transition.
-//
-// Each scenario is what [Settle] gives for its Events. Unlike crm_simulate, those
-// take quorum away when too few votes are left: see [Voting.Settle].
+// Sweep opens a cluster and sweeps it: see [Live.Sweep].
+func Sweep(ctx context.Context, cluster *model.Cluster, options SweepOptions, opts ...pengine.Option) (*SweepResult, error) {
+	l, err := Open(ctx, cluster, Options{Start: live.StartFor(options.Given), Voting: options.Voting}, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return l.Sweep(ctx, options)
+}
+
+// Sweep tries the failure of each online cluster node and remote node, and lets the
+// cluster settle from each. Each scenario is what [Live.Apply] gives for its Events.
 //
 // If ctx is cancelled, Sweep returns the scenarios it has finished, and ctx's error.
-func Sweep(ctx context.Context, cluster *model.Cluster, options SweepOptions, opts ...pengine.Option) (*SweepResult, error) {
-	if err := options.check(); err != nil {
-		return nil, err
-	}
-	engine, err := settle.Prepare(cluster, opts...)
+func (l *Live) Sweep(ctx context.Context, options SweepOptions) (*SweepResult, error) {
+	s, err := l.sweeper(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	s := &sweeper{SweepOptions: options, engine: engine, opts: opts, status: engine.Status(), before: whereabouts.Of(engine.Status())}
-	if s.required, err = s.requiredServices(); err != nil {
-		return nil, err
-	}
-	scenarios, err := s.scenarios()
+	scenarios, err := s.scenarios(ctx)
 	if err != nil {
 		return nil, err
 	}
-	idle, err := engine.Simulate(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !s.before.AnyRuns() && !whereabouts.Of(idle.After).AnyRuns() {
-		return nil, fmt.Errorf("no resource is running or about to start, so %w", errNothingToLose)
-	}
-	done, err := s.tryAll(ctx, scenarios)
-	if err != nil && ctx.Err() == nil {
-		return nil, err
-	}
-	result := s.result(done, idle)
-	result.Untried = len(scenarios) - len(done)
-	return result, err
+	return s.sweep(ctx, scenarios)
 }
 
 func (o *SweepOptions) check() error {
 	switch {
-	case o.Nodes < 0, o.Workers < 0:
-		return errors.New("the numbers of nodes and workers cannot be negative")
+	case o.Nodes < 0, o.Workers < 0, o.Within < 0:
+		return errors.New("the numbers of nodes and workers, and the time to be back within, cannot be negative")
 	case (o.Shard != 0 || o.Shards != 0) && (o.Shard < 1 || o.Shard > o.Shards):
 		return fmt.Errorf("there is no shard %d of %d; they count from 1", o.Shard, o.Shards)
 	}
-	return o.Voting.check()
+	return nil
 }
 
 // sweeper is what the scenarios of one sweep share. They only read it.
 type sweeper struct {
 	SweepOptions
-	engine *pengine.Engine
-	opts   []pengine.Option
-	status *pengine.Snapshot
-	before *whereabouts.Map
+	// rested is the cluster once it has done what it was about to. pending is the course
+	// of that, and nil if it was known to be at rest.
+	rested  *live.Cluster
+	pending *live.Run
+	// base is the cluster after the given events, and given what they did, or nil.
+	base             *Live
+	given            *Scenario
+	givenAssumptions []model.Assumption
+	// traps are those of the given events that hold in every scenario.
+	traps []model.Event
 	// required is empty if every service is.
 	required map[string]bool
+	// alikeSplits counts the splits that are left out.
+	alikeSplits int
 }
 
-func (s *sweeper) requiredServices() (map[string]bool, error) {
-	required := map[string]bool{}
-	for _, id := range s.Require {
-		services, running := s.before.Within[id], false
-		if services == nil {
-			return nil, fmt.Errorf("there is no resource %q%s", id, suggest.Hint(id, whereabouts.Sorted(maps.Keys(s.before.Within))))
-		}
-		for _, service := range services {
-			required[service.ID], running = true, running || len(service.Nodes) > 0
-		}
-		if !running {
-			return nil, fmt.Errorf("%s is required, but is not running even before a failure, so %w", id, errNothingToLose)
+// sweeper gets a cluster ready for its failures.
+func (l *Live) sweeper(ctx context.Context, options SweepOptions) (s *sweeper, err error) {
+	if l.cluster() == nil {
+		return nil, errNotOpened
+	}
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	s = &sweeper{SweepOptions: options}
+	if s.rested, s.pending, err = l.cluster().Rested(ctx); err != nil {
+		return nil, err
+	}
+	s.base = &Live{handle: s.rested.Handle(), written: l.written, command: l.command}
+	if err := s.findRequired(); err != nil {
+		return nil, err
+	}
+	if err := s.applyGiven(ctx); err != nil {
+		return nil, err
+	}
+
+	// What the given events start can be lost as well as what they stop.
+	runs := func(service *services.Service) bool {
+		return len(service.Nodes) > 0 || len(s.base.cluster().Services().Service(service.ID).Nodes) > 0
+	}
+	for _, name := range s.Require {
+		if selected, _ := s.rested.Select(name); !slices.ContainsFunc(selected, runs) {
+			return nil, fmt.Errorf("%s is required, but is not running even before a failure, so %w", name, errNothingToLose)
 		}
 	}
-	return required, nil
+	if len(s.Require) == 0 && !s.rested.Services().AnyRuns() && !s.base.cluster().Services().AnyRuns() {
+		return nil, fmt.Errorf("no service is running or about to start, so %w", errNothingToLose)
+	}
+	return s, nil
 }
 
-// tryAll returns the scenarios that it has finished, in their order. It stops at
-// the first error.
-func (s *sweeper) tryAll(ctx context.Context, scenarios []Scenario) (done []Scenario, err error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	var (
-		next     atomic.Int64
-		workers  sync.WaitGroup
-		finished = make(chan int)
-	)
-	for range min(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), len(scenarios)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(scenarios); i = int(next.Add(1)) - 1 {
-				if err := s.try(ctx, &scenarios[i]); err != nil {
-					cancel(fmt.Errorf("when %s: %w", scenarios[i].Name, err))
-					return
-				}
-				finished <- i
-			}
-		})
+func (s *sweeper) findRequired() error {
+	s.required = map[string]bool{}
+	for _, name := range s.Require {
+		selected, err := s.rested.Select(name)
+		if err != nil {
+			return err
+		}
+		for _, service := range selected {
+			s.required[service.ID] = true
+		}
 	}
-	go func() {
-		workers.Wait()
-		close(finished)
-	}()
-
-	var order []int
-	s.report(0, len(scenarios))
-	for i := range finished {
-		order = append(order, i)
-		s.report(len(order), len(scenarios))
-	}
-	slices.Sort(order)
-	done = make([]Scenario, len(order))
-	for k, i := range order {
-		done[k] = scenarios[i]
-	}
-	if len(done) < len(scenarios) {
-		err = context.Cause(ctx)
-	}
-	return done, err
+	return nil
 }
 
-func (s *sweeper) report(done, total int) {
-	if s.Progress != nil {
-		s.Progress(done, total)
+func (s *sweeper) applyGiven(ctx context.Context) error {
+	if len(s.Given) == 0 {
+		return nil
 	}
+	given := &Scenario{Name: "the given events happen", FailedNodes: []string{}, Events: s.Given}
+	run, err := s.try(ctx, given)
+	if err != nil {
+		return err
+	}
+	s.base, s.given, s.givenAssumptions = s.base.after(run), given, run.Assumptions()
+	s.traps = slices.DeleteFunc(slices.Clone(s.Given), func(event model.Event) bool {
+		kind, _ := model.Describe(event)
+		return !kind.Lasts
+	})
+	return nil
+}
+
+// sweep tries some scenarios, and sums them up.
+func (s *sweeper) sweep(ctx context.Context, scenarios []Scenario) (*SweepResult, error) {
+	assumptions := make([][]model.Assumption, len(scenarios))
+	done, err := inParallel(ctx, len(scenarios), s.Workers, s.Progress, func(ctx context.Context, i int) error {
+		run, err := s.try(ctx, &scenarios[i])
+		if err != nil {
+			return fmt.Errorf("when %s: %w", scenarios[i].Name, err)
+		}
+		assumptions[i] = run.OwnAssumptions()
+		return nil
+	})
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	tried := make([]Scenario, len(done))
+	for k, i := range done {
+		tried[k] = scenarios[i]
+	}
+	result := s.result(tried, assumptions)
+	result.Untried = len(scenarios) - len(tried)
+	return result, err
 }

@@ -2,11 +2,9 @@ package whatif
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -15,32 +13,58 @@ import (
 type Scenario struct {
 	// Name is a clause such as "node1 fails" or "db fails on node1".
 	Name string `json:"name"`
-	// FailedNodes is empty if it is FailedResource that fails, on FailedOn.
-	FailedNodes    []string `json:"failed_nodes"`
-	FailedResource string   `json:"failed_resource,omitempty"`
-	FailedOn       string   `json:"failed_on,omitempty"`
-	// Events are the failure as it was given to [Settle].
-	Events []model.Event `json:"-"`
+	// FailedNodes is empty if it is FailedResource that fails, on FailedOn, or if the
+	// network splits into Sides.
+	FailedNodes    []string   `json:"failed_nodes"`
+	FailedResource string     `json:"failed_resource,omitempty"`
+	FailedOn       string     `json:"failed_on,omitempty"`
+	Sides          [][]string `json:"sides,omitempty"`
+	// Events are the failure, and Command is a command line that shows it in full.
+	Events  []model.Event `json:"-"`
+	Command string        `json:"command"`
 
 	// Quorum says whether the cluster has that afterwards.
 	Quorum bool `json:"quorum"`
-	// Settled, Fenced and Effects are those of the [Settlement].
-	Settled bool     `json:"settled"`
-	Fenced  []string `json:"fenced"`
-	Effects []Effect `json:"effects"`
+	// These are those of the [Settlement]. The effects include the losses of the given
+	// events that are not made good, whose services are Inherited.
+	Settled   bool     `json:"settled"`
+	Unrest    *Unrest  `json:"unrest,omitempty"`
+	Fenced    []string `json:"fenced"`
+	Effects   []Effect `json:"effects"`
+	Split     *Split   `json:"split,omitempty"`
+	Hazards   []Hazard `json:"hazards,omitempty"`
+	Inherited []string `json:"inherited,omitempty"`
 
-	// These list the resources with each of the worse kinds of effect.
-	Lost       []string `json:"lost"`
-	Unpromoted []string `json:"unpromoted"`
-	Moved      []string `json:"moved"`
-	Restarted  []string `json:"restarted"`
-	// Unmet are the required resources that are lost or [Stopping]. By default all
-	// are required, except the connection to a remote node that has failed.
+	// These list the resources with each of the worse kinds of effect. The loss of a fence
+	// device counts only if that is required by name.
+	Lost         []string `json:"lost"`
+	RunningTwice []string `json:"running_twice,omitempty"`
+	LeftToChance []string `json:"left_to_chance,omitempty"`
+	Unpromoted   []string `json:"unpromoted"`
+	Moved        []string `json:"moved"`
+	Migrated     []string `json:"migrated,omitempty"`
+	Restarted    []string `json:"restarted"`
+	// Unmet are the required services that have any kind of loss. By default all are
+	// required, except the connection to a remote node that has failed.
 	Unmet []string `json:"unmet"`
+	// Late are those that are back, but not within [SweepOptions.Within].
+	Late []string `json:"late,omitempty"`
+	// Outage is the longest of any required service, or nil, and OutageOf that service.
+	Outage   *Outage `json:"outage,omitempty"`
+	OutageOf string  `json:"outage_of,omitempty"`
 	// Losses are those of the [Settlement].
 	Losses []Loss `json:"losses"`
 	// Capacity is what the surviving nodes have, and use.
 	Capacity []Capacity `json:"capacity,omitempty"`
+}
+
+// Fails reports whether the scenario leaves a required service unmet or late, or the
+// cluster without rest.
+func (s Scenario) Fails() bool { return len(s.Unmet)+len(s.Late) > 0 || !s.Settled }
+
+// ownLosses leaves out those of the given events.
+func (s *Scenario) ownLosses() []Loss {
+	return slices.DeleteFunc(slices.Clone(s.Losses), func(l Loss) bool { return slices.Contains(s.Inherited, l.Resource) })
 }
 
 // reasons returns the reason for each loss, by resource.
@@ -58,106 +82,96 @@ func (s *Scenario) severity() []int {
 	if !s.Settled {
 		endless = 1
 	}
-	return []int{len(s.Unmet), len(s.Lost), len(s.Unpromoted), endless, len(s.Moved) + len(s.Restarted)}
-}
-
-// maxScenarios bounds a sweep, which combinations of nodes could make endless.
-const maxScenarios = 200_000
-
-// scenarios lists the failures of this shard, which have yet to be tried.
-func (s *sweeper) scenarios() ([]Scenario, error) {
-	var nodes []string
-	for _, n := range s.status.Nodes {
-		if n.Online && n.Kind != pengine.GuestNode {
-			nodes = append(nodes, n.Name)
-		}
-	}
-	var sets [][]string
-	for level := [][]string{nil}; len(level) > 0 && len(level[0]) < max(s.Nodes, 1); sets = append(sets, level...) {
-		var larger [][]string
-		for _, set := range level {
-			rest := nodes
-			if len(set) > 0 {
-				rest = nodes[slices.Index(nodes, set[len(set)-1])+1:]
-			}
-			for _, node := range rest {
-				larger = append(larger, append(slices.Clip(set), node))
-			}
-			if len(sets)+len(larger) > maxScenarios {
-				return nil, fmt.Errorf("%w: %d of %d nodes can fail in more than %d ways", pengine.ErrTooLarge, s.Nodes, len(nodes), maxScenarios)
-			}
-		}
-		level = larger
-	}
-
-	var all []Scenario
-	for _, set := range sets {
-		all = append(all, s.nodeFailure(set))
-	}
-	if s.Resources {
-		all = append(all, s.resourceFailures()...)
-	}
-	if s.Shards == 0 {
-		return all, nil
-	}
-	var shard []Scenario
-	for i := s.Shard - 1; i < len(all); i += min(s.Shards, len(all)) {
-		shard = append(shard, all[i])
-	}
-	return shard, nil
-}
-
-func (s *sweeper) nodeFailure(nodes []string) Scenario {
-	scenario := Scenario{Name: prose.And(nodes) + prose.Agree(len(nodes), " fails", " fail"), FailedNodes: nodes}
-	for _, node := range nodes {
-		switch failure := (model.NodeFail{Node: node}); {
-		case s.status.Node(node).Kind == pengine.ClusterNode:
-			scenario.Events = append(scenario.Events, failure)
-		case len(s.before.Service(node).Nodes) == 0: // Its connection is being recovered.
-			scenario.Events = append(scenario.Events, model.ResourceCannotStart{Resource: node})
-		default:
-			scenario.Events = append(scenario.Events, settle.OnConnection(failure)...)
-		}
-	}
-	return scenario
-}
-
-func (s *sweeper) resourceFailures() (scenarios []Scenario) {
-	for _, service := range s.before.Services {
-		for _, node := range service.Nodes {
-			scenarios = append(scenarios, Scenario{
-				Name: service.ID + " fails on " + node, FailedNodes: []string{}, FailedResource: service.ID, FailedOn: node,
-				Events: []model.Event{model.ResourceFail{Resource: service.ID, Node: node}},
-			})
-		}
-	}
-	return scenarios
+	return []int{len(s.RunningTwice), len(s.Unmet), endless, len(s.Late), len(s.Lost), len(s.Unpromoted), len(s.Moved) + len(s.Restarted), len(s.Migrated)}
 }
 
 // try fills in what comes of a scenario.
-func (s *sweeper) try(ctx context.Context, scenario *Scenario) error {
-	run, events, err := s.Voting.settleFrom(ctx, s.engine, scenario.Events, s.opts)
+func (s *sweeper) try(ctx context.Context, scenario *Scenario) (*live.Run, error) {
+	run, err := s.base.cluster().Apply(ctx, slices.Concat(s.traps, scenario.Events)...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	after := run.Last.After
-	scenario.Events, scenario.Quorum, scenario.Settled, scenario.Fenced = events, after.Quorum, run.Settled, fencedIn(run.Steps)
-	scenario.Effects, scenario.Capacity = effectsOf(s.before, run), capacityOf(after)
+	after := run.Next.Status()
+	scenario.Command = s.base.reproduce(s.withVerdictOnQuorum(scenario))
+	scenario.Quorum, scenario.Capacity = after.Quorum, capacityOf(after)
+	scenario.Settled, scenario.Unrest, scenario.Fenced = run.Settled(), run.Unrest, run.Fenced
+	scenario.Effects, scenario.Split, scenario.Hazards = run.Effects, run.Split, run.Hazards
 
-	with := func(kind EffectKind) []string {
-		ids := []string{}
-		for _, effect := range scenario.Effects {
-			if effect.Kind == kind {
-				ids = append(ids, effect.Resource)
-			}
-		}
-		return ids
+	lost := slices.DeleteFunc(slices.Clone(run.Effects), func(e Effect) bool { return !e.Kind.IsLoss() || !s.counts(e) })
+	if scenario.Losses, err = lossesOf(ctx, run, lost); err != nil {
+		return nil, err
 	}
-	scenario.Lost, scenario.Unpromoted, scenario.Moved, scenario.Restarted = with(Lost), with(Unpromoted), with(Moved), with(Restarted)
-	scenario.Unmet = slices.DeleteFunc(append(with(Lost), with(Stopping)...), func(id string) bool {
-		isConnection := slices.Contains(scenario.FailedNodes, id) && s.status.Node(id).Kind == pengine.RemoteNode
-		return !s.requires(id) || isConnection && len(s.required) == 0
-	})
-	scenario.Losses, err = lossesOf(ctx, scenario.Effects, s.status, run.Last, s.opts)
-	return err
+	s.inherit(scenario, run.Next)
+	s.judge(scenario)
+	return run, nil
+}
+
+// withVerdictOnQuorum returns a scenario's events, with one for what [Voting.Quorum] says.
+func (s *sweeper) withVerdictOnQuorum(scenario *Scenario) []model.Event {
+	present, status := s.rested.Quorum, s.rested.Status()
+	votes := func(node string) bool { return status.Node(node).Kind == pengine.ClusterNode }
+	if present == nil || scenario.Sides == nil && !slices.ContainsFunc(scenario.FailedNodes, votes) {
+		return scenario.Events
+	}
+	return append([]model.Event{model.Quorum{Present: *present}}, scenario.Events...)
+}
+
+// inherit adds the losses of the given events that a scenario has not made good.
+func (s *sweeper) inherit(scenario *Scenario, after *live.Cluster) {
+	if s.given == nil {
+		return
+	}
+	var effects []Effect
+	for _, loss := range s.given.Losses {
+		service := after.Services().Service(loss.Resource)
+		isBack := len(service.Promoted) > 0 || loss.Kind != Unpromoted && len(service.Nodes) > 0
+		isKnown := slices.ContainsFunc(scenario.Losses, func(l Loss) bool { return l.Resource == loss.Resource })
+		if isBack && loss.Kind != Stopping || isKnown {
+			continue
+		}
+		i := slices.IndexFunc(s.given.Effects, func(e Effect) bool { return e.Resource == loss.Resource })
+		effects, scenario.Losses = append(effects, s.given.Effects[i]), append(scenario.Losses, loss)
+		scenario.Inherited = append(scenario.Inherited, loss.Resource)
+	}
+	own := slices.DeleteFunc(slices.Clone(scenario.Effects), func(e Effect) bool { return slices.Contains(scenario.Inherited, e.Resource) })
+	scenario.Effects = append(append([]Effect{}, effects...), own...)
+}
+
+// counts reports whether an effect is on a service, or on a device that is required as one.
+func (s *sweeper) counts(e Effect) bool { return !e.FenceDevice || s.required[e.Resource] }
+
+func (s *sweeper) requires(scenario *Scenario, id string) bool {
+	if len(s.required) > 0 {
+		return s.required[id]
+	}
+	return !slices.Contains(scenario.FailedNodes, id) || s.rested.Status().Node(id).Kind != pengine.RemoteNode
+}
+
+// judge sorts a scenario's effects into its lists.
+func (s *sweeper) judge(scenario *Scenario) {
+	scenario.Lost, scenario.Unpromoted, scenario.Moved, scenario.Restarted, scenario.Unmet = []string{}, []string{}, []string{}, []string{}, []string{}
+	lists := map[EffectKind]*[]string{
+		RunningTwice: &scenario.RunningTwice, Lost: &scenario.Lost, LeftToChance: &scenario.LeftToChance, Unpromoted: &scenario.Unpromoted,
+		Moved: &scenario.Moved, Migrated: &scenario.Migrated, Restarted: &scenario.Restarted,
+	}
+	var required []Effect
+	for _, e := range scenario.Effects {
+		if list := lists[e.Kind]; list != nil && (s.counts(e) || !e.Kind.IsLoss()) {
+			*list = append(*list, e.Resource)
+		}
+		if !s.counts(e) || !s.requires(scenario, e.Resource) {
+			continue
+		}
+		required = append(required, e)
+		switch down := e.Downtime(); {
+		case e.Kind.IsLoss():
+			scenario.Unmet = append(scenario.Unmet, e.Resource)
+		case down != nil && s.Within > 0 && down.Expected() > s.Within:
+			scenario.Late = append(scenario.Late, e.Resource)
+		}
+	}
+
+	if longest := live.Longest(required); longest != nil {
+		scenario.Outage, scenario.OutageOf = longest.Outage, longest.Resource
+	}
 }

@@ -80,7 +80,7 @@ func TestSweepLosses(t *testing.T) {
 		"quorum kept":     {shop, whatif.SweepOptions{Nodes: 2, Voting: whatif.Voting{Quorum: new(true)}}, ""},
 		"quorum device":   {shop, whatif.SweepOptions{Nodes: 2, Voting: whatif.Voting{ExtraVotes: 2}}, ""},
 		"two nodes":       {pair, whatif.SweepOptions{}, ""},
-		"two nodes alone": {pair, whatif.SweepOptions{Voting: whatif.Voting{NoTwoNode: true}}, "a fails [fence x], b fails [fence x]"},
+		"two nodes alone": {pair, whatif.SweepOptions{Voting: whatif.Voting{NoTwoNode: true}}, "a fails [x], b fails [x]"},
 		"stop that waits": {
 			shop + "primitive app Dummy\nlocation app-1 app 100: n1\nprimitive base Dummy\nlocation base-2 base 100: n2\norder first base app",
 			whatif.SweepOptions{Nodes: 2, Require: []string{"base"}}, "n1 and n2 fail [base], n1 and n3 fail [base], n2 and n3 fail [base]",
@@ -89,7 +89,7 @@ func TestSweepLosses(t *testing.T) {
 			pair + "primitive y Dummy op monitor interval=5s on-fail=fence",
 			whatif.SweepOptions{Resources: true, Require: []string{"y"}, Voting: whatif.Voting{NoTwoNode: true}}, "a fails [y], b fails [y], y fails on a [y]",
 		},
-		"on-fail=block": {pair + "primitive y Dummy op monitor interval=5s on-fail=block", whatif.SweepOptions{Resources: true}, "y fails on a [y]"},
+		"on-fail=block": {pair + "primitive y Dummy op monitor interval=5s on-fail=block", whatif.SweepOptions{Resources: true}, "x fails on b [x], y fails on a [y]"},
 	} {
 		result := swept(t, running(t, test.config), test.options)
 		var got []string
@@ -174,7 +174,7 @@ func TestSweepRefuses(t *testing.T) {
 		`did you mean "web"`:        {running(t, shop), whatif.SweepOptions{Require: []string{"wep"}}},
 		"off is required, but":      {running(t, shop+"primitive off Dummy meta target-role=Stopped"), whatif.SweepOptions{Require: []string{"off"}}},
 		"no shard 3 of 2":           {running(t, shop), whatif.SweepOptions{Shard: 3, Shards: 2}},
-		"no resource is running":    {running(t, "node a\nprimitive x Dummy"), whatif.SweepOptions{}},
+		"no service is running":    {running(t, "node a\nprimitive x Dummy"), whatif.SweepOptions{}},
 		pengine.ErrTooLarge.Error(): {synthetic(t, synth.Spec{Shape: synth.VMs, Nodes: 32, Resources: 2}), whatif.SweepOptions{Nodes: 16}},
 	} {
 		if _, err := whatif.Sweep(t.Context(), test.cluster, test.options); err == nil || !strings.Contains(err.Error(), want) {

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/live/outage"
+
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 )
@@ -40,11 +43,18 @@ func (s sweepReport) write() error {
 	if err := s.table(); err != nil {
 		return err
 	}
+	s.pending()
 	s.causes()
+	s.longest()
 	s.singlePoints()
 	s.capacity()
-	s.section("Assumed:", s.Assumptions)
-	s.verdict()
+	s.section("Assuming that:", s.Assumptions)
+	paint := s.style.Bad
+	if s.Survives() {
+		paint = s.style.Good
+	}
+	verdict := s.Verdict()
+	fmt.Fprintf(s, "\n%s\n", strings.TrimSpace(paint(verdict[0])+" "+s.style.Caution(strings.Join(verdict[1:], " "))))
 	return s.Flush()
 }
 
@@ -70,7 +80,7 @@ func (s sweepReport) cell(names []string) string {
 
 func (s sweepReport) table() error {
 	var header []string
-	for _, title := range []string{"FAILURE", "LOST", "UNPROMOTED", "MOVED", "RESTARTED"} {
+	for _, title := range []string{"FAILURE", "LOST", "UNPROMOTED", "MOVED", "RESTARTED", "OUTAGE"} {
 		header = append(header, s.style.Bold(title))
 	}
 	paint := func(colour func(string) string, names []string) string {
@@ -83,7 +93,7 @@ func (s sweepReport) table() error {
 	for _, scenario := range s.Scenarios[:shown] {
 		rows = append(rows, []string{
 			term.Safe(scenario.Name), paint(s.style.Bad, scenario.Lost), paint(s.style.Caution, scenario.Unpromoted),
-			paint(term.Safe, scenario.Moved), paint(term.Safe, scenario.Restarted), s.style.Caution(s.remarks(&scenario)),
+			paint(term.Safe, scenario.Moved), paint(term.Safe, scenario.Restarted), s.outage(&scenario), s.style.Caution(s.remarks(&scenario)),
 		})
 	}
 	err := term.Table(s, "", rows)
@@ -91,6 +101,16 @@ func (s sweepReport) table() error {
 		fmt.Fprintln(s, s.style.Dim("and "+strconv.Itoa(rest)+" more, none of them worse"))
 	}
 	return err
+}
+
+func (s sweepReport) outage(scenario *Scenario) string {
+	switch {
+	case scenario.Outage == nil:
+		return s.style.Dim("-")
+	case len(scenario.Late) > 0:
+		return s.style.Bad(outage.Words(scenario.Outage.ExpectedSeconds))
+	}
+	return outage.Words(scenario.Outage.ExpectedSeconds)
 }
 
 func (s sweepReport) remarks(scenario *Scenario) string {
@@ -102,6 +122,10 @@ func (s sweepReport) remarks(scenario *Scenario) string {
 		}
 	}
 	remarks := []string{
+		when(len(scenario.RunningTwice) > 0, s.cell(scenario.RunningTwice)+" running twice"),
+		when(len(scenario.LeftToChance) > 0, s.cell(scenario.LeftToChance)+" left to chance"),
+		when(len(scenario.Migrated) > 0, s.cell(scenario.Migrated)+" migrated"),
+		when(slices.ContainsFunc(scenario.Hazards, func(h Hazard) bool { return h.Kind == FenceLoop }), "fence loop"),
 		when(!scenario.Quorum, "no quorum"), when(len(stopping) > 0, s.cell(stopping)+" stopping"),
 		when(!scenario.Settled, "never settles"), when(len(others) > 0, "fences "+s.list(others, 1)),
 	}
@@ -117,24 +141,80 @@ func (s sweepReport) section(title string, lines []string) {
 	}
 }
 
-func (s sweepReport) causes() {
-	harmful := slices.DeleteFunc(slices.Clone(s.Scenarios), func(scenario Scenario) bool { return len(scenario.Losses) == 0 })
-	shown := s.limit(len(harmful), sweepCauses)
-	for _, scenario := range harmful[:shown] {
-		lines := s.byReason(scenario.Losses)
-		if most := s.limit(len(lines), sweepCauses); most < len(lines) {
-			lines = append(lines[:most], "and "+strconv.Itoa(len(lines)-most)+" more causes")
-		}
-		s.section("If "+scenario.Name+":", lines)
+func (s sweepReport) pending() {
+	var lines []string
+	for _, effect := range s.Pending {
+		lines = append(lines, effect.String())
 	}
-	if rest := len(harmful) - shown; rest > 0 {
+	s.section("Before any failure, the cluster was about to do this:", prose.Shorten(lines, s.limit(len(lines), sweepCauses)))
+}
+
+// causes tells why each scenario fails, and of its other hazards.
+func (s sweepReport) causes() {
+	type story struct {
+		*Scenario
+		lines []string
+	}
+	var stories []story
+	if s.Given != nil {
+		stories = append(stories, story{s.Given, s.troubles(s.Given)})
+	}
+	for i := range s.Scenarios {
+		stories = append(stories, story{&s.Scenarios[i], s.troubles(&s.Scenarios[i])})
+	}
+	stories = slices.DeleteFunc(stories, func(t story) bool { return len(t.lines) == 0 })
+	shown := s.limit(len(stories), sweepCauses)
+	for _, t := range stories[:shown] {
+		s.section("If "+t.Name+":", t.lines)
+		if t.Fails() {
+			s.line(1, s.style.Dim("$ "+t.Command))
+		}
+	}
+	if rest := len(stories) - shown; rest > 0 {
 		fmt.Fprintf(s, "\n%s\n", s.style.Dim("The causes of "+strconv.Itoa(rest)+" more are not shown."))
+	}
+}
+
+func (s sweepReport) troubles(scenario *Scenario) []string {
+	lines := s.byReason(scenario.ownLosses())
+	if most := s.limit(len(lines), sweepCauses); most < len(lines) {
+		lines = append(lines[:most], "and "+strconv.Itoa(len(lines)-most)+" more causes")
+	}
+	if len(scenario.Late) > 0 {
+		lines = append(lines, s.list(scenario.Late, sweepNames)+prose.Agree(len(scenario.Late), " is", " are")+" back too late.")
+	}
+	if scenario.Unrest != nil {
+		lines = append(lines, "And "+scenario.Unrest.String()+".")
+	}
+	for _, hazard := range scenario.Hazards {
+		isCause := func(l Loss) bool {
+			return slices.ContainsFunc(l.Causes, func(c explain.Cause) bool {
+				return c.Kind == causeOf(hazard).Kind && slices.Equal(c.Nodes, hazard.Nodes)
+			})
+		}
+		if !slices.ContainsFunc(scenario.Losses, isCause) {
+			lines = append(lines, "Note that "+hazard.Message+".")
+		}
+	}
+	return lines
+}
+
+// longest tells what the longest outage of all is made of.
+func (s sweepReport) longest() {
+	var worst *Scenario
+	for i := range s.Scenarios {
+		if scenario := &s.Scenarios[i]; scenario.Outage != nil && (worst == nil || scenario.Outage.ExpectedSeconds > worst.Outage.ExpectedSeconds) {
+			worst = scenario
+		}
+	}
+	if worst != nil {
+		s.section("Longest outage:", []string{worst.OutageOf + ", if " + worst.Name + ": " + worst.Outage.String(), worst.Outage.Path()})
 	}
 }
 
 // byReason returns a line for each reason, which names the resources that share it.
 func (s sweepReport) byReason(losses []Loss) (lines []string) {
-	fate := func(l Loss) string { return string(l.Kind) + " because " + l.Reason + "." }
+	fate := func(l Loss) string { return l.Kind.Words() + " because " + l.Reason + "." }
 	for _, group := range groupedBy(losses, fate) {
 		var ids []string
 		for _, loss := range group {
@@ -181,27 +261,4 @@ func (s sweepReport) capacity() {
 		lines = append(lines, line+when(where != "", fmt.Sprintf("; at worst %d of %d, if %s", least.Free, least.Total, where)))
 	}
 	s.section("Remaining capacity:", lines)
-}
-
-func (s sweepReport) verdict() {
-	unmet, lost, endless := 0, 0, 0
-	for _, scenario := range s.Scenarios {
-		unmet, lost = unmet+min(len(scenario.Unmet), 1), lost+min(len(scenario.Lost), 1)
-		if !scenario.Settled {
-			endless++
-		}
-	}
-	what := " a " + when(unmet < lost, "required ") + "resource."
-	tried := prose.Count(len(s.Scenarios), "failure")
-	verdict := s.style.Good("None of " + tried + " loses" + what)
-	if unmet > 0 {
-		verdict = s.style.Bad(strconv.Itoa(unmet) + " of " + tried + " lose" + when(unmet == 1, "s") + what)
-	}
-	if endless > 0 {
-		verdict += " " + s.style.Caution("After "+strconv.Itoa(endless)+", the cluster never settles.")
-	}
-	if s.Untried > 0 {
-		verdict += " " + s.style.Caution("Interrupted, with "+strconv.Itoa(s.Untried)+" untried.")
-	}
-	fmt.Fprintf(s, "\n%s\n", verdict)
 }

@@ -1,12 +1,16 @@
-// Package whatif answers the questions that take more than one transition.
+// Package whatif tells what a real cluster will do: with its quorum, its fencing and its
+// agents, and over as many transitions as it takes. Package pengine gives just one, as
+// crm_simulate does.
 //
-//   - [Start] brings up a configuration that has no status.
-//   - [Settle] tells where a cluster ends up after some events.
-//   - [Sweep] tries every failure, and tells which ones lose a service.
-//   - [Diff] tells what a change of configuration would restart, move or stop.
-//   - [History] tells the story of the inputs that a cluster has saved.
+// [Open] returns a [Live] cluster, an immutable value that can be asked any number of
+// questions:
 //
-// Their results encode as the JSON that the command prints.
+//	cluster, err := whatif.Open(ctx, configuration, whatif.Options{})
+//	after, err := cluster.Apply(ctx, model.NodeFail{Node: "node1"})
+//	for _, effect := range after.Effects {
+//		fmt.Println(effect, effect.Outage) // db moved (node1 -> node2) 15 s, at worst 90 s
+//	}
 //
-// Like the engine, it reads no clock and never changes the cluster it is given.
+// [Settle], [Start], [Sweep] and [Diff] each open a cluster to ask it one. [History] tells
+// what a cluster did, from the files that it saved.
 package whatif

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/text/flagtext"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/load"
@@ -19,21 +19,60 @@ import (
 	"github.com/pacesim/pacesim/whatif"
 )
 
-// clusterFlags open a cluster in any format, and start it if it has no status.
+// clusterFlags open a cluster in any format, and say what its file does not.
 type clusterFlags struct {
 	opener
-	scores []whatif.PromotionScore
-	start  bool
+	opening whatif.Options
+	start   bool
 	// quiet keeps the notes about starting off standard error.
 	quiet bool
+	// typed are these flags as they were given, for answers that say how to reproduce them.
+	typed []string
 }
 
-// register adds --from, --set, --start and --promotion-score to cmd.
+// register adds to cmd the flags of [opener], and those for [whatif.Options].
 func (f *clusterFlags) register(cmd *cobra.Command) {
+	f.registerStart(cmd)
+	flags := cmd.Flags()
+	flags.Func("fence-time", "let a fence device take `DURATION`", func(text string) (err error) {
+		f.opening.FenceTime, err = flagtext.Duration(text)
+		// To the library, no time at all means that none is known.
+		f.opening.FenceTime = max(f.opening.FenceTime, 1)
+		return err
+	})
+	flags.Func("op-time", "let an operation take a time, as in `RESOURCE:ACTION=DURATION`", f.addOperationTime)
+	registerVotes(flags, &f.opening.Voting)
+	for _, name := range clusterFlagNames {
+		if flag := flags.Lookup(name); flag != nil {
+			flag.Value = recorded{flag.Value, name, &f.typed}
+		}
+	}
+}
+
+// clusterFlagNames are the flags of [clusterFlags.register].
+var clusterFlagNames = []string{
+	"from", "status", "corosync", "set", "start", "promotion-score", "primary", "fence-time", "op-time", "extra-votes", "two-node",
+}
+
+// registerStart adds only the flags that bear on the state of a started cluster.
+func (f *clusterFlags) registerStart(cmd *cobra.Command) {
 	f.opener.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.start, "start", false, "start the cluster afresh, whatever its status says")
 	flags.Func("promotion-score", "give a promotable resource a score, as in `RESOURCE@NODE=N`", f.addScore)
+	flags.Func("primary", "start the cluster with the primary's data of `RESOURCE@NODE`", f.addPrimary)
+}
+
+// recorded is a flag's value that also keeps the words that set it.
+type recorded struct {
+	pflag.Value
+	name  string
+	words *[]string
+}
+
+func (r recorded) Set(text string) error {
+	*r.words = append(*r.words, "--"+r.name+"="+text)
+	return r.Value.Set(text)
 }
 
 func (f *clusterFlags) addScore(text string) error {
@@ -43,51 +82,50 @@ func (f *clusterFlags) addScore(text string) error {
 	if resource == "" || node == "" || number == "" || !ok {
 		return errors.New("the form is RESOURCE@NODE=N, as in db@node1=100")
 	}
-	f.scores = append(f.scores, whatif.PromotionScore{Resource: resource, Node: node, Score: score})
+	f.opening.Scores = append(f.opening.Scores, whatif.PromotionScore{Resource: resource, Node: node, Score: score})
 	return nil
 }
 
-// openedCluster is a cluster that is ready for questions.
-type openedCluster struct {
-	*model.Cluster
-	format load.Format
-	// started is nil unless the status is one that pacesim made.
-	started *whatif.Startup
-	// options give the engine the cluster's clock.
-	options []pengine.Option
+func (f *clusterFlags) addPrimary(text string) error {
+	resource, node, _ := strings.Cut(text, "@")
+	if resource == "" || node == "" {
+		return errors.New("the form is RESOURCE@NODE, as in db@node1")
+	}
+	f.opening.Primaries = append(f.opening.Primaries, model.Primary{Resource: resource, Node: node})
+	return nil
 }
 
-// starts reports whether pacesim is to bring the cluster up itself.
+func (f *clusterFlags) addOperationTime(text string) error {
+	operation, length, _ := strings.Cut(text, "=")
+	resource, action, _ := strings.Cut(operation, ":")
+	duration, err := flagtext.Duration(length)
+	if resource == "" || action == "" || err != nil {
+		return errors.New("the form is RESOURCE:ACTION=DURATION, as in db:start=40s")
+	}
+	f.opening.OperationTimes = append(f.opening.OperationTimes, whatif.OperationTime{Resource: resource, Action: model.Action(action), Duration: duration})
+	return nil
+}
+
+// starts reports whether pacesim brings the cluster up itself before a single transition.
+// Like crm_simulate, it takes a CIB as it is.
 func (f *clusterFlags) starts(cluster *model.Cluster, format load.Format, events *eventFlags) bool {
 	return f.start || format != load.XML && !whatif.HasState(cluster) && !events.has(model.NodeUp{})
 }
 
-// ready starts a cluster that has been read, if it needs that.
-func (f *clusterFlags) ready(cmd *cobra.Command, cluster *model.Cluster, format load.Format, events *eventFlags, now time.Time) (*openedCluster, error) {
-	clock, _ := events.clock(cluster, now)
-	opened := &openedCluster{Cluster: cluster, format: format, options: []pengine.Option{pengine.WithTime(clock)}}
-	var err error
-	if f.starts(cluster, format, events) {
-		if opened.started, err = whatif.Start(cmd.Context(), cluster, f.scores, opened.options...); err != nil {
-			return nil, err
-		}
-		opened.Cluster = opened.started.Cluster
-		f.note(cmd, f.startNotes(opened.started, whatif.HasState(cluster))...)
-		return opened, nil
+// live opens a cluster that has been read.
+func (f *clusterFlags) live(cmd *cobra.Command, cluster *model.Cluster, opts ...pengine.Option) (*whatif.Live, error) {
+	options := f.opening
+	if f.start {
+		options.Start = whatif.StartAfresh
 	}
-
-	opened.Cluster = withStatus(cluster)
-	if !whatif.HasState(cluster) && !events.has(model.NodeUp{}) && len(cluster.Nodes) > 0 {
-		f.note(cmd, "the CIB has no node state, so every node counts as offline; --start brings the cluster up")
+	opened, err := whatif.Open(cmd.Context(), withStatus(cluster), options, opts...)
+	if err != nil {
+		return nil, err
 	}
-	if len(f.scores) > 0 {
-		scores := make([]settle.Score, len(f.scores))
-		for i, score := range f.scores {
-			scores[i] = settle.Score(score)
-		}
-		opened.Cluster, err = settle.WithScores(opened.Cluster, scores, opened.options...)
+	if started := opened.Startup(); started != nil {
+		f.note(cmd, startNotes(started, whatif.HasState(cluster))...)
 	}
-	return opened, err
+	return opened, nil
 }
 
 // withStatus gives a cluster an empty status in place of none, which to the engine
@@ -108,8 +146,8 @@ func (f *clusterFlags) note(cmd *cobra.Command, notes ...string) {
 	}
 }
 
-// startNotes says what starting a cluster assumed, and what kept it from running.
-func (f *clusterFlags) startNotes(started *whatif.Startup, hadState bool) []string {
+// startNotes says that a cluster was started, and what kept it from running.
+func startNotes(started *whatif.Startup, hadState bool) []string {
 	if len(started.After.Nodes) == 0 {
 		return []string{"the configuration names no nodes, so nothing can run; add them, or bring some up with --node-up"}
 	}
@@ -118,12 +156,8 @@ func (f *clusterFlags) startNotes(started *whatif.Startup, hadState bool) []stri
 	if hadState {
 		notes[0] = "set the file's status aside and " + how
 	}
-	switch {
-	case len(started.Assumed) == 0:
-	case len(f.scores) > 0:
-		notes = append(notes, "assuming a promotion score of 1 for "+prose.Some(started.Assumed, 4)+" wherever none is given")
-	default:
-		notes = append(notes, "assuming equal promotion scores for "+prose.Some(started.Assumed, 4)+"; set them with --promotion-score RESOURCE@NODE=N")
+	if len(started.Assumed) > 0 {
+		notes = append(notes, "assuming a promotion score of 1 for "+prose.Some(started.Assumed, 4)+" wherever --promotion-score gives none")
 	}
 	lacksFencing := func(w model.Warning) bool { return w.Kind == model.Unsafe && w.Element == "stonith-enabled" }
 	switch {
@@ -132,7 +166,7 @@ func (f *clusterFlags) startNotes(started *whatif.Startup, hadState bool) []stri
 	case started.After.Maintenance:
 		notes = append(notes, "maintenance-mode is on, so Pacemaker would start nothing; to go on, add --set maintenance-mode=false")
 	case !started.Settled:
-		notes = append(notes, "the cluster never settles after starting, because of "+prose.Some(started.Restless, 4))
+		notes = append(notes, "after starting, "+started.Unrest.String())
 	}
 	return notes
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/live/settle"
-	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
@@ -32,108 +29,90 @@ func (f *scenarioFlags) register(cmd *cobra.Command) {
 
 // openedScenario is a cluster and the events that are about to befall it.
 type openedScenario struct {
-	*openedCluster
+	*whatif.Live
 	events []model.Event
+	// options give an engine the cluster's clock, and what else the events need.
+	options []pengine.Option
 }
 
-// open reads the file, or standard input for "-", and gets it ready. The caller
-// prints warnings, which every Result repeats.
-func (f *scenarioFlags) open(cmd *cobra.Command, file string) (*openedScenario, error) {
-	cluster, format, err := f.read(cmd, file)
+// open reads the file, or standard input for "-", and gets it ready. The options are for
+// each transition. The caller prints warnings, which every answer repeats.
+func (f *scenarioFlags) open(cmd *cobra.Command, file string, opts ...pengine.Option) (*openedScenario, error) {
+	cluster, _, err := f.read(cmd, file)
 	if err != nil {
 		return nil, err
 	}
-	return f.scenario(cmd, cluster, format, time.Now())
+	f.opening.Command = append([]string{file}, f.typed...)
+	if f.events.date != "" {
+		f.opening.Command = append(f.opening.Command, "--set-datetime="+f.events.date)
+	}
+	return f.scenario(cmd, cluster, time.Now(), opts...)
 }
 
 // scenario is like open, for a cluster that has been read.
-func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, format load.Format, now time.Time) (*openedScenario, error) {
+func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, now time.Time, opts ...pengine.Option) (s *openedScenario, err error) {
 	if f.events.badDate(now) {
 		return nil, fmt.Errorf("--set-datetime needs an ISO 8601 date, such as 2030-01-31 22:00:00, not %q", f.events.date)
 	}
-	opened, err := f.ready(cmd, cluster, format, &f.events, now)
-	if err != nil {
+	clock, _ := f.events.clock(cluster, now)
+	s = &openedScenario{options: []pengine.Option{pengine.WithTime(clock)}}
+	// Only a cluster without state may get its nodes from --node-up.
+	added := f.events.newNodes(cluster)
+	if f.events.has(model.NodeUp{}) && !whatif.HasState(cluster) {
+		f.opening.Start = whatif.StartByEvents
+	}
+	if f.start || whatif.HasState(cluster) {
+		added = nil
+	} else if len(added) > 0 {
+		s.options = append(s.options, pengine.WithNodeCreation())
+	}
+	if s.Live, err = f.live(cmd, cluster, slices.Concat(s.options, opts)...); err != nil {
 		return nil, err
 	}
-	s := &openedScenario{openedCluster: opened}
-	if f.events.none() {
-		return s, nil
-	}
-	engine, err := pengine.New(s.Cluster, s.options...)
-	if err != nil {
+
+	list, err := f.events.parse(s.Status())
+	if err = errors.Join(append(list.rejected, err)...); err != nil {
 		return nil, err
 	}
-	if err := f.events.addTo(s, engine); err != nil {
-		return nil, err
-	}
-	f.noteDepartures(cmd, engine.Status(), s.events)
-	return s, nil
+	s.events = list.events
+	return s, s.Check(slices.DeleteFunc(slices.Clone(s.events), func(event model.Event) bool {
+		_, args := model.Describe(event)
+		return slices.Contains(added, args.Node)
+	})...)
 }
 
-// noteDepartures warns where taking nodes away does less than one would expect,
-// as in crm_simulate: it costs no quorum, and is nothing to a remote node.
-func (f *scenarioFlags) noteDepartures(cmd *cobra.Command, status *pengine.Snapshot, events []model.Event) {
-	left := pengine.Snapshot{Nodes: slices.Clone(status.Nodes)}
-	for _, event := range events {
-		name, joins := settle.Membership(event)
-		switch node, err := settle.NodeNamed(&left, name); {
-		case err != nil, joins:
-		case node.Kind == pengine.ClusterNode:
-			node.Online = false
-		default:
-			f.note(cmd, fmt.Sprintf("%s comes and goes with the resource %[2]s; to lose it, use --resource-fail %[2]s --cannot-start %[2]s",
-				node.Name, cmp.Or(node.Launcher, node.Name)))
-		}
-	}
-	var voting whatif.Voting
-	if votes := voting.Count(&left); !f.events.has(model.Quorum{}) && !f.events.has(model.NodeUp{}) && status.Quorum && voting.Count(status).Quorum() && !votes.Quorum() {
-		f.note(cmd, fmt.Sprintf("assuming that the cluster keeps quorum with %d of %d votes; to see it lose that, add --quorum false", votes.Present, votes.Total))
-	}
+// settle runs transitions after the events until nothing is left to do.
+func (s *openedScenario) settle(ctx context.Context) (*whatif.Settlement, error) {
+	return s.Apply(ctx, s.events...)
 }
 
-// result opens the file and simulates one transition after the events.
-func (f *scenarioFlags) result(cmd *cobra.Command, file string, opts ...pengine.Option) (*pengine.Result, error) {
-	s, err := f.open(cmd, file)
-	if err != nil {
-		return nil, err
-	}
-	return s.simulate(cmd.Context(), opts...)
-}
-
-// simulate runs one transition after the events.
+// simulate runs one transition after the events, as crm_simulate would.
 func (s *openedScenario) simulate(ctx context.Context, opts ...pengine.Option) (*pengine.Result, error) {
-	engine, err := pengine.New(s.Cluster, slices.Concat(s.options, opts)...)
+	engine, err := pengine.New(s.Cluster(), slices.Concat(s.options, opts)...)
 	if err != nil {
 		return nil, err
 	}
 	return engine.Simulate(ctx, s.events...)
 }
 
-// settle runs transitions after the events until nothing is left to do.
-func (s *openedScenario) settle(ctx context.Context, opts ...pengine.Option) (*whatif.Settlement, error) {
-	return whatif.Settle(ctx, s.Cluster, s.events, slices.Concat(s.options, opts)...)
-}
-
-// addTo gives a scenario the events, and the engine's options that they need. It is
-// an error if one is malformed or names something unknown.
-func (f *eventFlags) addTo(s *openedScenario, engine *pengine.Engine) error {
-	list, err := f.parse(engine.Status())
-	if err = errors.Join(append(list.rejected, err)...); err != nil {
-		return err
-	}
-	s.events = list.events
-	// Only a cluster without state may get its nodes from --node-up.
-	var added []string
+// noteLimits says where one transition shows less than one would expect.
+func (f *scenarioFlags) noteLimits(cmd *cobra.Command, s *openedScenario) {
+	status, votes := s.Status(), s.Votes()
 	for _, event := range s.events {
-		if up, joins := event.(model.NodeUp); joins && !whatif.HasState(s.Cluster) && engine.Status().Node(up.Node) == nil {
-			added = append(added, up.Node)
+		kind, args := model.Describe(event)
+		node := status.Node(args.Node)
+		switch {
+		case node == nil || kind.Letter != "f" && kind.Letter != "d":
+		case node.Kind != pengine.ClusterNode:
+			f.note(cmd, "one transition does not take the remote node "+node.Name+" away; add --settle")
+		case node.Online:
+			votes.Present--
 		}
 	}
-	if len(added) > 0 {
-		s.options = append(slices.Clip(s.options), pengine.WithNodeCreation())
+	if !f.events.has(model.Quorum{}) && !f.events.has(model.NodeUp{}) && status.Quorum && s.Votes().Quorum() && !votes.Quorum() {
+		f.note(cmd, fmt.Sprintf("one transition keeps quorum, even with %d of %d votes; to have them counted, add --settle", votes.Present, votes.Total))
 	}
-	return engine.Check(slices.DeleteFunc(slices.Clone(s.events), func(event model.Event) bool {
-		_, args := model.Describe(event)
-		return slices.Contains(added, args.Node)
-	})...)
+	if len(status.Nodes) > 0 && !whatif.HasState(s.Cluster()) && !f.events.has(model.NodeUp{}) {
+		f.note(cmd, "the CIB has no node state, so every node counts as offline; --start brings the cluster up")
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/pacesim/pacesim/pengine"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/cib"
@@ -42,19 +44,20 @@ reported on standard error. No status is added, except by --start.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cluster, from, err := in.read(cmd, args[0])
+			cluster, _, err := in.read(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			if in.start || len(in.scores) > 0 {
+			if in.start || len(in.opening.Scores)+len(in.opening.Primaries) > 0 {
 				if !in.start && !whatif.HasState(cluster) {
 					return errors.New("promotion scores are part of the status: add --start")
 				}
-				opened, err := in.ready(cmd, cluster, from, &eventFlags{}, time.Now())
+				clock, _ := new(eventFlags).clock(cluster, time.Now())
+				opened, err := in.live(cmd, cluster, pengine.WithTime(clock))
 				if err != nil {
 					return err
 				}
-				cluster = opened.Cluster
+				cluster = opened.Cluster()
 			}
 			printWarnings(cmd, cluster.Source.Warnings(), true)
 			return clusterFile.save(cmd, output, func(w io.Writer) error {
@@ -64,7 +67,7 @@ reported on standard error. No status is added, except by --start.`,
 			})
 		},
 	}
-	in.register(cmd)
+	in.registerStart(cmd)
 	formatFlag(cmd, &to, "to", "write the cluster as `FORMAT`", load.XML, load.CRM, load.JSON)
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write to `FILE`")
 	return cmd

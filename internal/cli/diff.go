@@ -11,9 +11,9 @@ import (
 
 type diffFlags struct {
 	scenarioFlags
-	options       whatif.DiffOptions
-	failures      whatif.SweepOptions
-	sweep, asJSON bool
+	options                 whatif.DiffOptions
+	failures                whatif.SweepOptions
+	sweep, asJSON, markdown bool
 }
 
 func diffCommand() *cobra.Command {
@@ -42,7 +42,7 @@ for an error.`,
 			case f.failures.Nodes < 1:
 				return errors.New("--nodes must be at least 1")
 			}
-			for _, name := range append([]string{"nodes", "resources", "require"}, votingFlagNames...) {
+			for _, name := range []string{"nodes", "resources", "splits", "require", "quorum"} {
 				if cmd.Flags().Changed(name) && !f.sweep {
 					return errors.New("--" + name + " needs --sweep")
 				}
@@ -53,20 +53,28 @@ for an error.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&f.sweep, "sweep", false, "also show the failures that were survived before, and no longer are")
+	flags.BoolVar(&f.sweep, "sweep", false, "also show the failures that would cost more than before")
 	flags.IntVar(&f.failures.Nodes, "nodes", 1, "in the sweep, fail up to `N` nodes at once")
 	flags.BoolVar(&f.failures.Resources, "resources", false, "in the sweep, also fail each resource")
+	flags.BoolVar(&f.failures.Splits, "splits", false, "in the sweep, also part the network in two")
 	flags.StringSliceVar(&f.failures.Require, "require", nil, "in the sweep, count only what happens to `RESOURCE`")
-	registerVoting(flags, &f.failures.Voting)
+	registerQuorum(flags, &f.opening.Voting)
+	flags.Func("allow", "let a disturbance pass that is meant, as in `KIND:RESOURCE`", func(text string) error {
+		allowance, err := whatif.ParseAllowance(text)
+		f.options.Allow = append(f.options.Allow, allowance)
+		return err
+	})
 	flags.BoolVar(&f.options.ShowValues, "show-values", false, "show the values of resource parameters, even passwords")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&f.markdown, "markdown", false, "print a comment for a pull request")
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 	f.clusterFlags.register(cmd)
 	f.events.registerDate(flags)
 	return cmd
 }
 
 func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
-	cluster, format, err := f.read(cmd, oldFile)
+	cluster, _, err := f.read(cmd, oldFile)
 	if err != nil {
 		return err
 	}
@@ -74,9 +82,7 @@ func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
 	if err != nil {
 		return err
 	}
-	// With every node offline, no change could disturb anything.
-	f.start = f.start || !whatif.HasState(cluster)
-	current, err := f.scenario(cmd, cluster, format, time.Now())
+	current, err := f.scenario(cmd, cluster, time.Now())
 	if err != nil {
 		return err
 	}
@@ -85,17 +91,21 @@ func (f *diffFlags) run(cmd *cobra.Command, oldFile, newFile string) error {
 	if f.sweep {
 		f.options.Sweep, f.failures.Progress = &f.failures, bar.draw
 	}
-	difference, err := whatif.Diff(cmd.Context(), current.Cluster, proposed, f.options, current.options...)
-	if bar.erase(); err != nil {
+	difference, err := current.Diff(cmd.Context(), proposed, f.options)
+	bar.erase()
+	if err != nil {
 		return err
 	}
 	printWarnings(cmd, difference.Warnings, false)
-	if f.asJSON {
+	switch {
+	case f.markdown:
+		err = difference.WriteMarkdown(cmd.OutOrStdout())
+	case f.asJSON:
 		err = writeJSON(cmd.OutOrStdout(), struct {
 			jsonHeader
 			*whatif.Difference
 		}{jsonV1, difference})
-	} else {
+	default:
 		err = difference.WriteText(cmd.OutOrStdout())
 	}
 	if err == nil && !difference.Harmless() {

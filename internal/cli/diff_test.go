@@ -11,7 +11,7 @@ func TestDiffCommand(t *testing.T) {
 		{"diff history/pengine/pe-input-41.bz2 clusters/web.crm", 0, "With or without the change, it would\n  Recover apache"},
 		{both, 1, "params.ip changed (value hidden)"},
 		{both + " --show-values", 1, "params.ip: 192.0.2.20 -> 192.0.2.21"},
-		{both + " --sweep", 1, "No longer survived\n  db2 fails\n"},
+		{both + " --sweep", 1, "Failures that would cost more\n  db2 fails\n"},
 		{both + " --json", 1, `"hidden": true`},
 		{both + " --nodes 2", 2, "--nodes needs --sweep"},
 		{"diff - -", 2, "only one of the files"},

@@ -145,6 +145,17 @@ func (f *eventFlags) has(example model.Event) bool {
 	return slices.ContainsFunc(f.typed, func(e typedEvent) bool { return e.kind.Name == kind.Name })
 }
 
+// newNodes returns the nodes that are brought up, and that a cluster does not list.
+func (f *eventFlags) newNodes(cluster *model.Cluster) (names []string) {
+	up, _ := model.Describe(model.NodeUp{})
+	for _, e := range f.typed {
+		if e.kind.Name == up.Name && !slices.ContainsFunc(cluster.Nodes, func(n model.Node) bool { return strings.EqualFold(n.Name, e.text) }) {
+			names = append(names, e.text)
+		}
+	}
+	return names
+}
+
 // imitable reports whether crm_simulate has all the events.
 func (f *eventFlags) imitable() bool {
 	return !slices.ContainsFunc(f.typed, func(e typedEvent) bool { return e.rank == ownRank })

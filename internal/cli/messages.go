@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -74,4 +75,18 @@ func printWarnings(cmd *cobra.Command, warnings []model.Warning, verbose bool) {
 // warnf writes a warning about the command line to standard error.
 func warnf(cmd *cobra.Command, format string, args ...any) {
 	printWarnings(cmd, []model.Warning{{Kind: model.Ignored, Message: fmt.Sprintf(format, args...)}}, false)
+}
+
+// writeAssumptions ends an answer with what it rests on.
+func writeAssumptions(w io.Writer, assumptions []string) error {
+	if len(assumptions) == 0 {
+		return nil
+	}
+	style := term.StyleFor(w)
+	text := "\n" + style.Dim("Assuming that:") + "\n"
+	for _, assumption := range assumptions {
+		text += "  " + style.Dim(assumption) + "\n"
+	}
+	_, err := io.WriteString(w, text)
+	return err
 }

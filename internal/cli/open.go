@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 // opener opens the cluster that a command is given, in any format.
@@ -20,17 +21,20 @@ type opener struct {
 	from load.Format
 	// status names a status text, and is "-" for standard input.
 	status   string
+	corosync string
 	settings []model.Attr
 }
 
-// register adds --from, --status and --set to cmd.
+// register adds --from, --status, --corosync and --set to cmd.
 func (o *opener) register(cmd *cobra.Command) {
 	formatFlag(cmd, &o.from, "from", "read the cluster as `FORMAT`, whatever it looks like", load.XML, load.JSON, load.CRM, load.PCS, load.Post)
 	o.registerStatus(cmd)
 	registerSet(cmd, &o.settings)
 }
 
+// registerStatus adds the flags for what goes with a cluster's file.
 func (o *opener) registerStatus(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.corosync, "corosync", "", "take the rules for quorum from `FILE`, a corosync.conf")
 	cmd.Flags().Func("status", "take the status from `FILE`: what pcs status, crm status or crm_mon printed", func(file string) error {
 		if o.status = file; file == "" {
 			return errors.New("the name is empty")
@@ -65,8 +69,24 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 	if err != nil {
 		return nil, format, err
 	}
+	cluster, err = o.complete(cmd, cluster)
+	return cluster, format, err
+}
+
+// complete applies --corosync and --set to a cluster that has been read.
+func (o *opener) complete(cmd *cobra.Command, cluster *model.Cluster) (*model.Cluster, error) {
 	noteReading(cmd, cluster)
-	return edit.Options(cluster, o.settings), format, nil
+	if o.corosync != "" {
+		file, err := os.Open(o.corosync)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close() //nolint:errcheck // It was only read.
+		if cluster, err = load.WithCorosync(cluster, file, o.corosync); err != nil {
+			return nil, err
+		}
+	}
+	return whatif.WithOptions(cluster, o.settings...)
 }
 
 // readProposal reads a new configuration for a cluster. What --status has put in
@@ -77,12 +97,15 @@ func (o *opener) readProposal(cmd *cobra.Command, file string, current *model.Cl
 	if err != nil || o.status == "" {
 		return proposed, err
 	}
+	has := func(sets model.Sets, wanted func(model.Attr) bool) bool {
+		return slices.ContainsFunc(sets, func(set model.AttrSet) bool { return slices.ContainsFunc(set.Attrs, wanted) })
+	}
 	for _, old := range current.Nodes {
 		i := slices.IndexFunc(proposed.Nodes, func(n model.Node) bool { return n.Name == old.Name })
 		for _, mode := range []string{"standby", "maintenance"} {
-			isOn := edit.Has(old.Attributes, func(a model.Attr) bool { return a.Name == mode && a.Value == "on" })
-			if i >= 0 && isOn && !edit.Has(proposed.Nodes[i].Attributes, func(a model.Attr) bool { return a.Name == mode }) {
-				proposed = edit.NodeAttribute(proposed, old.Name, mode, "on")
+			isOn := has(old.Attributes, func(a model.Attr) bool { return a.Name == mode && a.Value == "on" })
+			if i >= 0 && isOn && !has(proposed.Nodes[i].Attributes, func(a model.Attr) bool { return a.Name == mode }) {
+				proposed.Nodes[i].Attributes = slices.Concat(proposed.Nodes[i].Attributes, model.Set(model.Pair(mode, "on")))
 			}
 		}
 	}

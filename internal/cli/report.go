@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/pengine"
@@ -43,17 +42,24 @@ parameters, so it can be attached to a ticket.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			scenario, err := in.open(cmd, args[0])
+			scenario, err := in.open(cmd, args[0], pengine.WithTrace(), pengine.WithGraphDetail())
 			if err != nil {
 				return err
 			}
-			result, err := scenario.simulate(cmd.Context(), pengine.WithTrace(), pengine.WithGraphDetail())
+			settlement, err := scenario.settle(cmd.Context())
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, result.Warnings, false)
-			opts := report.Options{Title: cmp.Or(title, pageTitle(args[0])), Notes: in.pageNotes(scenario.openedCluster)}
-			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster, lint.Options{Time: result.Time}); err != nil {
+			result := settlement.Transitions[0]
+			printWarnings(cmd, settlement.Warnings, false)
+			opts := report.Options{Title: cmp.Or(title, pageTitle(args[0])), Notes: in.pageNotes()}
+			for _, hazard := range settlement.Hazards {
+				opts.Notes = append(opts.Notes, "Note that "+hazard.Message+".")
+			}
+			for _, assumption := range settlement.Assumptions {
+				opts.Notes = append(opts.Notes, "Assuming that "+assumption+".")
+			}
+			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster(), lint.Options{Time: result.Time}); err != nil {
 				return err
 			}
 			return saveFile(cmd, output, func(w io.Writer) error { return report.Write(w, result, opts) })
@@ -73,15 +79,9 @@ func pageTitle(file string) string {
 }
 
 // pageNotes tell the reader of a page how the cluster differs from its file.
-func (f *clusterFlags) pageNotes(cluster *openedCluster) (notes []string) {
+func (f *clusterFlags) pageNotes() (notes []string) {
 	for _, setting := range f.settings {
 		notes = append(notes, "The option "+setting.Name+" was set to "+setting.Value+".")
-	}
-	if started := cluster.started; started != nil {
-		notes = append(notes, "The cluster was started first, with all nodes online, and left to settle.")
-		if len(started.Assumed) > 0 {
-			notes = append(notes, "Promotion scores are assumed to be equal for "+prose.Some(started.Assumed, 4)+".")
-		}
 	}
 	return notes
 }

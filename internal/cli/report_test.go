@@ -27,7 +27,7 @@ func TestReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"<title>shop.crm", "If alpha fails", "no-quorum-policy was set to ignore", "assumed to be equal for db"} {
+	for _, want := range []string{"<title>shop.crm", "If alpha fails", "no-quorum-policy was set to ignore", "Assuming that the cluster was started"} {
 		if !strings.Contains(string(page), want) {
 			t.Errorf("the page lacks %q", want)
 		}

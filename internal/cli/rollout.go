@@ -133,7 +133,7 @@ func (f *rolloutFlags) inventory(playbook *rollout.Playbook, cluster *openedScen
 	case len(configured) > 0:
 		return rollout.ReadInventory(configured...)
 	case cluster != nil:
-		return rollout.ClusterInventory(cluster.Cluster)
+		return rollout.ClusterInventory(cluster.Cluster())
 	}
 	return nil, errors.New("name an inventory: -i FILE, or -i HOST,HOST")
 }

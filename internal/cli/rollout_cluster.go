@@ -7,21 +7,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/rollout"
-	"github.com/pacesim/pacesim/whatif"
 )
 
 // rolloutClusterFlags name the cluster on which a rollout is played out.
 type rolloutClusterFlags struct {
 	file   string
 	plays  []int
-	voting whatif.Voting
 	source scenarioFlags
 }
 
 func (f *rolloutClusterFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "cluster", "", "take each batch out of the cluster in `FILE`")
 	cmd.Flags().IntSliceVar(&f.plays, "play", nil, "take nodes out in play `N` (default: the plays with a serial)")
-	registerVoting(cmd.Flags(), &f.voting)
+	registerQuorum(cmd.Flags(), &f.source.opening.Voting)
 	f.source.clusterFlags.register(cmd)
 	f.source.events.registerDate(cmd.Flags())
 }
@@ -31,7 +29,7 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedScenario, error) 
 	if f.file != "" {
 		return f.source.open(cmd, f.file)
 	}
-	for _, name := range append([]string{"cluster", "play", "from", "status", "set", "start", "promotion-score"}, votingFlagNames...) {
+	for _, name := range append([]string{"cluster", "play", "quorum"}, clusterFlagNames...) {
 		if cmd.Flags().Changed(name) {
 			return nil, fmt.Errorf("--%s needs a cluster: --cluster FILE", name)
 		}
@@ -43,11 +41,11 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedScenario, error) 
 }
 
 func (f *rolloutClusterFlags) assess(cmd *cobra.Command, result *rollout.Result, cluster *openedScenario) (*rollout.Impact, error) {
-	options := rollout.AssessOptions{Voting: f.voting}
+	options := rollout.AssessOptions{Voting: f.source.opening.Voting}
 	for _, number := range f.plays {
 		options.Plays = append(options.Plays, number-1)
 	}
-	impact, err := rollout.Assess(cmd.Context(), result, cluster.Cluster, options, cluster.options...)
+	impact, err := rollout.Assess(cmd.Context(), result, cluster.Cluster(), options, cluster.options...)
 	if err != nil {
 		return nil, err
 	}

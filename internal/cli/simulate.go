@@ -6,9 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/whatif"
+
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -63,6 +64,7 @@ func (s *simulation) run(args []string) error {
 	if s.help {
 		return s.cmd.Help()
 	}
+	s.toRest = s.toRest || s.events.live()
 	if err := s.resolve(s.cmd, args); err != nil {
 		return err
 	}
@@ -89,6 +91,7 @@ func (s *simulation) run(args []string) error {
 		if s.toRest {
 			return s.runToRest(scenario)
 		}
+		s.noteLimits(s.cmd, scenario)
 		result, err = scenario.simulate(s.cmd.Context(), s.engineOptions()...)
 	}
 	return s.conclude(result, err)
@@ -107,19 +110,19 @@ func (s *simulation) read() (*model.Cluster, load.Format, error) {
 		return nil, format, err
 	case s.inPlace && format != load.XML:
 		return nil, format, &exitError{exitUsage, fmt.Errorf("--in-place would overwrite this %s file with XML: use --simulate with --save-output", format)}
-	case slices.ContainsFunc(outputs, func(path string) bool { return isSameFile(s.status, path) }):
-		return nil, format, &exitError{exitUsage, errors.New("an output would overwrite the status: give it another name")}
+	case slices.ContainsFunc(outputs, func(path string) bool { return isSameFile(s.status, path) || isSameFile(s.corosync, path) }):
+		return nil, format, &exitError{exitUsage, errors.New("an output would overwrite the status, or corosync.conf: give it another name")}
 	case format != load.XML && slices.ContainsFunc(outputs, isInput):
 		return nil, format, &exitError{exitUsage, fmt.Errorf("an output would overwrite this %s file: give it another name", format)}
 	}
-	noteReading(s.cmd, cluster)
-	return edit.Options(cluster, s.settings), format, nil
+	cluster, err = s.complete(s.cmd, cluster)
+	return cluster, format, err
 }
 
 // imitates reports whether the command asks only what crm_simulate can answer.
 // Then it also has that program's oddities.
 func (s *simulation) imitates(cluster *model.Cluster, format load.Format) bool {
-	return !s.toRest && s.events.imitable() && len(s.scores) == 0 && !s.starts(cluster, format, &s.events)
+	return !s.toRest && s.events.imitable() && len(s.opening.Scores)+len(s.opening.Primaries) == 0 && !s.starts(cluster, format, &s.events)
 }
 
 func (s *simulation) imitate(cluster *model.Cluster, now time.Time) (*pengine.Result, error) {
@@ -148,7 +151,13 @@ func (s *simulation) imitate(cluster *model.Cluster, now time.Time) (*pengine.Re
 func (s *simulation) prepare(cluster *model.Cluster, format load.Format, now time.Time) (*openedScenario, error) {
 	s.execute = s.execute || !s.toRest && !s.schedule && !s.events.none()
 	_, s.show.Clock = s.events.clock(cluster, now)
-	return s.scenario(s.cmd, cluster, format, now)
+	if s.toRest {
+		return s.scenario(s.cmd, cluster, now, s.engineOptions()...)
+	}
+	if format == load.XML && !s.start && !whatif.HasState(cluster) {
+		s.opening.Start = whatif.StartByEvents // as in crm_simulate
+	}
+	return s.scenario(s.cmd, cluster, now)
 }
 
 // conclude saves and reports one transition, or the failure to get it.

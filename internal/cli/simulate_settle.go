@@ -8,7 +8,7 @@ import (
 
 // runToRest is the simulate command with --settle.
 func (s *simulation) runToRest(scenario *openedScenario) error {
-	settlement, err := scenario.settle(s.cmd.Context(), s.engineOptions()...)
+	settlement, err := scenario.settle(s.cmd.Context())
 	if err != nil {
 		return engineError(err)
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,13 +44,13 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"simulate WEB --maintenance clustr", "", cannotRun, "", `did you mean "cluster"`},
 		{"simulate WEB --maintenance cluster --disable web --settle", "", 0, "Net Change:\n  * None\n", ""},
 		{"simulate WEB --time-passes soon", "", exitUsage, "", "a length of time"},
-		{"simulate --settle", unfenced + "primitive y Dummy\norder xy x y\norder yx y x\nproperty stonith-enabled=false", 1, "cannot carry out its actions for x, y", ""},
+		{"simulate --settle", unfenced + "primitive y Dummy\norder xy x y\norder yx y x\nproperty stonith-enabled=false", 1, "cannot carry out its actions for x and y", ""},
 		{"simulate WEB --time-passes 2d", "", 0, "the clock moves on by 48h\n", ""},
 		{"simulate WEB --set stonith-enable=false", "", exitUsage, "", `did you mean "stonith-enabled"`},
 		{"simulate WEB --set stonith-enabled=flase", "", exitUsage, "", `"flase" is not a value`},
 		{"simulate WEB --settle --output-as xml", "", exitUsage, "", "--settle prints text or JSON"},
 		{"simulate WEB --settle --set start-failure-is-fatal=false --resource-fail web --cannot-start web", "", 1, "it keeps acting on address\n", ""},
-		{"simulate DB", "", 0, "Promoted: [ db", "assuming equal promotion scores for disk"},
+		{"simulate DB", "", 0, "Promoted: [ db", "started the cluster first"},
 		{"simulate DB --promotion-score disk@db1=50", "", 0, "Promoted: [ db1 ]", ""},
 		{"simulate DB --promotion-score disk@db2=50", "", 0, "Promoted: [ db2 ]", ""},
 		{"simulate DB --settle -q false -f db1 -f db2", "", 0, "Blocked:\n  * Stop fence", ""},
@@ -67,16 +66,16 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"convert DB --to xml --promotion-score disk@db1=5", "", cannotRun, "", "add --start"},
 		{"convert WEB --to crm --set symmetric-cluster=false", "", 0, "symmetric-cluster=false", ""},
 
-		{"sweep WEB", "", 0, "None of 2 failures loses a resource.", ""},
+		{"sweep WEB", "", 0, "None of 2 failures loses a service.", ""},
 		{"sweep WEB --two-node=false", "", 1, "because the cluster has no quorum", ""},
 		{"sweep WEB --standby node2", "", 1, "Single points of failure: node1\n", ""},
 		{"sweep DB --nodes 2 --quorum true", "", 1, "no-disk-on-witness", ""},
-		{"sweep DB --nodes 2 --quorum true --require fence", "", 0, "None of 6 failures loses a required resource.", ""},
+		{"sweep DB --nodes 2 --quorum true --require fence", "", 0, "None of 6 failures loses a required service.", ""},
 		{"sweep WEB --html -", "", 0, "</html>", ""},
 		{"sweep WEB --html WEB", "", cannotRun, "", "would overwrite"},
 		{"sweep DB --shard 2/3", "", 0, "None of 1 failure loses", ""},
 		{"sweep DB --shard 0/3", "", cannotRun, "", "counts from 1"},
-		{"sweep -", cold, cannotRun, "", "--start brings the cluster up"},
+		{"sweep -", cold, 0, "None of 2 failures", "started the cluster first"},
 	} {
 		stdout, stderr, status := runWords(test.line, test.stdin)
 		if status != test.status || !strings.Contains(stdout, test.stdout) || !strings.Contains(stderr, test.stderr) {
@@ -100,13 +99,7 @@ func TestSweepAgreesWithSimulate(t *testing.T) {
 			t.Fatalf("there are %d scenarios", len(sweep.Scenarios))
 		}
 		for _, scenario := range sweep.Scenarios {
-			line := strings.Join(slices.Concat([]string{"simulate DB --settle --json"}, scenario.FailedNodes), " --node-fail ")
-			if scenario.FailedResource != "" {
-				line += " --resource-fail " + scenario.FailedResource + "@" + scenario.FailedOn
-			}
-			if !scenario.Quorum {
-				line += " --quorum false"
-			}
+			line := strings.TrimPrefix(scenario.Command, "pacesim ") + " --json"
 			var settlement whatif.Settlement
 			decode(line, &settlement)
 			if diff := cmp.Diff(settlement.Effects, scenario.Effects); diff != "" || len(scenario.Effects) == 0 {

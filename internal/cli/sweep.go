@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/flagtext"
+
 	"github.com/spf13/cobra"
 
-	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/report"
 	"github.com/pacesim/pacesim/whatif"
 )
@@ -29,12 +30,14 @@ func sweepCommand() *cobra.Command {
 		Long: `Try the failure of each node, let the cluster settle, and show what is lost, left
 unpromoted, moved or restarted, worst first, with the cause of each loss.
 
-Quorum is worked out from the surviving nodes: each has one vote, and either node
-of a pair keeps quorum alone. Events such as --standby happen first.
+Votes are counted, and fencing works only where a device is set up for it. Events
+such as --standby happen first, and what they lose counts as lost.
 
-The exit status is 1 if some failure loses a resource, and 2 for an error.`,
+The exit status is 1 if some failure loses a service, leaves it to chance or never
+settles, and 2 for an error.`,
 		Example: `  pacesim sweep cluster.xml
   pacesim sweep cluster.xml --nodes 2 --resources --require db
+  pacesim sweep cluster.xml --corosync corosync.conf --splits --within 1min
   pacesim sweep cluster.xml --standby node3 --json`,
 		Args: func(_ *cobra.Command, args []string) error {
 			switch {
@@ -55,8 +58,14 @@ The exit status is 1 if some failure loses a resource, and 2 for an error.`,
 	flags.SortFlags = false
 	flags.IntVar(&f.options.Nodes, "nodes", 1, "fail up to `N` nodes at once")
 	flags.BoolVar(&f.options.Resources, "resources", false, "also fail each resource")
+	flags.BoolVar(&f.options.Splits, "splits", false, "also part the network in two, in every way")
 	flags.StringSliceVar(&f.options.Require, "require", nil, "let only the loss of `RESOURCE` set the exit status")
-	registerVoting(flags, &f.options.Voting)
+	flags.Func("within", "fail an outage that is expected to last longer than `DURATION`", func(text string) (err error) {
+		f.options.Within, err = flagtext.Duration(text)
+		f.options.Within = max(f.options.Within, 1) // to the library, none at all means no limit
+		return err
+	})
+	registerQuorum(flags, &f.opening.Voting)
 	flags.Func("shard", "try only part `I/N` of the failures", f.setShard)
 	flags.IntVar(&f.options.Workers, "workers", 0, "try `N` failures at once (default: one for each core)")
 	flags.BoolVar(&f.all, "all", false, "show every failure, and every name")
@@ -83,23 +92,16 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 	if err != nil {
 		return err
 	}
-	cluster, options := s.Cluster, s.options
-	if len(s.events) > 0 {
-		settlement, err := f.options.Voting.Settle(cmd.Context(), cluster, s.events, options...)
-		if err != nil {
-			return err
-		}
-		cluster, options = settlement.Cluster, append(options, pengine.WithTime(settlement.Last.Time))
-	}
-
 	bar := progressBarOn(cmd.ErrOrStderr())
-	f.options.Progress = bar.draw
-	result, err := whatif.Sweep(cmd.Context(), cluster, f.options, options...)
-	if bar.erase(); result == nil {
+	f.options.Given, f.options.Progress = s.events, bar.draw
+	result, err := s.Sweep(cmd.Context(), f.options)
+	bar.erase()
+	if result == nil {
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
-	if err = cmp.Or(f.write(cmd, result, report.Options{Title: pageTitle(file), Notes: f.pageNotes(s.openedCluster)}), err); err == nil && !result.Survives() {
+	err = cmp.Or(f.write(cmd, result, report.Options{Title: pageTitle(file), Notes: f.pageNotes()}), err)
+	if err == nil && !result.Survives() {
 		err = &exitError{status: 1}
 	}
 	return err

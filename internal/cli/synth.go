@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/base/wholefile"
-	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/synth"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 func synthCommand() *cobra.Command {
@@ -62,7 +62,10 @@ Shapes:
 			}
 			// It is made up, and so has no password to keep.
 			return fileKind{mode: wholefile.Public, isCluster: true}.save(cmd, output, func(w io.Writer) error {
-				_, err := convert(w, edit.Options(cluster, settings), format)
+				cluster, err := whatif.WithOptions(cluster, settings...)
+				if err == nil {
+					_, err = convert(w, cluster, format)
+				}
 				return err
 			})
 		},

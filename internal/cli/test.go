@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/prose"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/text/term"
@@ -46,13 +48,9 @@ gives steps of events with what must hold once the cluster has settled:
         fenced: node1
         runs-on: {web: node2}
 
-Events: node-fail, node-down, node-up, standby, unstandby, node-attr,
-resource-fail, cannot-start, disable, enable, move, ban, ban-promoted, clear,
-cleanup, node-maintenance, resource-maintenance, set, quorum, time-passes,
-ticket-grant, ticket-revoke, ticket-standby, ticket-activate.
+Events: ` + wrapped(scenario.EventKeys()) + `.
 
-Expectations: runs-on, not-on, promoted-on, running, stopped, together-with,
-apart-from, not-restarted, undisturbed, fenced.
+Expectations: ` + wrapped(scenario.ExpectationKeys()) + `.
 
 If a plan was recorded beside a scenario with --update, every decision must also
 be as it was then. The exit status is 1 if a scenario fails, and 2 if one cannot
@@ -67,8 +65,8 @@ be run.`,
 				return errors.New("test takes scenario files, or folders of them")
 			case f.asJSON && f.junit == "-":
 				return errors.New("--json and --junit cannot both write to standard output")
-			case f.in.status != "" && f.cluster == "":
-				return errors.New("--status needs a cluster: --cluster FILE")
+			case f.in.status+f.in.corosync != "" && f.cluster == "":
+				return errors.New("--status and --corosync need a cluster: --cluster FILE")
 			}
 			return nil
 		},
@@ -90,7 +88,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(append(files, f.cluster, f.in.status), func(file string) bool { return isSameFile(file, f.junit) }) {
+	if slices.ContainsFunc(append(files, f.cluster, f.in.status, f.in.corosync), func(file string) bool { return isSameFile(file, f.junit) }) {
 		return errors.New("the report would replace an input; give --junit another name")
 	}
 	if f.cluster != "" {
@@ -110,6 +108,9 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 		report.add(result)
 		f.print(text, result)
+	}
+	if err := writeAssumptions(text, report.assumptions()); err != nil {
+		return err
 	}
 	if _, err := fmt.Fprintf(text, "\n%s\n", report.tally()); err != nil {
 		return err
@@ -143,6 +144,23 @@ func (r *testReport) add(result *scenario.Result) {
 	default:
 		r.Broken++
 	}
+}
+
+// assumptions returns those of all scenarios, each once.
+func (r *testReport) assumptions() (all []string) {
+	for _, result := range r.Scenarios {
+		all = append(all, result.Assumptions...)
+	}
+	return prose.Distinct(all)
+}
+
+// wrapped lists keys for the help, a few to a line.
+func wrapped(keys []string) string {
+	var lines []string
+	for line := range slices.Chunk(keys, 5) {
+		lines = append(lines, strings.Join(line, ", "))
+	}
+	return strings.Join(lines, ",\n  ")
 }
 
 func (r *testReport) tally() string {

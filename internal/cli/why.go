@@ -1,9 +1,11 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
+
+	"github.com/pacesim/pacesim/internal/text/term"
+	"github.com/pacesim/pacesim/whatif"
 
 	"github.com/spf13/cobra"
 
@@ -71,20 +73,23 @@ func (q *asker) checkArgs(_ *cobra.Command, args []string) error {
 }
 
 func (q *asker) run(cmd *cobra.Command, args []string) error {
-	result, err := q.scenario.result(cmd, args[0], pengine.WithTrace())
+	scenario, err := q.scenario.open(cmd, args[0], pengine.WithTrace())
 	if bare, ok := errors.AsType[*load.StatusOnlyError](err); ok {
 		return q.tellStatus(cmd, bare, args[1:])
 	}
 	if err != nil {
 		return err
 	}
-	if result.Outcome == pengine.Aborted {
-		q.scenario.note(cmd, "an operation failed and aborted the transition, so this is about the one that follows")
-		if result, err = following(cmd.Context(), result); err != nil {
-			return err
-		}
+	settlement, err := scenario.settle(cmd.Context())
+	if err != nil {
+		return err
 	}
-	printWarnings(cmd, result.Warnings, false)
+	// A first transition that could not be carried out does not tell how things end.
+	result := settlement.Transitions[0]
+	if result.Outcome != pengine.Completed {
+		result = settlement.Transitions[len(settlement.Transitions)-1]
+	}
+	printWarnings(cmd, settlement.Warnings, false)
 	var opts []explain.Option
 	if q.all {
 		opts = append(opts, explain.WithAll())
@@ -103,16 +108,7 @@ func (q *asker) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	return q.write(cmd, answer, fix)
-}
-
-// following returns the transition after the one in a result.
-func following(ctx context.Context, result *pengine.Result) (*pengine.Result, error) {
-	engine, err := pengine.New(result.Cluster, pengine.WithTime(result.Time), pengine.WithTrace())
-	if err != nil {
-		return nil, err
-	}
-	return engine.Simulate(ctx)
+	return q.write(cmd, settlement, answer, fix)
 }
 
 func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, error) {
@@ -127,18 +123,28 @@ func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, er
 	return why.About(names[0])
 }
 
-func (q *asker) write(cmd *cobra.Command, answer *explain.Answer, fix *explain.Fix) error {
+func (q *asker) write(cmd *cobra.Command, s *whatif.Settlement, answer *explain.Answer, fix *explain.Fix) error {
 	w := cmd.OutOrStdout()
 	if q.json {
 		return writeJSON(w, struct {
 			jsonHeader
 			*explain.Answer
-			Fix *explain.Fix `json:"fix,omitempty"`
-		}{jsonV1, answer, fix})
+			Hazards     []whatif.Hazard `json:"hazards"`
+			Assumptions []string        `json:"assumptions"`
+			Fix         *explain.Fix    `json:"fix,omitempty"`
+		}{jsonV1, answer, s.Hazards, s.Assumptions, fix})
 	}
-	if err := answer.WriteText(w); err != nil || fix == nil {
+	if err := answer.WriteText(w); err != nil {
 		return err
 	}
-	fmt.Fprintln(w)
-	return fix.WriteText(w, q.shell)
+	for _, hazard := range s.Hazards {
+		fmt.Fprintf(w, "\nNote that %s.\n", term.Safe(hazard.Message))
+	}
+	if fix != nil {
+		fmt.Fprintln(w)
+		if err := fix.WriteText(w, q.shell); err != nil {
+			return err
+		}
+	}
+	return writeAssumptions(w, s.Assumptions)
 }

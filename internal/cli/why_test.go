@@ -34,7 +34,7 @@ func TestWhyCommand(t *testing.T) {
 		{args: "- web --node n1", stdout: "The score of web on n1 is -INFINITY"},
 		{args: "- db --promoted --promotion-score db@n2=9", stdout: "db is promoted on n2"},
 		{args: "- n2 --node-fail n2", stdout: "n2 will be fenced"},
-		{args: "- web --resource-fail web --cannot-start web", stdout: "web failed to start on n2", stderr: "aborted the transition"},
+		{args: "- web --resource-fail web --cannot-start web", stdout: "web failed to start on n2"},
 		{args: "- webb", stderr: `did you mean "web"?`, status: cannotRun},
 		{args: "- web n1", stderr: "use --node", status: cannotRun},
 		{args: "- --promoted", stderr: "ask about a resource", status: cannotRun},

@@ -57,6 +57,16 @@ type Options struct {
 	ClusterName *string
 	// These are copied into the transition as they were written.
 	FenceTimeout, ClusterDelay, BatchLimit, MigrationLimit string
+
+	written sched.Settings
+}
+
+// Written returns any option as it was written, under its present or its newer name.
+func (o *Options) Written(name string) string {
+	if option := vocab.ClusterOptions.Find(name); option != nil && option.Newer != "" && o.written.Has(option.Newer) {
+		name = option.Newer
+	}
+	return o.written.Get(name)
 }
 
 type optionReader struct {
@@ -99,6 +109,8 @@ func (o optionReader) choice(name string) string { return strings.ToLower(o.text
 func readOptions(settings sched.Settings, findings *rule.Findings) Options {
 	r := optionReader{settings, findings}
 	o := Options{
+		written: settings,
+
 		Symmetric:         r.boolean("symmetric-cluster"),
 		Maintenance:       r.boolean("maintenance-mode"),
 		StopAll:           r.boolean("stop-all-resources"),

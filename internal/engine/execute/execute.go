@@ -42,6 +42,9 @@ func Transition(w *state.World, j *journal.Journal, failures []model.OperationFa
 	run := Run{Steps: make([]Step, 0, len(synapses))}
 	urgent := func(i int) bool { return transition.Priority(synapses[i].Action) >= model.Infinity }
 
+	// cutShort has the urgent synapses that ran although one before them went wrong. In a
+	// real cluster, only what is urgent too goes on after them.
+	cutShort := map[int32]bool{}
 	interrupted := false
 	for i := waiters.next(0); i >= 0; i = waiters.next(i) {
 		a, ruling := synapses[i].Action, Succeeds
@@ -61,10 +64,16 @@ func Transition(w *state.World, j *journal.Journal, failures []model.OperationFa
 		}
 		run.Steps = append(run.Steps, step)
 		interrupted = interrupted || ruling == Interrupts
+		sound := !step.Failed && ruling != Interrupts && !cutShort[int32(i)]
 		for _, waiter := range waiters.of(a) {
-			if !step.Failed && ruling != Interrupts || urgent(int(waiter)) {
-				waiters.confirm(waiter)
+			switch {
+			case sound:
+			case !urgent(int(waiter)):
+				continue
+			case referee != nil:
+				cutShort[waiter] = true
 			}
+			waiters.confirm(waiter)
 		}
 	}
 	if !run.Aborted && len(run.Steps) < len(synapses) {

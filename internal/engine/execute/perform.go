@@ -98,7 +98,17 @@ func (e executor) call(a *ordering.Action, ruling Ruling) (step Step, ran bool, 
 	if a.Task == ordering.Notify {
 		result.Code = model.ExitOK // a notification cannot fail
 	}
-	n.Record(position, result)
+	if e.referee == nil {
+		n.Record(position, result)
+		return step, true, nil
+	}
+	n.Supersede(position, result, func(params string) string {
+		scope := digest.Scope{}
+		if params != "" {
+			scope = digest.Scope{Kind: digest.Restart, List: params}
+		}
+		return e.Digest(r, e.Call(a), a.Node, scope)
+	})
 	return step, true, nil
 }
 

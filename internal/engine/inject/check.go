@@ -9,7 +9,7 @@ import (
 
 // CheckNames returns an error for a node, resource or ticket that an event names and
 // the cluster does not have. crm_simulate passes over several such.
-func CheckNames(w *state.World, event model.Event) error {
+func CheckNames(cluster *model.Cluster, w *state.World, event model.Event) error {
 	kind, args := model.Describe(event)
 	if args.Resource != "" && w.Find(args.Resource) == nil {
 		if _, err := named(w, args.Resource); err != nil {
@@ -25,7 +25,7 @@ func CheckNames(w *state.World, event model.Event) error {
 			return err
 		}
 	}
-	if known := w.Cluster.Tickets(); kind.Form == model.OfTicket && !slices.Contains(known, args.Ticket) {
+	if known := cluster.Tickets(); kind.Form == model.OfTicket && !slices.Contains(known, args.Ticket) {
 		return model.UnknownName(model.TicketName, args.Ticket, known)
 	}
 	return nil

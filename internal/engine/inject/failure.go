@@ -46,6 +46,10 @@ type Victim struct {
 	Monitor model.Millis
 }
 
+// Watched reports whether the cluster would notice if the victim stopped by itself.
+// Maintenance cancels all monitors.
+func (v Victim) Watched() bool { return v.Monitor > 0 && !v.Resource.Is(sched.Maintenance) }
+
 // VictimOf picks the primitive that is to fail. The node may be empty.
 func VictimOf(w *state.World, resource, node string) (Victim, error) {
 	candidates, err := leaders(w, resource)
@@ -91,7 +95,7 @@ func (in injector) fail(e model.ResourceFail) ([]journal.Update, error) {
 
 func (in injector) die(e model.ResourceDies) ([]journal.Update, error) {
 	v, err := VictimOf(in.before, e.Resource, e.Node)
-	if err != nil || v.Monitor == 0 {
+	if err != nil || !v.Watched() {
 		return nil, err
 	}
 	return in.report(v, model.ExitNotRunning)

@@ -23,7 +23,7 @@ func Event(j *journal.Journal, before *state.World, event model.Event) ([]journa
 	case model.NodeDown:
 		return nil, onNode(j, e.Node, journal.Node.SetDown)
 	case model.OperationResult:
-		return operationResult(j, before, e)
+		return operationResult(j, before, e, "")
 	case model.Quorum:
 		if status := j.Cluster.Status; status.Quorum != e.Present {
 			status.Quorum = e.Present
@@ -62,7 +62,13 @@ func onNode(j *journal.Journal, name string, change func(journal.Node)) error {
 	return err
 }
 
-func operationResult(j *journal.Journal, before *state.World, e model.OperationResult) ([]journal.Update, error) {
+// RealResult records a result as a real cluster does: with a digest. crm_simulate writes
+// none, which the scheduler takes for a change of parameters, and so forgives a failure.
+func RealResult(j *journal.Journal, before *state.World, e model.OperationResult) ([]journal.Update, error) {
+	return operationResult(j, before, e, Digest(before.Config, e.Resource, before.NodeNamed(e.Node), e.Operation, e.Interval))
+}
+
+func operationResult(j *journal.Journal, before *state.World, e model.OperationResult, digest string) ([]journal.Update, error) {
 	r := before.Find(e.Resource)
 	if r == nil {
 		r = before.Cloned(e.Resource)
@@ -85,7 +91,7 @@ func operationResult(j *journal.Journal, before *state.World, e model.OperationR
 			return nil, err
 		}
 	}
-	result := journal.Result{Resource: e.Resource, Operation: e.Operation, Interval: e.Interval, Code: e.Code, ExitReason: "Simulated action result"}
+	result := journal.Result{Resource: e.Resource, Operation: e.Operation, Interval: e.Interval, Code: e.Code, ExitReason: "Simulated action result", Digest: digest}
 	updates := n.CountFailure(result, before.FailureIsFatal(e.Operation))
 	n.Record(position, result)
 	return updates, nil

@@ -44,7 +44,7 @@ func (in injector) setParameter(e model.SetParameter) error {
 // so that is filled in from what the agent is known to declare. And a change to a
 // password in a saved file is overlooked, since it may only have been masked.
 func ExpectChange(j *journal.Journal, before *state.World, primitive string, changed []string) error {
-	tree := before.Config.NewTree(false) // one of its own, since a tree caches what it evaluates
+	tree := before.NewTree(false) // one of its own, since a tree caches what it evaluates
 	r := cmp.Or(tree.Plain(primitive), tree.Cloned(primitive))
 	if r == nil {
 		return nil
@@ -53,8 +53,8 @@ func ExpectChange(j *journal.Journal, before *state.World, primitive string, cha
 	revise := func(e *model.HistoryEntry, n *sched.Node) {
 		e.SecureDigest, e.SecureParams = "", ""
 		call := config.Call{Name: e.Operation}
-		// What differs already is left to differ.
-		if e.Interval > 0 || !spec.CanReload() || e.Digest != tree.Digest(r, call, n, digest.Scope{}) {
+		// A real agent has had its say, and what differs already is left to differ.
+		if e.Interval > 0 || journal.IsReal(e) || !spec.CanReload() || e.Digest != tree.Digest(r, call, n, digest.Scope{}) {
 			return
 		}
 		restart := digest.Scope{Kind: digest.Restart, List: cmp.Or(e.RestartParams, " ")}

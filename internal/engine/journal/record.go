@@ -40,6 +40,43 @@ type Result struct {
 	MigrateSource, MigrateTarget string
 }
 
+// noController stands in a transition key for the UUID of a real one.
+const noController = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+
+// IsReal reports whether a cluster has written an entry, and not a simulation.
+func IsReal(e *model.HistoryEntry) bool {
+	return e.TransitionKey != "" && !strings.HasSuffix(e.TransitionKey, noController)
+}
+
+// asRecorded makes a start of a reload.
+func (r Result) asRecorded() Result {
+	if r.Operation == "reload" || r.Operation == "reload-agent" {
+		r.Operation = model.Start
+	}
+	return r
+}
+
+func (r Result) key() string { return value.OperationKey(r.Resource, r.Operation, r.Interval) }
+
+func migrates(operation model.Action) bool {
+	return operation == model.MigrateTo || operation == model.MigrateFrom
+}
+
+// entryIDs returns the one or two places in which a result is kept.
+func (r Result) entryIDs() []string {
+	switch failed := r.Code != r.Expected; {
+	case r.ID != "":
+		return []string{r.ID}
+	case migrates(r.Operation), !failed && r.Interval > 0:
+		return []string{r.key()}
+	case failed && r.Interval > 0:
+		return []string{r.Resource + history.FailureSuffix}
+	case failed:
+		return []string{r.Resource + history.FailureSuffix, r.Resource + "_last_0"}
+	}
+	return []string{r.Resource + "_last_0"}
+}
+
 // Record adds a result to the history at a position.
 func (n Node) Record(position int, result Result) {
 	repeated, s := n.foldRepeats(position), n.State()
@@ -48,30 +85,16 @@ func (n Node) Record(position int, result Result) {
 	for i := 0; i < len(record.Entries) && !repeated; i++ {
 		call = max(call, record.Entries[i].CallID+1)
 	}
-	if result.Operation == "reload" || result.Operation == "reload-agent" {
-		result.Operation = model.Start
-	}
+	result = result.asRecorded()
 
-	key, reason := value.OperationKey(result.Resource, result.Operation, result.Interval), ""
-	ids := make([]string, 1, 2)
-	switch {
-	case result.ID != "":
-		ids[0] = result.ID
-	case result.Operation == model.MigrateTo || result.Operation == model.MigrateFrom:
-		ids[0] = key
-	case result.Code != result.Expected:
-		if ids[0], reason = result.Resource+history.FailureSuffix, result.ExitReason; result.Interval == 0 {
-			ids = append(ids, result.Resource+"_last_0")
-		}
-	case result.Interval > 0:
-		ids[0] = key
-	default:
-		ids[0] = result.Resource + "_last_0"
+	key, reason := result.key(), ""
+	if result.Code != result.Expected && result.ID == "" && !migrates(result.Operation) {
+		reason = result.ExitReason
 	}
 	outcome := "0:" + strconv.Itoa(int(result.Code)) + ";"
-	magic := outcome + strconv.Itoa(int(call)) + ":-1:" + strconv.Itoa(int(result.Expected)) + ":xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+	magic := outcome + strconv.Itoa(int(call)) + ":-1:" + strconv.Itoa(int(result.Expected)) + ":" + noController
 
-	for _, id := range ids {
+	for _, id := range result.entryIDs() {
 		// An entry that exists keeps whatever is not set here.
 		e := n.entry(record, id, result.Operation == model.Start)
 		e.Key, e.Operation, e.Interval, e.Node, e.FeatureSet = key, result.Operation, result.Interval, s.Name, config.FeatureSet

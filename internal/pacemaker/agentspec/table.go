@@ -63,7 +63,7 @@ var resourceAgents = []Spec{
 	{
 		Type:     "Dummy",
 		Timeouts: Timeouts{Start: 20, Stop: 20, MigrateTo: 20, MigrateFrom: 20}, Monitors: []Monitor{every(10, 20)},
-		reload: allBut("state"),
+		reload: only("fake", "op_sleep"),
 	},
 
 	// Addresses in the clouds.

@@ -13,9 +13,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/pacesim/pacesim/internal/live/whereabouts"
+	"github.com/pacesim/pacesim/internal/live"
+
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/internal/text/textdiff"
@@ -29,22 +30,6 @@ const (
 	version = 1
 )
 
-// Clock returns the time at which a plan for a cluster begins: that of its status
-// or of its newest history or, if it has neither, the start of 2025.
-func Clock(cluster *model.Cluster) time.Time {
-	status := cmp.Or(cluster.Status, &model.Status{})
-	var newest int64
-	for _, node := range status.Nodes {
-		for _, record := range node.History {
-			for i := range record.Entries {
-				newest = max(newest, record.Entries[i].Time)
-			}
-		}
-	}
-	const fallback = 1_735_689_600
-	return time.Unix(cmp.Or(status.Time, newest, fallback), 0).UTC()
-}
-
 // Plan is the text of a plan so far.
 type Plan struct {
 	text  strings.Builder
@@ -53,8 +38,14 @@ type Plan struct {
 
 // Add appends a step. Its name becomes a comment.
 func (p *Plan) Add(name string, s *whatif.Settlement) {
-	before := whereabouts.Of(s.Before)
-	if p.steps++; p.steps == 1 {
+	// A plan begins with the status as it was read, and so has what that was about to do.
+	run := live.RunOf(s)
+	before, transitions := run.Start.Services(), run.Steps
+	if run.Prelude != nil {
+		before, transitions = run.Prelude.Start.Services(), slices.Concat(run.Prelude.Steps, run.Steps)
+	}
+	p.steps++
+	if p.steps == 1 {
 		p.line(heading + strconv.Itoa(version))
 		p.line("")
 		p.section("before", "", states(before, nil))
@@ -69,11 +60,11 @@ func (p *Plan) Add(name string, s *whatif.Settlement) {
 		p.line("  never settles")
 		return
 	}
-	for _, transition := range s.Transitions {
+	for _, transition := range transitions {
 		p.section("transition", "  ", append(fencings(transition), changes(transition.Changes, false)...))
 	}
 	p.section("blocked", "  ", changes(s.Blocked, true))
-	p.section("after", "  ", states(whereabouts.Of(s.After), before))
+	p.section("after", "  ", states(run.Next.Services(), before))
 }
 
 // String returns the text to store.
@@ -91,8 +82,8 @@ func (p *Plan) section(title, indent string, lines []string) {
 }
 
 // states describes the services or, given an earlier map, those that differ from it.
-func states(now, earlier *whereabouts.Map) (lines []string) {
-	byID := func(a, b *whereabouts.Service) int { return whereabouts.CompareIDs(a.ID, b.ID) }
+func states(now, earlier *services.Map) (lines []string) {
+	byID := func(a, b *services.Service) int { return services.CompareIDs(a.ID, b.ID) }
 	for _, s := range slices.SortedFunc(slices.Values(now.Services), byID) {
 		if earlier == nil || earlier.Service(s.ID).String() != s.String() {
 			lines = append(lines, s.ID+": "+s.String())
@@ -105,7 +96,7 @@ func fencings(transition *pengine.Result) (lines []string) {
 	for _, f := range transition.Fencings {
 		lines = append(lines, "fence "+f.Node+": "+string(f.Action))
 	}
-	return whereabouts.Sorted(lines)
+	return services.Sorted(lines)
 }
 
 // changes describes those that are blocked, or those that are not, by resource.
@@ -122,7 +113,7 @@ func changes(all []pengine.Change, blocked bool) []string {
 		lines = append(lines, line{id, strings.ToLower(string(c.Verb)) + " " + id + ": " + strings.Join(places, " -> ")})
 	}
 	slices.SortFunc(lines, func(a, b line) int {
-		return cmp.Or(whereabouts.CompareIDs(a.resource, b.resource), whereabouts.CompareIDs(a.text, b.text))
+		return cmp.Or(services.CompareIDs(a.resource, b.resource), services.CompareIDs(a.text, b.text))
 	})
 	texts := make([]string, len(lines))
 	for i, l := range lines {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
@@ -34,7 +35,7 @@ func parseArgs(form model.EventForm, text string) (args model.EventArgs, err err
 		return errors.New(message)
 	}
 	target, setting, hasSetting := strings.Cut(text, "=")
-	first, second, hasSecond := strings.Cut(target, "@")
+	first, second, _ := strings.Cut(target, "@")
 
 	switch form {
 	case model.OfNode:
@@ -44,8 +45,8 @@ func parseArgs(form model.EventForm, text string) (args model.EventArgs, err err
 	case model.OfResource:
 		return model.EventArgs{Resource: text}, nil
 	case model.OfResourceAnyNode:
-		args.Resource, args.Node, hasSecond = strings.Cut(text, "@")
-		return args, need(args.Resource != "" && hasSecond == (args.Node != ""), "the form is RESOURCE or RESOURCE@NODE")
+		resource, node, hasNode := strings.Cut(text, "@")
+		return model.EventArgs{Resource: resource, Node: node}, need(resource != "" && hasNode == (node != ""), "the form is RESOURCE or RESOURCE@NODE")
 	case model.OfResourceOnNode:
 		args.Resource, args.Node, _ = strings.Cut(text, "@")
 		return args, need(args.Resource != "" && args.Node != "", "the form is RESOURCE@NODE")
@@ -162,4 +163,18 @@ func Value(form model.EventForm, a model.EventArgs) string {
 		return strings.Join(sides, ":")
 	}
 	return a.Node + a.Resource + a.Ticket
+}
+
+// Quote returns words as a line for a POSIX shell.
+func Quote(words ...string) string {
+	needsQuotes := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=@:,./%", r)
+	}
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if word == "" || strings.ContainsFunc(word, needsQuotes) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

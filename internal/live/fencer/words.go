@@ -1,0 +1,66 @@
+package fencer
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/pacesim/pacesim/internal/text/prose"
+)
+
+// Reason says why an attempt does not work, in a clause that can follow "n1 cannot be
+// fenced:".
+func (a Attempt) Reason() string {
+	// That a device is for other nodes matters only if none is for this one, or if a
+	// level counts on it.
+	isForOthers := func(o Obstacle) bool { return o.Kind == NotListed && o.Level == 0 }
+	var clauses, unlisting []string
+	for _, obstacle := range a.Obstacles {
+		if isForOthers(obstacle) {
+			unlisting = append(unlisting, obstacle.Device)
+		} else {
+			clauses = append(clauses, obstacle.clause())
+		}
+	}
+	if len(clauses) == 0 {
+		return "it is not in the pcmk_host_list or pcmk_host_map of " + prose.Or(prose.Shorten(unlisting, 4))
+	}
+	return prose.Clauses(prose.Distinct(clauses))
+}
+
+// Main returns the obstacle that is nearest to being no obstacle.
+func (a Attempt) Main() Obstacle {
+	i := slices.IndexFunc(a.Obstacles, func(o Obstacle) bool { return o.Kind != NotListed || o.Level > 0 })
+	if len(a.Obstacles) == 0 {
+		return Obstacle{}
+	}
+	return a.Obstacles[max(i, 0)]
+}
+
+func (o Obstacle) clause() string {
+	device := "its fence device " + o.Device
+	if o.Level > 0 {
+		device = "its fencing level " + strconv.Itoa(o.Level) + " needs " + o.Device + ", which"
+	}
+	switch o.Kind {
+	case NotListed:
+		return device + " does not have it in its pcmk_host_list or pcmk_host_map"
+	case Disabled:
+		return device + " is disabled by target-role"
+	case NotAllowed:
+		if o.Constraint != "" {
+			return device + " is kept off the other nodes by location " + o.Constraint
+		}
+		return device + " is allowed on no other node"
+	case Missing:
+		return device + " is not configured"
+	case TooSlow:
+		return device + " takes longer than its timeout"
+	case NeedsCrashDump:
+		return device + " only waits for a crash dump"
+	case DeviceFails:
+		return device + " fails"
+	case TargetFails:
+		return "every attempt fails"
+	}
+	return "there is no fence device, and no stonith-watchdog-timeout"
+}
