@@ -114,6 +114,9 @@ func (a *analysis) reason(size int) string {
 	if count > 0 {
 		reason = failures(count, size, a.shrinking).compare(*a.maxFail) + "; " + reason
 	}
+	if a.shrinking {
+		return "at the hidden step that ends a section, " + reason
+	}
 	return reason
 }
 

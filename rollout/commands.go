@@ -30,7 +30,7 @@ type commanded interface {
 
 // command gives out the commands of a step. One that fails has done nothing.
 func (b *batch) command(s *step) error {
-	if s.task.Kind != playbook.Command {
+	if s.task.Kind != playbook.Command && !s.task.IsInclude() {
 		return nil
 	}
 	var givers []*member
@@ -60,10 +60,10 @@ func (b *batch) give(s *step, givers []*member) error {
 		v.scripts = append(v.scripts, script{m.name, m.attempt.Actions})
 	}
 	b.play.result.volleys = append(b.play.result.volleys, v)
-	if b.play.cluster == nil {
+	if b.play.variation.cluster == nil {
 		return nil
 	}
-	refusals, err := b.play.cluster.take(v)
+	refusals, err := b.play.variation.cluster.take(v)
 	for _, m := range givers {
 		if reason := refusals[m.name]; reason != "" && !m.attempt.Unfailing {
 			m.met, m.attempt.Failure = perform.Failed, reason

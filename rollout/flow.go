@@ -65,7 +65,7 @@ func (b *batch) meta(at spot, members []*member) {
 		}
 		switch action {
 		case perform.EndHost:
-			m.left = true
+			m.left, m.ahead = true, m.at // It does not come to a failure that stands.
 		case perform.EndRole:
 			b.move(m, m.at.pastRole())
 		case perform.EndBatch, perform.EndPlay:

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
@@ -27,8 +25,7 @@ func (t turn) alike(other turn) bool {
 // plan is a prediction in terms of a cluster's nodes.
 type plan struct {
 	result *Result
-	// nodes gives the node of each host that is one.
-	nodes map[string]string
+	*roster
 	// plays are those that take nodes out.
 	plays []rollingPlay
 	notes []string
@@ -47,8 +44,8 @@ type seat struct {
 	outcome Outcome
 }
 
-func newPlan(result *Result, status *pengine.Snapshot, chosen []int) (*plan, error) {
-	p := &plan{result: result, nodes: matchHosts(result.Plays, status)}
+func newPlan(result *Result, roster *roster, chosen []int) (*plan, error) {
+	p := &plan{result: result, roster: roster}
 	for _, index := range chosen {
 		if index < 0 || index >= len(result.Plays) {
 			return nil, fmt.Errorf("there is no play %d: the playbook has %s", index+1, prose.CountOrNo(len(result.Plays), "play"))
@@ -60,11 +57,13 @@ func newPlan(result *Result, status *pengine.Snapshot, chosen []int) (*plan, err
 			candidates = append(candidates, rollingPlay{i, seats})
 		}
 	}
-	if len(candidates) == 0 {
-		return nil, noNodeError(result, status)
+	// A play that is not predicted may well be the one that rolls.
+	unknown := slices.ContainsFunc(result.Plays, func(play Play) bool { return play.Unknown })
+	if len(candidates) == 0 && !unknown {
+		return nil, noNodeError(result, roster.status)
 	}
 	hasSerial := func(play rollingPlay) bool { return result.Plays[play.index].hasSerial }
-	takeAll := len(chosen) > 0 || !slices.ContainsFunc(candidates, hasSerial)
+	takeAll := len(chosen) > 0 || !unknown && !slices.ContainsFunc(candidates, hasSerial)
 	for _, play := range candidates {
 		if takeAll || hasSerial(play) {
 			p.plays = append(p.plays, play)
@@ -72,7 +71,9 @@ func newPlan(result *Result, status *pengine.Snapshot, chosen []int) (*plan, err
 			p.note("play %d has no serial, and is assumed to leave its nodes in the cluster", play.index+1)
 		}
 	}
-	p.noteStrays(status)
+	if !unknown {
+		p.noteStrays()
+	}
 	return p, nil
 }
 
@@ -96,43 +97,6 @@ func noNodeError(result *Result, status *pengine.Snapshot) error {
 	return fmt.Errorf("no host of the plays is a node of the cluster, which has %s", hostList(names))
 }
 
-// matchHosts pairs hosts with nodes. Inventories often have full names where
-// clusters have short ones, or the other way round.
-func matchHosts(plays []Play, status *pengine.Snapshot) map[string]string {
-	exact, short := map[string]string{}, map[string][]string{}
-	for _, node := range status.Nodes {
-		exact[strings.ToLower(node.Name)] = node.Name
-		short[shortName(node.Name)] = append(short[shortName(node.Name)], node.Name)
-	}
-	nodes, claims := map[string]string{}, map[string][]string{}
-	for _, play := range plays {
-		for _, host := range play.Hosts {
-			node := exact[strings.ToLower(host)]
-			if node != "" {
-				nodes[host] = node
-			} else if alike := short[shortName(host)]; len(alike) == 1 && (!strings.Contains(host, ".") || !strings.Contains(alike[0], ".")) {
-				node = alike[0]
-			}
-			if node != "" && !slices.Contains(claims[node], host) {
-				claims[node] = append(claims[node], host)
-			}
-		}
-	}
-	for _, node := range status.Nodes {
-		if hosts := claims[node.Name]; len(hosts) == 1 {
-			nodes[hosts[0]] = node.Name
-		}
-	}
-	return nodes
-}
-
-func shortName(name string) string {
-	if _, err := netip.ParseAddr(name); err != nil {
-		name, _, _ = strings.Cut(name, ".")
-	}
-	return strings.ToLower(name)
-}
-
 func (p *plan) seats(play *Play) []seat {
 	var started []Host
 	for _, batch := range play.Batches {
@@ -152,7 +116,7 @@ func (p *plan) seats(play *Play) []seat {
 }
 
 // noteStrays keeps a mistyped name from passing for a safe rollout.
-func (p *plan) noteStrays(status *pengine.Snapshot) {
+func (p *plan) noteStrays() {
 	seen, seated := map[string]bool{}, map[string]bool{}
 	var hosts, nodes []string
 	for _, play := range p.plays {
@@ -163,7 +127,7 @@ func (p *plan) noteStrays(status *pengine.Snapshot) {
 			seen[host], seated[p.nodes[host]] = true, true
 		}
 	}
-	for _, node := range status.Nodes {
+	for _, node := range p.status.Nodes {
 		if !seated[node.Name] && node.Kind != pengine.GuestNode {
 			nodes = append(nodes, node.Name)
 		}
@@ -187,7 +151,8 @@ func (p *plan) predicted() []turn {
 				if node == "" || host.untouched() {
 					continue
 				}
-				if t.nodes = append(t.nodes, node); host.Outcome != Completed && host.Outcome != Rescued {
+				t.nodes = append(t.nodes, node)
+				if host.Outcome != Completed && host.Outcome != Rescued {
 					t.leftOut = append(t.leftOut, node)
 				}
 			}
@@ -223,10 +188,28 @@ func (p *plan) cut(serial int) []turn {
 }
 
 func (p *plan) failed() (nodes []string) {
-	for _, t := range p.cut(p.mostHosts()) {
+	for _, t := range p.cut(max(p.mostHosts(), 1)) {
 		nodes = append(nodes, t.leftOut...)
 	}
 	return nodes
+}
+
+// largestSerial tries each size from the top, because safety does not grow steadily as
+// batches shrink. Most sizes fail in their first batch.
+func (p *plan) largestSerial(isSafe func(serial int, turns []turn) (bool, error)) (int, error) {
+	var unsafe []turn
+	for serial := p.mostHosts(); serial > 0; serial-- {
+		turns := p.cut(serial)
+		if unsafe != nil && slices.EqualFunc(turns, unsafe, turn.alike) { // Among other hosts, many sizes cut the nodes alike.
+			continue
+		}
+		safe, err := isSafe(serial, turns)
+		if err != nil || safe {
+			return serial, err
+		}
+		unsafe = append([]turn{}, turns...)
+	}
+	return 0, nil
 }
 
 // mostHosts returns the serial beyond which nothing changes.

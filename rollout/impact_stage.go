@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
@@ -12,35 +13,28 @@ import (
 	"github.com/pacesim/pacesim/whatif"
 )
 
-// stage takes nodes out of a cluster and brings them back.
+// stage is a cluster at rest, on which a rollout can be tried many times.
 type stage struct {
-	voting whatif.Voting
-	opts   []pengine.Option
-	// start is the cluster at rest before the rollout.
-	start *whatif.Settlement
-	// devices holds the IDs of the fence devices.
-	devices map[string]bool
+	ctx   context.Context
+	start *whatif.Live
+	// settled is how it came to rest.
+	settled *whatif.Settlement
+	// instances counts those of services that run.
+	instances int
 }
 
-// pause, among events, lets the cluster settle before those that follow.
-var pause = model.TimePasses{}
-
-func newStage(ctx context.Context, cluster *model.Cluster, voting whatif.Voting, opts []pengine.Option) (*stage, error) {
-	start, err := voting.Settle(ctx, cluster, nil, opts...)
+func newStage(ctx context.Context, live *whatif.Live) (*stage, error) {
+	settled, err := live.Apply(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{voting: voting, opts: opts, start: start, devices: map[string]bool{}}
-	serving := false
-	for resource := range start.After.All() {
-		switch {
-		case resource.Agent.Class == "stonith":
-			s.devices[resource.ConfigID] = true
-		case resource.Kind == pengine.Primitive && resource.Active:
-			serving = true
+	s := &stage{ctx: ctx, start: settled.Next, settled: settled}
+	for resource := range settled.After.All() {
+		if resource.Kind == pengine.Primitive && resource.Active && resource.Agent.Class != "stonith" {
+			s.instances++
 		}
 	}
-	if !serving {
+	if s.instances == 0 {
 		return nil, errors.New("the cluster runs no service even before the rollout, so there is nothing to lose")
 	}
 	return s, nil
@@ -49,134 +43,177 @@ func newStage(ctx context.Context, cluster *model.Cluster, voting whatif.Voting,
 // notes tells what is amiss before the rollout, and so is not blamed on it.
 func (s *stage) notes() []string {
 	var notes, away []string
-	for _, node := range s.start.After.Nodes {
-		if node.Kind != pengine.GuestNode && (!node.Online || node.Standby) {
+	status := s.start.Status()
+	for i := range status.Nodes {
+		if node := &status.Nodes[i]; node.Kind != pengine.GuestNode && !serves(node) {
 			away = append(away, node.Name)
 		}
 	}
 	if len(away) > 0 {
-		notes = append(notes, "these nodes are offline or in standby already, and are assumed to stay so: "+hostList(away))
+		notes = append(notes, "these nodes are offline or in standby already, and stay so unless a command says otherwise: "+hostList(away))
 	}
-	if votes := s.voting.Count(s.start.After); s.start.After.Quorum && !votes.Quorum() {
+	if votes := s.start.Votes(); status.Quorum && !votes.Quorum() {
 		notes = append(notes, fmt.Sprintf("the cluster has quorum with only %d of %d votes, so it has votes that a CIB does not show, "+
 			"such as a quorum device's; they are not counted", votes.Present, votes.Total))
 	}
 	return notes
 }
 
-// survives reports whether the turns lose no service.
-func (s *stage) survives(ctx context.Context, turns []turn) (bool, error) {
-	now := s.start
-	for _, t := range turns {
-		outage, next, err := s.take(ctx, now, t, false)
-		if err != nil || outage != nil && len(outage.losses()) > 0 {
-			return false, err
-		}
-		now = next
-	}
-	return true, nil
+// serves reports whether a node can run resources.
+func serves(node *pengine.NodeStatus) bool { return node != nil && node.Online && !node.Standby }
+
+// course is one try of a rollout. Whatever it says of a service is the live cluster's word.
+type course struct {
+	*stage
+	now    *whatif.Live
+	impact *Impact
+	// reported is false for one that only has to find out whether anything is lost, and
+	// further is set if it is to try further failures.
+	reported, further bool
+	// wiped holds the attributes of the nodes that have been down, until they serve again.
+	wiped map[string][]model.Attr
+	// down holds the index of each service's downtime that has not ended.
+	down map[string]int
 }
 
-// take puts a batch through its outage, which is nil if none of its nodes is up.
-// Unless it is to be reported, it finds no causes and ends at the first loss.
-func (s *stage) take(ctx context.Context, now *whatif.Settlement, t turn, reported bool) (*Outage, *whatif.Settlement, error) {
-	outage := &Outage{Play: t.play, Batch: t.batch}
-	var leaving, returning []*pengine.NodeStatus
-	for _, name := range t.nodes {
-		node := now.After.Node(name)
-		if node == nil || !node.Online {
-			continue
-		}
-		if leaving = append(leaving, node); slices.Contains(t.leftOut, name) {
-			outage.LeftOut = append(outage.LeftOut, name)
-		} else {
-			returning = append(returning, node)
+func (s *stage) newCourse(reported bool) *course {
+	c := &course{stage: s, now: s.start, reported: reported, wiped: map[string][]model.Attr{}, down: map[string]int{}}
+	c.impact = &Impact{Votes: s.start.Votes(), Outages: []Outage{}, Lost: []string{}, LeftOut: []string{}, Notes: s.notes(), Warnings: s.settled.Warnings}
+	c.assume(s.settled.Assumptions...)
+	return c
+}
+
+func addNew(list *[]string, items ...string) {
+	for _, item := range items {
+		if !slices.Contains(*list, item) {
+			*list = append(*list, item)
 		}
 	}
-	if len(leaving) == 0 {
-		return nil, now, nil
-	}
-	var err error
-	if outage.Out, now, err = s.phase(ctx, now, leave(leaving), reported); err != nil {
-		return nil, nil, err
-	}
-	if len(returning) > 0 && (reported || len(outage.Out.Losses) == 0) {
-		outage.Back = new(Phase)
-		*outage.Back, now, err = s.phase(ctx, now, rejoin(now.After, returning), reported)
-	}
-	return outage, now, err
+}
+
+func (c *course) assume(clauses ...string) { addNew(&c.impact.Assumptions, clauses...) }
+
+func (c *course) note(format string, args ...any) {
+	addNew(&c.impact.Notes, fmt.Sprintf(format, args...))
 }
 
 // move is some nodes leaving or returning.
 type move struct {
-	nodes  []string
-	events []model.Event
+	nodes   []string
+	events  []model.Event
+	returns bool
 }
 
-func leave(nodes []*pengine.NodeStatus) move {
-	var m move
-	var down []model.Event
-	for _, node := range nodes {
-		m.nodes, m.events = append(m.nodes, node.Name), append(m.events, model.NodeStandby{Node: node.Name})
-		if node.Kind == pengine.ClusterNode {
-			down = append(down, model.NodeDown{Node: node.Name})
-		}
+// shutDown returns the event that takes a node down, and remembers what that wipes.
+func (c *course) shutDown(node *pengine.NodeStatus) model.Event {
+	if _, known := c.wiped[node.Name]; !known {
+		c.wiped[node.Name] = node.Attributes
 	}
-	m.events = append(append(m.events, pause), down...)
-	return m
+	return model.NodeShutdown{Node: node.Name}
 }
 
-// rejoin brings nodes back to the state that they had before they left.
-func rejoin(status *pengine.Snapshot, nodes []*pengine.NodeStatus) move {
-	var m move
-	var resume []model.Event
-	for _, node := range nodes {
-		m.nodes = append(m.nodes, node.Name)
-		if node.Kind == pengine.ClusterNode {
-			m.events = append(m.events, model.NodeUp{Node: node.Name})
-			m.events = append(m.events, restoreAttributes(node, status.Node(node.Name))...)
-		}
-		if !node.Standby || node.StandbyOnFail {
-			resume = append(resume, model.NodeUnstandby{Node: node.Name})
-		}
+// apply lets the cluster settle after a move.
+func (c *course) apply(at Moment, m move) (Phase, error) {
+	s, err := c.settle(m)
+	if err != nil {
+		return Phase{}, err
 	}
-	m.events = append(append(m.events, pause), resume...)
-	return m
+	c.now = s.Next
+	phase := Phase{
+		Nodes: append([]string{}, m.nodes...), Votes: s.Next.Votes(), Quorum: s.After.Quorum,
+		Effects: s.Effects, Fenced: s.Fenced, Hazards: s.Hazards, Settled: s.Settled,
+	}
+	for _, effect := range s.Effects {
+		c.track(at, effect)
+		phase.classify(effect, m)
+	}
+	if !c.reported {
+		return phase, nil
+	}
+	c.assume(s.Assumptions...)
+	phase.Losses, err = s.Losses(c.ctx)
+	return phase, err
 }
 
-// restoreAttributes sets again what a restart has wiped and agents would renew,
-// such as promotion scores and connectivity. Without them, a node that is back
-// would seem unfit to take over from the next batch.
-func restoreAttributes(before, now *pengine.NodeStatus) (events []model.Event) {
-	kept := make(map[string]bool, len(now.Attributes))
-	for _, attr := range now.Attributes {
-		kept[attr.Name] = true
+// settle applies a move's events. A node that serves again also gets back the attributes
+// that no agent with a model has renewed, or it would seem unfit to take over.
+func (c *course) settle(m move) (*whatif.Settlement, error) {
+	s, err := c.now.Apply(c.ctx, m.events...)
+	if err != nil || !m.returns {
+		return s, err
 	}
-	for _, attr := range before.Attributes {
-		if !kept[attr.Name] && !vocab.IsBookkeeping(attr.Name) && attr.Name != vocab.Terminate {
-			events = append(events, model.SetNodeAttribute{Node: before.Name, Name: attr.Name, Value: attr.Value})
+	var renewals []model.Event
+	for _, name := range m.nodes {
+		if node := s.After.Node(name); serves(node) {
+			renewals = append(renewals, renew(node, c.wiped[name])...)
+			delete(c.wiped, name)
+		}
+	}
+	if renewals == nil {
+		return s, nil
+	}
+	c.assume("a node that restarts gets back the attributes that unknown agents or scripts had set")
+	return c.now.Apply(c.ctx, slices.Concat(m.events, renewals)...)
+}
+
+func renew(node *pengine.NodeStatus, before []model.Attr) (events []model.Event) {
+	for _, attr := range before {
+		kept := slices.ContainsFunc(node.Attributes, func(a model.Attr) bool { return a.Name == attr.Name })
+		clusters := vocab.IsBookkeeping(attr.Name) || attr.Name == vocab.Terminate || attr.Name == "standby" || strings.HasPrefix(attr.Name, vocab.PromotionScore(""))
+		if !kept && !clusters {
+			events = append(events, model.SetNodeAttribute{Node: node.Name, Name: attr.Name, Value: attr.Value})
 		}
 	}
 	return events
 }
 
-func (s *stage) phase(ctx context.Context, now *whatif.Settlement, m move, withCauses bool) (Phase, *whatif.Settlement, error) {
-	next, err := s.voting.Settle(ctx, now.Cluster, m.events, s.opts...)
-	if err != nil {
-		return Phase{}, nil, err
+// track begins or ends a service's downtime.
+func (c *course) track(at Moment, effect whatif.Effect) {
+	i, isDown := c.down[effect.Resource]
+	switch {
+	case effect.IsLoss() && !isDown:
+		c.down[effect.Resource] = len(c.impact.Downtimes)
+		c.impact.Downtimes = append(c.impact.Downtimes, Downtime{Resource: effect.Resource, From: at, promoted: len(effect.PromotedFrom) > 0})
+		addNew(&c.impact.Lost, effect.Resource)
+	case !isDown || effect.IsLoss():
+	case len(effect.PromotedTo) > 0 || len(effect.To) > 0 && !c.impact.Downtimes[i].promoted:
+		c.impact.Downtimes[i].Until = &at
+		delete(c.down, effect.Resource)
 	}
-	phase := Phase{
-		Nodes: m.nodes, Votes: s.voting.Count(next.After), Quorum: next.After.Quorum,
-		Effects: next.Effects, Fenced: next.Fenced, Settled: next.Settled,
+}
+
+// classify names a service if it is a bystander, or moves back.
+func (p *Phase) classify(effect whatif.Effect, m move) {
+	among := func(nodes []string) bool {
+		return slices.ContainsFunc(nodes, func(node string) bool { return slices.Contains(m.nodes, node) })
 	}
-	for _, effect := range next.Effects {
-		if effect.Kind.IsLoss() && !s.devices[effect.Resource] {
-			phase.Losses = append(phase.Losses, whatif.Loss{Resource: effect.Resource, Kind: effect.Kind})
+	moves := effect.Kind == whatif.Moved || effect.Kind == whatif.Migrated
+	switch {
+	case effect.FenceDevice || len(m.nodes) == 0:
+	case m.returns && moves && among(effect.To):
+		p.MovedBack = append(p.MovedBack, effect.Resource)
+	case !m.returns && !among(effect.From) && (moves || effect.Kind == whatif.Restarted || effect.IsLoss() && p.Quorum):
+		p.Bystanders = append(p.Bystanders, effect.Resource)
+	}
+}
+
+// conclude finds the nodes that the rollout has left out.
+func (c *course) conclude() *Impact {
+	before, after := c.start.Status(), c.now.Status()
+	for i := range before.Nodes {
+		was, is := &before.Nodes[i], after.Node(before.Nodes[i].Name)
+		if is == nil || (!serves(was) || serves(is)) && (!was.Online || is.Online) {
+			continue
+		}
+		for j := range slices.Backward(c.impact.Outages) {
+			if outage := &c.impact.Outages[j]; slices.Contains(outage.Out.Nodes, was.Name) {
+				outage.LeftOut = append(outage.LeftOut, was.Name)
+				break
+			}
 		}
 	}
-	if withCauses && len(phase.Losses) > 0 {
-		phase.Losses, err = next.Losses(ctx)
-		phase.Losses = slices.DeleteFunc(phase.Losses, func(l whatif.Loss) bool { return s.devices[l.Resource] })
+	for _, outage := range c.impact.Outages {
+		c.impact.LeftOut = append(c.impact.LeftOut, outage.LeftOut...)
 	}
-	return phase, next, err
+	return c.impact
 }

@@ -172,7 +172,8 @@ func TestWhichPlaysTakeNodesOut(t *testing.T) {
 	if got, diff := course(impact), cmp.Diff(notes, impact.Notes); got != "h1=2, h3=2" || diff != "" {
 		t.Error(got, diff)
 	}
-	if impact = assess(t, result, cluster, 0); course(impact) != "h1+h2+h3=0! db:lost" || fmt.Sprint(impact.LeftOut) != "[h2]" {
+	impact = assess(t, result, cluster, 0)
+	if course(impact) != "h1+h2+h3=0! db:lost" || fmt.Sprint(impact.LeftOut) != "[h2]" {
 		t.Errorf("got %s, leaving out %v", course(impact), impact.LeftOut)
 	}
 	if got := fmt.Sprint(predict(t, 4, rollout.Options{Serial: "1,50%"}, plays...).Batches); got != "[[h1 h2 h3 h4] [h1] [h2 h3] [h4] [h4]]" {

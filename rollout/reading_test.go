@@ -164,6 +164,7 @@ hidden
 -- stock/group_vars/all --
 n: 1`},
 		{name: "a script in it is not run", batches: "z", says: "this is a script", project: play + config + "inventory = stock\n-- stock/1 --\nz\n-- stock/cloud.py --\n#!/bin/sh"},
+		{name: "and may have a play's hosts", gap: "cloud.py is not run", project: "- hosts: web" + config + "inventory = stock\n-- stock/1 --\nz\n-- stock/cloud.py --\n#!/bin/sh"},
 		{name: "a value over several lines", ran: "x", project: "- {hosts: all, tasks: [x: ]}" + config + "callbacks_enabled =\r\n  timer\r\ngathering = explicit"},
 		{name: "a mistake", project: play + config + "gathering = never", err: "ansible.cfg: gathering must be"},
 		{name: "a limit from a file", options: rollout.Options{Limit: "@retry,front[0]"}, batches: "a c", project: play + "-- retry --\nc\n"},
@@ -261,6 +262,7 @@ func TestMistakes(t *testing.T) {
 		"t.yml:1: t.yml brings itself in":            play + "  tasks: [import_tasks: t.yml]\n-- t.yml --\n- import_tasks: t.yml",
 		"nest deeper than the limit":                 play + "  tasks: " + strings.Repeat("[block: ", 200) + strings.Repeat("]", 200),
 		"includes and roles nest deeper":             play + "  tasks: [include_tasks: t.yml]\n-- t.yml --\n- include_tasks: t.yml",
+		"templates and loops exceed the limit":       play + "  tasks: [{group_by: key=g, loop: '{{ range(99999) }}'}]\n-- hosts --\nh[1:99]",
 		"expands to more than the limit":             doubling + "-- t30 --",
 		"site.yml:1: \"front[2]\": there is no host": "- hosts: front[2]",
 		"group_vars/all:1: variables must be":        play + "  tasks: [{x: , when: y}]\n-- group_vars/all --\ny=1",

@@ -23,6 +23,20 @@ type Report struct {
 	Full bool `json:"-"`
 }
 
+// revised returns the report with the prediction that the cluster's answers lead to.
+func (r Report) revised() Report {
+	if r.Impact != nil && r.Impact.Revised != nil {
+		r.Result = r.Impact.Revised
+	}
+	return r
+}
+
+// IsComplete reports whether every play was predicted and every command followed. If
+// not, the report is no verdict.
+func (r Report) IsComplete() bool {
+	return r.Result != nil && len(r.revised().NotPredicted) == 0 && (r.Impact == nil || len(r.Impact.Unfollowed) == 0)
+}
+
 // WriteJSON writes the report as one line of JSON. It is faster than
 // [json.Marshal] and needs less memory, because it encodes a list of tasks once
 // for all the hosts in a row that share it.
@@ -30,6 +44,7 @@ func (r Report) WriteJSON(w io.Writer) error {
 	if r.Result == nil {
 		return errNoResult
 	}
+	r = r.revised()
 	rest, err := json.Marshal(struct {
 		Report
 		Ran struct{} `json:"ran,omitzero"` // hides the result's own

@@ -145,13 +145,28 @@ type Options struct {
 	ShrinkingBatch bool
 }
 
-// Predict tells what ansible-playbook would do. It changes none of its arguments.
-func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
-	return predict(book, inv, options, nil)
+func (o Options) hasFaults() bool { return len(o.Fail)+len(o.Unreachable) > 0 }
+
+func (o Options) faultless() Options {
+	o.Fail, o.Unreachable = nil, nil
+	return o
 }
 
-// predict is [Predict], with a cluster to give the commands to if that is not nil.
-func predict(book *Playbook, inv *Inventory, options Options, cluster commanded) (*Result, error) {
+// Predict tells what ansible-playbook would do. It changes none of its arguments.
+func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
+	return predict(book, inv, options, variation{})
+}
+
+// variation is how an assessment has a run predicted again.
+type variation struct {
+	// cluster, if not nil, is given each command to it.
+	cluster commanded
+	// serial replaces that of the plays with these indexes.
+	serial int
+	plays  []int
+}
+
+func predict(book *Playbook, inv *Inventory, options Options, v variation) (*Result, error) {
 	if book == nil || book.project == nil || inv == nil {
 		return nil, errors.New("a prediction needs a playbook and an inventory")
 	}
@@ -159,6 +174,6 @@ func predict(book *Playbook, inv *Inventory, options Options, cluster commanded)
 	if err != nil {
 		return nil, err
 	}
-	r.cluster = cluster
+	r.variation = v
 	return r.predict()
 }

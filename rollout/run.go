@@ -20,12 +20,8 @@ const (
 	exitUnreachable = 4
 )
 
-const (
-	// maxWork bounds hosts times tasks, summed over the plays, and so a Result's size.
-	maxWork = 20_000_000
-	// maxOperations bounds the work of all the templates of a run.
-	maxOperations = 200_000_000
-)
+// maxWork bounds hosts times tasks, summed over the plays, and so a Result's size.
+const maxWork = 20_000_000
 
 // host is what lasts of a host from one batch to the next.
 type host struct {
@@ -59,8 +55,7 @@ type run struct {
 	serial       playbook.Serial
 	serialForAll bool
 	faults       injections
-	// cluster, if not nil, is told of each command to it.
-	cluster commanded
+	variation    variation
 
 	hosts []*host // by id
 	// lostHosts and outHosts count those that are so now.
@@ -201,13 +196,10 @@ func (r *run) host(id int) *host {
 	return r.hosts[id]
 }
 
-// spend counts the hosts that have taken a task, and enforces the limits.
+// spend counts the hosts that have taken a task, and enforces the limit.
 func (r *run) spend(hosts int, task *playbook.Task) error {
 	if task.Kind != playbook.Flush {
 		r.work += hosts
-	}
-	if r.performer.Eval.Steps > maxOperations {
-		return fmt.Errorf("%s: the run's templates exceed the limit of %d operations", task.Position, maxOperations)
 	}
 	return r.checkWork(0, task.Position)
 }

@@ -179,6 +179,9 @@ func (p *playing) readHosts() error {
 		p.doubt = guess.Doubt
 		p.giveUp(p.Hosts, fmt.Sprintf("the members of %q are chosen at %s and cannot be known, as %s", selection.Group, guess.Position, p.doubt),
 			fmt.Sprintf("give the group %q in the inventory, or in a second one with -i", selection.Group))
+	case len(p.selection) == 0 && len(p.inventory.Skipped) > 0:
+		p.doubt = jinja.Doubt{Weight: jinja.Open, Subject: p.inventory.Skipped[0].File, Reason: "is not run"}
+		p.giveUp(p.Hosts, fmt.Sprintf("its hosts cannot be known, as %s", p.doubt), "save the output of ansible-inventory --list --yaml, and give that with -i")
 	case !basis.Secret:
 		p.checkHosts(pattern)
 	}
@@ -230,6 +233,10 @@ func (p *playing) readOrder() error {
 }
 
 func (p *playing) readSerial() error {
+	if slices.Contains(p.variation.plays, p.index) {
+		p.sizes = playbook.Serial{{Number: p.variation.serial}}
+		return nil
+	}
 	if p.serial != nil && (p.Serial != nil || p.serialForAll) {
 		p.sizes, p.report.hasSerial = p.serial, true
 		return nil

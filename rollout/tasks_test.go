@@ -93,6 +93,7 @@ func TestGroupsMadeDuringTheRun(t *testing.T) {
 		{name: "a fact set under an unknown condition", gap: "ansible_x", project: play + "  tasks: [{set_fact: {g: due}, when: ansible_x}, group_by: 'key={{ g | default(1) }}']" + then},
 		{name: "a key that rests on an assumption", gap: `"up_False"`, project: play + "  tasks: [{x: , register: r, ignore_errors: yes}, group_by: 'key=up_{{ r is success }}']\n- hosts: up_False"},
 		{name: "a system's name is no other group's", batches: "a b c", project: play + "  tasks: [group_by: 'key={{ ansible_os_family }}']\n- hosts: spare"},
+		{name: "a group that an unknown file could fill", gap: `"due"`, project: play + "  tasks: [include_tasks: 'os/{{ ansible_os_family }}.yml']" + then + "\n-- os/Suse.yml --\n- add_host: name=a groups=due\n-- os/Debian.yml --"},
 		{name: "a group made by a play that is not predicted", gap: `"later"`, project: byResult + "\n- {hosts: due, tasks: [group_by: key=later]}\n- hosts: later"},
 	})
 }

@@ -29,6 +29,7 @@ func (r Report) WriteText(w io.Writer) error {
 	if r.Result == nil {
 		return errNoResult
 	}
+	r = r.revised()
 	p := printer{out: bufio.NewWriter(w), style: term.StyleFor(w), Result: r.Result, full: r.Full}
 	plays := !r.isMinimal() || r.Impact == nil || r.Advice != nil
 	if plays {
@@ -114,7 +115,7 @@ func (p Play) shape() string {
 	return fmt.Sprintf("%s in %s%s", prose.CountOrNo(len(p.Hosts), "host"), prose.CountOrNo(p.planned(), "batch"), prefixed("; ", p.settings))
 }
 
-func (p printer) faultless() bool { return len(p.options.Fail)+len(p.options.Unreachable) == 0 }
+func (p printer) faultless() bool { return !p.options.hasFaults() }
 
 func (p printer) play(index int) {
 	play := p.Plays[index]
@@ -248,6 +249,8 @@ func (p printer) summary() {
 	switch stop := p.Stop; {
 	case stop != nil:
 		p.painted(p.style.Bad, "The run stops after batch %d of play %d: %s.", stop.Batch+1, stop.Play+1, stop.Reason)
+	case len(p.NotPredicted) == 0 && len(p.Batches) == 0:
+		p.painted(p.style.Caution, "No play has any host, so nothing is run.")
 	case len(p.NotPredicted) == 0:
 		p.painted(p.style.Bold, "The run goes on to the end.")
 	default:

@@ -98,6 +98,14 @@ func TestVariables(t *testing.T) {
 		{name: "built in", unassuming: true, ran: "a ['front'],['a', 'b'] c,/ False",
 			project: printing("inventory_hostname ~ ' ' ~ group_names", "groups.front ~ ' ' ~ hostvars.c.inventory_hostname", "playbook_dir ~ ' ' ~ ansible_check_mode")},
 		{name: "a role's", project: play + "  roles: [r]\n-- roles/r/tasks/main.yml --\n- {name: '{{ role_name }} {{ role_path }}', x: }", ran: "r : r /roles/r"},
+		{name: "an imported role's reach the play, an included one's do not", ran: "i,1 0", project: play + `  tasks:
+  - {name: i, include_role: name=s}
+  - {name: "{{ n }} {{ m | default(0) }}", x: }
+  - import_role: name=r
+-- roles/r/defaults/main.yml --
+n: 1
+-- roles/s/vars/main.yml --
+m: 2`},
 		{name: "the play's hosts", fail: "a:x", ran: "x | x,abc bc b | x,abc bc b", project: play + `  serial: 2
   tasks:
   - x:
@@ -151,7 +159,7 @@ func TestPlayKeywords(t *testing.T) {
 		{name: "text around expressions", project: `- hosts: "{{ g }}:!{{ x | default(y) | default('a') }}"`, extra: []string{"g=front"}, batches: "b"},
 		{name: "a list of patterns", project: `- hosts: "{{ [groups.back[0], 'front[0]'] }}"`, batches: "c a"},
 		{name: "quote and mandatory", project: `- hosts: "{{ g | mandatory | quote }}"`, extra: []string{"g=back"}, batches: "c"},
-		{name: "omit", project: `- hosts: "{{ g | default(omit) }}"`, batches: "none"},
+		{name: "omit", project: `- hosts: "{{ g | default(omit) }}"`, batches: "none", says: "nothing is run"},
 		{name: "subscripts and expressions", project: "[hosts: 'all[1:]:!~c', hosts: 'all[-1]', hosts: 'absent[0]']", batches: "b / c"},
 		{name: "hostvars", project: play + "  serial: '{{ hostvars.a.n }}'\n-- host_vars/a --\nn: 2", batches: "a b / c"},
 		{name: "no variable of a group", project: play + "  serial: '{{ n | default(1) }}'\n-- group_vars/all --\nn: 2", batches: "a / b / c", says: "n has no effect on serial"},

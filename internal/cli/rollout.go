@@ -32,13 +32,15 @@ and the command line decide is worked out; facts and results are unknown.
 Every task succeeds unless --fail or --unreachable names it. With neither, the
 report says how many failures each play tolerates, and warns of traps.
 
-With --cluster, each batch's nodes go into standby and then down, and those that
-succeed come back. The report shows quorum, what moves, what is lost and why, and
-the largest serial that keeps everything running. This needs no playbook: the
-nodes then go in batches of --serial, and --fail takes just a node.
+With --cluster, the tasks' own commands, such as pcs cluster stop, are followed on
+that cluster. If there are none, each batch's nodes go into standby and then down.
+The report shows quorum, what moves, what is lost and why, and the largest serial
+that keeps everything running. With no playbook it plans a maintenance window: the
+nodes go in batches of --serial, --fail takes just a node, and each batch has the
+worst further failure while it is out.
 
 The exit status is 1 if the cluster would lose a service, 2 for bad input or if a
-play cannot be predicted, and otherwise 0. Ansible's own is in the output.`,
+play or command cannot be followed, and otherwise 0. Ansible's own is in the output.`,
 		Example: `  pacesim rollout upgrade.yml -i hosts.ini
   pacesim rollout upgrade.yml -i hosts.ini --fail node07:"Upgrade packages"
   pacesim rollout upgrade.yml -i hosts.ini --tolerate 1
@@ -55,7 +57,7 @@ play cannot be predicted, and otherwise 0. Ansible's own is in the output.`,
 	flags.StringArrayVar(&f.unreachable, "unreachable", nil, "make a task find a host unreachable, as `HOST:TASK`")
 	flags.IntVar(&f.tolerate, "tolerate", 0, "give the max_fail_percentage that survives `N` failures in a batch and no more")
 	flags.BoolVar(&f.options.ShrinkingBatch, "shrinking-batch", false, "divide failures by the hosts still running, as Ansible did before 2.4.2")
-	flags.BoolVar(&f.full, "full", false, "print every play and assumption, however long that is")
+	flags.BoolVar(&f.full, "full", false, "give every play, step, assumption and further failure, however long that takes")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 	f.cluster.register(cmd)
 	date := flags.ShorthandLookup("t")
@@ -83,7 +85,7 @@ func (f *rolloutFlags) run(cmd *cobra.Command, args []string) error {
 		report.Advice = report.Tolerate(f.tolerate)
 	}
 	if cluster != nil {
-		report.Impact, err = f.cluster.assess(cmd, report.Result, cluster)
+		report.Impact, err = f.cluster.assess(cmd, report.Result, cluster, f.full)
 		if err != nil {
 			return err
 		}
@@ -94,7 +96,7 @@ func (f *rolloutFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case report.Impact != nil && len(report.Impact.Lost) > 0:
 		return &exitError{status: 1}
-	case len(report.NotPredicted) > 0:
+	case !report.IsComplete():
 		return &exitError{status: cannotRun}
 	}
 	return nil

@@ -17,8 +17,8 @@ type rolloutClusterFlags struct {
 }
 
 func (f *rolloutClusterFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.file, "cluster", "", "take each batch out of the cluster in `FILE`")
-	cmd.Flags().IntSliceVar(&f.plays, "play", nil, "take nodes out in play `N` (default: the plays with a serial)")
+	cmd.Flags().StringVar(&f.file, "cluster", "", "play the run out on the cluster in `FILE`")
+	cmd.Flags().IntSliceVar(&f.plays, "play", nil, "take each batch of play `N` out of the cluster, whatever its tasks say")
 	registerQuorum(cmd.Flags(), &f.source.opening.Voting)
 	f.source.clusterFlags.register(cmd)
 	f.source.events.registerDate(cmd.Flags())
@@ -40,12 +40,12 @@ func (f *rolloutClusterFlags) open(cmd *cobra.Command) (*openedScenario, error) 
 	return nil, nil
 }
 
-func (f *rolloutClusterFlags) assess(cmd *cobra.Command, result *rollout.Result, cluster *openedScenario) (*rollout.Impact, error) {
-	options := rollout.AssessOptions{Voting: f.source.opening.Voting}
+func (f *rolloutClusterFlags) assess(cmd *cobra.Command, result *rollout.Result, cluster *openedScenario, thorough bool) (*rollout.Impact, error) {
+	options := rollout.AssessOptions{Thorough: thorough}
 	for _, number := range f.plays {
 		options.Plays = append(options.Plays, number-1)
 	}
-	impact, err := rollout.Assess(cmd.Context(), result, cluster.Cluster(), options, cluster.options...)
+	impact, err := rollout.AssessLive(cmd.Context(), result, cluster.Live, options)
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,11 @@ func TestRolloutCommandLine(t *testing.T) {
 		{"--cluster c.crm --fail X", cannotRun, "", `did you mean "x"?`},
 		{"--cluster c.crm --serial 0", cannotRun, "", "at least 1"},
 		{"--cluster c.crm --serial two", cannotRun, "", "a whole number"},
+		{"site.yml -i x,y -t up --skip-tags=a,b -bK -vvv -u root --vault-password-file absent --json", 0, `"ran":{"x":[],"y":[]}`, ""},
+		{"site.yml site.yml --inventory-file x, --json", 0, `"batches":[["x"],["x"]]`, ""},
+		{"site.yml -i x,y -t 2030-01-31", cannotRun, "", "--set-datetime needs a cluster"},
+		{"site.yml -i x,y -e on={{x|theirs}}", cannotRun, "There is no verdict: play 1 is not predicted.", ""},
+		{"site.yml --cluster c.crm -e on={{x|theirs}} --json", cannotRun, `"not_predicted":[{"play":0,`, ""},
 		{"site.yml -i x,y --start", cannotRun, "", "--start needs a cluster"},
 	} {
 		var stdout, stderr strings.Builder

@@ -5,6 +5,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/model"
 )
 
 // Verb is what a command does.
@@ -20,6 +22,7 @@ const (
 	// StopPacemaker leaves Corosync running, and so keeps the node's vote.
 	StopPacemaker Verb = "stop-pacemaker"
 	Reboot        Verb = "reboot"
+	PowerOff      Verb = "power-off"
 	// Disable and Enable say whether the cluster starts when the node boots.
 	Disable            Verb = "disable"
 	Enable             Verb = "enable"
@@ -27,6 +30,10 @@ const (
 	EndMaintenance     Verb = "end-maintenance"
 	NodeMaintenance    Verb = "node-maintenance"
 	EndNodeMaintenance Verb = "end-node-maintenance"
+	// Restrain and Release have an event for a resource, which limits where it runs or
+	// lifts that limit.
+	Restrain Verb = "restrain"
+	Release  Verb = "release"
 	// Other changes the cluster in a way that is not followed.
 	Other Verb = "other"
 )
@@ -43,7 +50,13 @@ type Command struct {
 	// UntilReboot marks a standby that ends when the node leaves the cluster.
 	UntilReboot bool
 	// Name is the start of an [Other] command, without its arguments.
-	Name string
+	Name  string
+	Event model.Event
+}
+
+// IsLocal reports whether the command acts on the node that runs it.
+func (c Command) IsLocal() bool {
+	return !c.All && len(c.Nodes) == 0 && c.Event == nil && c.Verb != Maintenance && c.Verb != EndMaintenance && c.Verb != Other
 }
 
 // Args gives the text of a module's argument that goes by any of names, or nothing.
@@ -62,7 +75,7 @@ var modules = map[string]func(Args) []Command{
 	"systemd_service":   serviceModule,
 	"sysvinit":          serviceModule,
 	"reboot":            func(Args) []Command { return []Command{{Verb: Reboot}} },
-	"shutdown":          func(Args) []Command { return []Command{{Verb: Stop}} },
+	"shutdown":          func(Args) []Command { return []Command{{Verb: PowerOff}} },
 	"pacemaker_cluster": clusterModule,
 	"pcs_property":      func(args Args) []Command { return property(args("name") + "=" + args("value")) },
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -12,7 +13,7 @@ func describe(commands []Command) string {
 		for _, flag := range []struct {
 			set  bool
 			word string
-		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.UntilReboot, "TRANSIENT"}, {c.Name != "", c.Name}} {
+		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.UntilReboot, "TRANSIENT"}, {c.Name != "", c.Name}, {c.Event != nil, fmt.Sprint(c.Event)}} {
 			if flag.set {
 				words = append(words, flag.word)
 			}
@@ -35,7 +36,9 @@ func TestParse(t *testing.T) {
 		"pcs property set a=b maintenance-mode=true":        "maintenance",
 		"pcs property unset maintenance-mode":               "end-maintenance",
 		"pcs -f copy.xml node standby":                      "",
-		"pcs resource disable db":                           "other pcs resource disable",
+		"pcs resource disable db":                           "restrain db is disabled",
+		"crm resource clear db a":                           "release the moves and bans of db on a are cleared",
+		"pcs resource restart db":                           "other pcs resource restart",
 		"crm -w node standby a reboot":                      "standby a TRANSIENT",
 		"crm node online":                                   "unstandby",
 		"crm cluster restart":                               "stop; start",

@@ -87,7 +87,7 @@ func init() {
 		"systemctl": systemctl, "shutdown": shutdown, "sh": subshell, "bash": subshell,
 		"service":  func(l line) []Command { return service(l.word(1), l.word(0)) },
 		"reboot":   func(line) []Command { return []Command{{Verb: Reboot}} },
-		"poweroff": func(line) []Command { return []Command{{Verb: Stop}} },
+		"poweroff": func(line) []Command { return []Command{{Verb: PowerOff}} },
 	}
 }
 
@@ -166,7 +166,7 @@ func shutdown(l line) []Command {
 	case l.has("-r", "--reboot"):
 		return []Command{{Verb: Reboot}}
 	}
-	return []Command{{Verb: Stop}}
+	return []Command{{Verb: PowerOff}}
 }
 
 func systemctl(l line) []Command {

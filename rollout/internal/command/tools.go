@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/model"
 )
 
 // subcommands gives the verbs of those of pcs and crm that take nodes.
@@ -24,7 +26,7 @@ var subcommands = map[string][]Verb{
 
 // changing lists the other subcommands that can stop or move a service.
 var changing = []string{
-	"resource disable", "resource stop", "resource restart", "resource move", "resource migrate", "resource ban",
+	"resource disable", "resource stop", "resource restart", "resource move", "resource migrate", "resource ban", "resource move-with-constraint",
 	"resource unmanage", "resource maintenance", "resource demote", "resource delete", "resource remove", "resource update",
 	"stonith fence", "stonith disable", "node fence", "node delete", "cluster kill", "cluster destroy", "cluster cib-push",
 	"cluster node", "cluster remove", "configure load",
@@ -45,6 +47,11 @@ func subcommand(tool string, l line, words []string) []Command {
 		return nil
 	}
 	name := words[0] + " " + words[1]
+	if words[0] == "resource" && !l.has("--promoted", "--master", "--safe", "--simulate") {
+		if c, ok := onResource(tool, words[1], words[2:]); ok {
+			return []Command{c}
+		}
+	}
 	switch {
 	case subcommands[name] != nil:
 		return on(words[2:], l.has("--all")).as(subcommands[name]...)
@@ -52,6 +59,30 @@ func subcommand(tool string, l line, words []string) []Command {
 		return []Command{{Verb: Other, Name: tool + " " + name}}
 	}
 	return nil
+}
+
+// onResource reads a command for one resource and perhaps a node. The move of pcs is not
+// among them: whether it leaves its constraint depends on the release.
+func onResource(tool, action string, words []string) (Command, bool) {
+	if len(words) == 0 || len(words) > 2 || slices.Contains(words, ownNode) {
+		return Command{}, false
+	}
+	resource, node := words[0], line(words).word(1)
+	restrain := func(event model.Event) (Command, bool) { return Command{Verb: Restrain, Event: event}, true }
+	release := func(event model.Event) (Command, bool) { return Command{Verb: Release, Event: event}, true }
+	switch {
+	case node == "" && (action == "disable" || action == "stop"):
+		return restrain(model.ResourceDisable{Resource: resource})
+	case node == "" && (action == "enable" || action == "start"):
+		return release(model.ResourceEnable{Resource: resource})
+	case action == "ban":
+		return restrain(model.ResourceBan{Resource: resource, Node: node})
+	case action == "move-with-constraint", tool == "crm" && (action == "move" || action == "migrate"):
+		return restrain(model.ResourceMove{Resource: resource, Node: node})
+	case action == "clear" || action == "unmove" || action == "unmigrate":
+		return release(model.ResourceClear{Resource: resource, Node: node})
+	}
+	return Command{}, false
 }
 
 func pcs(l line) []Command {

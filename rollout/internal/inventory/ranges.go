@@ -83,7 +83,8 @@ func expandRange(bounds string) ([]string, error) {
 	step := 1
 	if len(parts) == 3 {
 		var err error
-		if step, err = strconv.Atoi(parts[2]); err != nil || step < 1 {
+		step, err = strconv.Atoi(parts[2])
+		if err != nil || step < 1 {
 			return nil, errors.New("the step of a range must be a whole number above 0")
 		}
 	}
@@ -105,7 +106,8 @@ func expandRange(bounds string) ([]string, error) {
 
 // rangeEnds numbers the two ends of a range, and says how to write a member.
 func rangeEnds(from, to string) (first, last int, format func(int) string, err error) {
-	if first, last = strings.Index(letters, from), strings.Index(letters, to); len(from) == 1 && len(to) == 1 && first >= 0 && last >= 0 {
+	first, last = strings.Index(letters, from), strings.Index(letters, to)
+	if len(from) == 1 && len(to) == 1 && first >= 0 && last >= 0 {
 		return first, last, func(i int) string { return letters[i : i+1] }, nil
 	}
 	if from == "" {
@@ -116,7 +118,8 @@ func rangeEnds(from, to string) (first, last int, format func(int) string, err e
 	}
 	width := 0
 	if len(from) > 1 && from[0] == '0' {
-		if width = len(from); len(to) != width {
+		width = len(from)
+		if len(to) != width {
 			return 0, 0, nil, errors.New("with a leading zero, both ends of a range need the same number of digits")
 		}
 	}

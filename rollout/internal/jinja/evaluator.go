@@ -95,11 +95,10 @@ func (e *Evaluator) apart(work func() Value) (Value, Basis) {
 
 func (e *Evaluator) assume(basis Basis) { e.basis = e.basis.With(basis) }
 
-// spend counts operations, and reports whether the limit allows them.
-func (e *Evaluator) spend(steps int) bool {
-	e.Steps += steps
-	return e.Steps <= e.limit
-}
+func (e *Evaluator) spend(steps int) { e.Steps += steps }
+
+// exhausted reports whether the value at hand has taken more operations than it may.
+func (e *Evaluator) exhausted() bool { return e.Steps > e.limit }
 
 func pastLimit(limit int, unit string) *Unknown {
 	return NewUnknown("a template", fmt.Sprintf("exceeds the limit of %d %s", limit, unit))
@@ -166,7 +165,8 @@ func (e *Evaluator) render(t *Template, scope Scope) Value {
 // freeze resolves all that is within a value. Each entry of a dict keeps its own
 // basis, so that a doubt about one does not spread to the others.
 func (e *Evaluator) freeze(v Value) Value {
-	if !e.spend(1) || e.depth > MaxDepth {
+	e.spend(1)
+	if e.exhausted() || e.depth > MaxDepth {
 		return tooManySteps()
 	}
 	e.depth++

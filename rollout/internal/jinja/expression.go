@@ -9,7 +9,8 @@ type expression interface {
 
 // eval evaluates an expression within the limits.
 func (f *frame) eval(x expression) Value {
-	if !f.spend(1) {
+	f.spend(1)
+	if f.exhausted() {
 		return tooManySteps()
 	}
 	value := x.eval(f)
@@ -245,7 +246,8 @@ func (s slice) eval(f *frame) Value {
 	if !hasStep {
 		step = 1
 	}
-	if !ok || step == 0 || step > MaxItems || !f.spend(len(items)) {
+	f.spend(len(items))
+	if !ok || step == 0 || step > MaxItems || f.exhausted() {
 		return unfit("a slice")
 	}
 	// Going backwards, the bounds run from the last item to before the first.

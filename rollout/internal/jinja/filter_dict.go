@@ -28,7 +28,8 @@ func dictToItems(c call) Value {
 	keyName, valueName := Str(c.text(0, "key_name", "key")), Str(c.text(1, "value_name", "value"))
 	keys := keysOf(c.in)
 	members, ok := Members(keys)
-	if !ok || !c.spend(len(members)) {
+	c.spend(len(members))
+	if !ok || c.exhausted() {
 		return firstOf(spoiled(keys), tooManySteps())
 	}
 	items := make(List, len(members))
@@ -93,7 +94,8 @@ func (e *Evaluator) merge(weak, strong Value, how merging) Value {
 	e.depth++
 	defer func() { e.depth-- }()
 	merged, added := weak.(*Dict), strong.(*Dict)
-	if !e.spend(len(merged.keys) + len(added.keys)) {
+	e.spend(len(merged.keys) + len(added.keys))
+	if e.exhausted() {
 		return tooManySteps()
 	}
 	for i, key := range added.keys {

@@ -12,19 +12,20 @@ var listFilters map[string]plugin
 
 func init() {
 	listFilters = map[string]plugin{
-		"list":       onMembers(func(_ call, items List) Value { return Gather(items) }),
-		"map":        onMembers(mapFilter),
-		"select":     onMembers(selector{keep: true}.apply),
-		"reject":     onMembers(selector{}.apply),
-		"selectattr": onMembers(selector{keep: true, byAttribute: true}.apply),
-		"rejectattr": onMembers(selector{byAttribute: true}.apply),
-		"unique":     onMembers(func(c call, items List) Value { return c.distinct(items) }),
-		"intersect":  onMembers(func(c call, items List) Value { return c.sift(items, true) }),
-		"difference": onMembers(func(c call, items List) Value { return c.sift(items, false) }),
-		"union":      union,
-		"flatten":    onMembers(flattenFilter),
-		"sort":       onMembers(sortFilter),
-		"reverse":    onMembers(reverse),
+		"list":                 onMembers(func(_ call, items List) Value { return Gather(items) }),
+		"map":                  onMembers(mapFilter),
+		"select":               onMembers(selector{keep: true}.apply),
+		"reject":               onMembers(selector{}.apply),
+		"selectattr":           onMembers(selector{keep: true, byAttribute: true}.apply),
+		"rejectattr":           onMembers(selector{byAttribute: true}.apply),
+		"unique":               onMembers(func(c call, items List) Value { return c.distinct(items) }),
+		"intersect":            onMembers(func(c call, items List) Value { return c.sift(items, true) }),
+		"difference":           onMembers(func(c call, items List) Value { return c.sift(items, false) }),
+		"union":                union,
+		"symmetric_difference": symmetricDifference,
+		"flatten":              onMembers(flattenFilter),
+		"sort":                 onMembers(sortFilter),
+		"reverse":              onMembers(reverse),
 
 		"length":      onList(func(_ call, items List) Value { return Int(len(items)) }),
 		"count":       onList(func(_ call, items List) Value { return Int(len(items)) }),
@@ -47,10 +48,11 @@ func onMembers(filter func(c call, items List) Value) plugin {
 	return func(c call) Value {
 		over := iterate(c.in)
 		items, ok := Members(over)
+		c.spend(len(items))
 		switch {
 		case !ok:
 			return derive(over)
-		case !c.spend(len(items)):
+		case c.exhausted():
 			return tooManySteps()
 		}
 		return filter(c, items)
@@ -190,6 +192,12 @@ func union(c call) Value {
 	return c.distinct(items)
 }
 
+func symmetricDifference(c call) Value {
+	shared := listFilters["intersect"](c)
+	c.in, c.args = union(c), List{shared}
+	return listFilters["difference"](c)
+}
+
 func flattenFilter(c call, items List) Value {
 	levels, limited := integer(c.arg(0, "levels", None{}))
 	if !limited {
@@ -211,8 +219,9 @@ func (e *Evaluator) flatten(items List, levels int) Value {
 		for _, member := range items {
 			item, basis := Unmark(member)
 			inner, isList := Members(item)
+			e.spend(1)
 			switch {
-			case !e.spend(1):
+			case e.exhausted():
 				return
 			case levels > 0 && isList:
 				add(inner, doubt.Or(basis.Doubt), levels-1)
@@ -224,7 +233,7 @@ func (e *Evaluator) flatten(items List, levels int) Value {
 		}
 	}
 	add(items, Doubt{}, levels)
-	if !e.spend(0) {
+	if e.exhausted() {
 		return tooManySteps()
 	}
 	return Gather(flat)
@@ -277,7 +286,8 @@ func sum(c call, items List) Value {
 		if path := c.arg(0, "attribute", None{}); path != (None{}) {
 			item = c.attribute(item, path)
 		}
-		if !c.spend(1) {
+		c.spend(1)
+		if c.exhausted() {
 			return tooManySteps()
 		}
 		total = c.operate("+", total, item)
@@ -338,7 +348,8 @@ func (c call) zip(values List, longest bool) Value {
 	if !longest {
 		most = shortest
 	}
-	if !c.spend(most * len(lists)) {
+	c.spend(most * len(lists))
+	if c.exhausted() {
 		return tooManySteps()
 	}
 	rows := make(List, most)
@@ -359,7 +370,8 @@ func (c call) product(values List) Value {
 	}
 	rows := List{List{}}
 	for _, list := range lists {
-		if len(rows)*len(list) > MaxItems || !c.spend(len(rows)*len(list)*len(lists)) {
+		c.spend(len(rows) * len(list) * len(lists))
+		if len(rows)*len(list) > MaxItems || c.exhausted() {
 			return pastLimit(MaxItems, "items")
 		}
 		longer := List{}
@@ -389,7 +401,8 @@ func (c call) subelements(of Value, path string, skipMissing bool) Value {
 			continue
 		}
 		members, ok := membersOrAny(inner)
-		if !ok || !c.spend(len(members)) {
+		c.spend(len(members))
+		if !ok || c.exhausted() {
 			return firstOf(spoiled(inner), c.unfit())
 		}
 		for _, member := range members {

@@ -45,6 +45,7 @@ var textMethods = map[string]plugin{
 	"capitalize": textFilters["capitalize"],
 	"replace":    textFilters["replace"],
 	"split":      textFilters["split"],
+	"rsplit":     onText(splitFromRight),
 	"strip":      trim,
 	"lstrip":     onText(func(c call, text string) Value { return Str(strings.TrimLeft(text, c.text(0, "", blanks))) }),
 	"rstrip":     onText(func(c call, text string) Value { return Str(strings.TrimRight(text, c.text(0, "", blanks))) }),
@@ -166,6 +167,20 @@ func split(c call, text string) Value {
 	return Strings(strings.SplitN(text, Draft(separator), min(cuts, len(text))+1))
 }
 
+func splitFromRight(c call, text string) Value {
+	cuts, limited := integer(c.arg(1, "maxsplit", None{}))
+	separator, isText := c.arg(0, "sep", None{}).(Str)
+	if !limited || !isText || separator == "" {
+		return split(c, text)
+	}
+	parts := strings.Split(text, string(separator))
+	kept := 1
+	if cuts >= 0 {
+		kept = max(len(parts)-cuts, 1)
+	}
+	return Strings(append([]string{strings.Join(parts[:kept], string(separator))}, parts[kept:]...))
+}
+
 func affix(has func(text, part string) bool) plugin {
 	return onText(func(c call, text string) Value {
 		parts := asList(c.arg(0, "", None{}))
@@ -200,7 +215,8 @@ func fromYAML(c call) Value {
 		return c.in
 	}
 	document, err := yamldoc.Parse("", string(text))
-	if err != nil || IsTemplate(string(text)) || !c.spend(len(text)) {
+	c.spend(len(text))
+	if err != nil || IsTemplate(string(text)) || c.exhausted() {
 		return c.unfit()
 	}
 	return FromYAML(document)

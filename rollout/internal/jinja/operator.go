@@ -212,7 +212,8 @@ func (e *Evaluator) equalMappings(a, b Value) Value {
 func (e *Evaluator) every(count int, condition func(i int) Value) Value {
 	var result Value = Bool(true)
 	for i := range count {
-		if !e.spend(1) {
+		e.spend(1)
+		if e.exhausted() {
 			return tooManySteps()
 		}
 		switch holds := condition(i); {

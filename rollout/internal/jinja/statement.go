@@ -143,7 +143,8 @@ func (l loop) run(f *frame, out *output) {
 		}
 	}
 	for i, item := range items {
-		if !f.spend(len(l.body) + 1) {
+		f.spend(len(l.body) + 1)
+		if f.exhausted() {
 			f.derailed = tooManySteps()
 			return
 		}

@@ -103,7 +103,8 @@ func (e *Evaluator) show(v Value) Value {
 	if !isList && !isMapping(v) {
 		return v
 	}
-	if e.depth > MaxDepth || !e.spend(len(list)+1) {
+	e.spend(len(list) + 1)
+	if e.depth > MaxDepth || e.exhausted() {
 		return tooManySteps()
 	}
 	e.depth++

@@ -11,7 +11,8 @@ import (
 type Action struct {
 	command.Command
 	// On is the host that runs it: the task's own, or its delegate_to.
-	On string
+	On        string
+	Delegated bool
 	// Doubt is why it may not be run.
 	Doubt jinja.Doubt
 }
@@ -26,7 +27,7 @@ func (p *Performer) commands(a *Attempt, it item) {
 	}
 	on := p.delegate(a, it)
 	for _, c := range commands {
-		a.Actions = append(a.Actions, Action{c, on, it.doubt})
+		a.Actions = append(a.Actions, Action{c, on, on != p.store.Inventory.Hosts[a.Host], it.doubt})
 	}
 }
 

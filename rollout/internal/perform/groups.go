@@ -84,8 +84,23 @@ func (p *Performer) meetMaker(task *playbook.Task) {
 	if _, met := p.makers[task]; met {
 		return
 	}
-	written := jinja.Sketch(jinja.Source(task.Arg(append([]string{"key"}, groupArgs...)...)))
-	p.makers[task] = jinja.Matcher(written)
+	p.makers[task] = jinja.Matcher(writtenGroups(task))
+}
+
+// writtenGroups returns what the groups of a task could be, whatever its variables are.
+func writtenGroups(task *playbook.Task) *jinja.Unknown {
+	return jinja.Sketch(cmp.Or(jinja.Source(task.Arg(append([]string{"key"}, groupArgs...)...)), "{{}}"))
+}
+
+// supposeGroups records that a task which is not run may have put any host in its groups.
+func (p *Performer) supposeGroups(task *playbook.Task, doubt jinja.Doubt) {
+	var groups jinja.Value = writtenGroups(task)
+	if draft := jinja.Draft(groups); !strings.Contains(draft, jinja.Hole) {
+		groups = jinja.Str(draft)
+	}
+	for _, group := range names(groups) {
+		p.store.Inventory.Suppose(inventory.AnyHost, group, task.Position, doubt)
+	}
 }
 
 // CouldMake reports whether a task so far could have made a group, had the variables

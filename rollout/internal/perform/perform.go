@@ -4,6 +4,8 @@
 package perform
 
 import (
+	"fmt"
+
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/rollout/internal/files"
@@ -131,6 +133,9 @@ func (p *Performer) eachItem(a *Attempt) error {
 	}
 	var ran, skipped jinja.Doubt
 	for it := range p.items(a) {
+		if err := p.spend(a.Task); err != nil {
+			return err
+		}
 		v := p.admit(a, it)
 		if a.Failure != "" {
 			a.Skipped = false
@@ -157,6 +162,23 @@ func (p *Performer) eachItem(a *Attempt) error {
 	a.Doubt = ran
 	if a.Skipped {
 		a.Doubt = skipped
+	}
+	return nil
+}
+
+// MaxOperations bounds the work of all the templates and loops of a run.
+const MaxOperations = 100_000_000
+
+// spend counts one pass of a task, and enforces the limit.
+func (p *Performer) spend(task *playbook.Task) error {
+	// These are roughly what each costs in time and memory, beside its templates.
+	const itemCost, includeCost = 10, 200
+	p.Eval.Steps += itemCost
+	if task.IsInclude() || task.Kind == playbook.AddHost || task.Kind == playbook.GroupBy {
+		p.Eval.Steps += includeCost
+	}
+	if p.Eval.Steps > MaxOperations {
+		return &model.ReadError{Position: task.Position, Err: fmt.Errorf("the run's templates and loops exceed the limit of %d operations", MaxOperations)}
 	}
 	return nil
 }
@@ -197,7 +219,9 @@ func (p *Performer) forgo(a *Attempt, it item, doubt jinja.Doubt) {
 		p.addHost(a, it)
 	case playbook.GroupBy:
 		p.groupBy(a, it)
-	case playbook.IncludeTasks, playbook.IncludeRole, playbook.IncludeVars:
+	case playbook.IncludeTasks, playbook.IncludeRole:
+		p.peek(a, p.layout.Aim(a.Task, it.scope, &p.Eval).Targets, doubt)
+	case playbook.IncludeVars:
 		p.leaveUnread(a)
 	case playbook.SetFact:
 		for _, name := range a.Task.Args.Names() {

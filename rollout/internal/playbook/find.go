@@ -80,6 +80,9 @@ func (s scope) taskDirs() []string {
 }
 
 func (l *Layout) findTasks(name string, s scope) (string, bool) {
+	if path, found := l.Tree.Find(files.File, name, filepath.Dir(s.File)); found { // as nearly all are
+		return path, true
+	}
 	return l.Tree.Find(files.File, name, s.taskDirs()...)
 }
 

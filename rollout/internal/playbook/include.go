@@ -171,9 +171,10 @@ func (t *Task) LeadsBack(target Target) bool {
 // Include lays out what an include brings in, once for all hosts and batches.
 func (l *Layout) Include(include *Task, target Target) (*Contents, error) {
 	key := inclusion{include, target}
-	if contents, done := l.included[key]; done {
-		return contents, nil
-	}
+	return l.included.Get(key, func() (*Contents, error) { return l.layOut(include, target) })
+}
+
+func (l *Layout) layOut(include *Task, target Target) (*Contents, error) {
 	s := *include.contents
 	s.row, s.in, s.listing, s.sinceInclude = newRow(), Place{}, nil, len(s.open)
 	if s.handlers { // No tag holds back what a handler includes.
@@ -190,7 +191,5 @@ func (l *Layout) Include(include *Task, target Target) (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	contents := &Contents{s.row.tasks, s.row.missing}
-	l.included[key] = contents
-	return contents, nil
+	return &Contents{s.row.tasks, s.row.missing}, nil
 }

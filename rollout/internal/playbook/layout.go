@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/internal/text/suggest"
+	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/notes"
 	"github.com/pacesim/pacesim/rollout/internal/vars"
@@ -39,7 +40,7 @@ type Layout struct {
 	started bool
 	// rejected is the first thing that only an old release would take.
 	rejected error
-	included map[inclusion]*Contents
+	included files.Memo[inclusion, *Contents]
 
 	// A survey leaves out no task, and collects their names and the includes.
 	surveying bool
@@ -66,7 +67,7 @@ func (p *Project) newLayout(options Options, settings vars.Settings) *Layout {
 	return &Layout{
 		Project: p, Notes: &notes.List{}, Old: options.Old, options: options,
 		store: &vars.Store{Settings: settings}, eval: jinja.Evaluator{IsSecret: secret.IsName},
-		started: options.StartAt == "", included: map[inclusion]*Contents{}, named: map[string]bool{}, seenTags: map[string]bool{},
+		started: options.StartAt == "", named: map[string]bool{}, seenTags: map[string]bool{},
 	}
 }
 

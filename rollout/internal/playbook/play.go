@@ -47,7 +47,7 @@ func (l *Layout) playbook(path string, s scope) error {
 }
 
 func playbookImport(entry yamldoc.Value) (yamldoc.Field, bool) {
-	return entry.Fields().Find("import_playbook", "ansible.builtin.import_playbook", "ansible.legacy.import_playbook", "include")
+	return entry.Fields().Find("import_playbook", "ansible.builtin.import_playbook", "ansible.legacy.import_playbook", "include", "ansible.builtin.include")
 }
 
 func (l *Layout) importPlaybook(entry yamldoc.Value, outer scope) error {
@@ -55,7 +55,7 @@ func (l *Layout) importPlaybook(entry yamldoc.Value, outer scope) error {
 	if !field.Value.IsScalar() {
 		return field.Key.Errorf("%s needs the name of a file, not %s", field.Key.Text(), field.Value.Describe())
 	}
-	if field.Key.Text() == "include" {
+	if jinja.Builtin(field.Key.Text()) == "include" {
 		l.meetOld(field.Key)
 	}
 	name, given := cutPath(field.Value.Text())

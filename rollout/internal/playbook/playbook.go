@@ -13,7 +13,7 @@ import (
 const (
 	// MaxEntries is the most plays, blocks, roles and tasks in a playbook, counting
 	// a file each time it is used.
-	MaxEntries = 200_000
+	MaxEntries = 100_000
 	// MaxDepth is how deep blocks, imports, includes and roles may nest.
 	MaxDepth = 100
 )
