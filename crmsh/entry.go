@@ -113,7 +113,7 @@ func (f *file) split(e *entry, lines span) int {
 			e.endWord()
 		}
 		next := f.skipComments(span{From: i, To: lines.To})
-		if next == lines.To || !e.isContinuedBy(f.Lines[next].Text) {
+		if next == lines.To || e.shell && e.quote == 0 && f.assigns(f.Lines[next].Text) || !e.isContinuedBy(f.Lines[next].Text) {
 			return i
 		}
 		i = next
@@ -221,6 +221,12 @@ func isClauseOf(keyword, first string) bool {
 		return strings.HasSuffix(first, ":") || strings.HasPrefix(first, "pattern:")
 	}
 	return false
+}
+
+// assigns reports whether a line sets a variable that the text uses.
+func (f *file) assigns(text string) bool {
+	name, _, found := strings.Cut(strings.TrimLeft(text, blanks), "=")
+	return found && !isOneOf(name, "id role") && f.UsesVariable(name)
 }
 
 func isShellVariable(text string) bool {

@@ -59,6 +59,9 @@ func (s *session) read() error {
 		// Prompts at which nothing was typed were only copied along with the text.
 		entries = append(entries, s.entries(span{From: first, To: len(s.Lines)}, true)...)
 	}
+	if err := s.shell.Err(); err != nil {
+		return err
+	}
 	if !s.prompted && len(entries) > 1 && len(entries[0].calls) == 1 && isShow(script.Texts(entries[0].calls[0].Args)) && !slices.ContainsFunc(entries[1:], (*entry).isCommand) {
 		entries = entries[1:] // copied along with its output, but without its prompt
 	}

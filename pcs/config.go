@@ -48,8 +48,7 @@ type config struct {
 	// now is when the commands are given.
 	now time.Time
 	// prompted says that the text is a transcript, not a script.
-	prompted      bool
-	variablesUsed map[string]bool
+	prompted bool
 }
 
 func newConfig(doc *document, now time.Time) *config {

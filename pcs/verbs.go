@@ -51,14 +51,25 @@ func changes(args []string) bool {
 	if !ok {
 		return true
 	}
-	isOnlyAsking := c.has("--help") || c.has("--simulate") || slices.ContainsFunc([]string{
-		"constraint location", "constraint order", "resource defaults", "resource op defaults", "node attribute", "node utilization", "alert", "acl",
-	}, func(verbs string) bool {
-		rest, found := strings.CutPrefix(strings.Join(texts(c.words), " ")+" ", verbs+" ")
-		next, _, _ := strings.Cut(rest, " ")
-		return found && (next == "" || slices.Contains(strings.Fields(displays), next))
-	})
-	return !isOnlyAsking && c.follow(topVerbs()) != nil
+	if c.has("--help") || c.has("--simulate") {
+		return false
+	}
+	// These have no verb of their own when they change something.
+	verbs := 0
+	switch noun := c.peek(0); noun + " " + c.peek(1) {
+	case "constraint location", "constraint order", "resource defaults", "node attribute", "node utilization":
+		verbs = 2
+	case "resource op":
+		verbs = 3
+	default:
+		if noun == "alert" || noun == "acl" {
+			verbs = 1
+		}
+	}
+	if verbs > 0 && (len(c.words) <= verbs || len(c.words) <= verbs+2 && slices.Contains(strings.Fields(displays), c.peek(verbs))) {
+		return false
+	}
+	return c.follow(topVerbs()) != nil
 }
 
 // sketch sorts arguments into flags and other words, if they can be.

@@ -65,7 +65,7 @@ func (cfg *config) areArguments(words []string) bool {
 	name, value, isPair := strings.Cut(first, "=")
 	switch {
 	case isPair && script.IsAssignment(first) && !cfg.prompted:
-		if strings.Contains(value, "`") || strings.HasPrefix(value, "$(") || value == "$?" || cfg.usesVariable(name) {
+		if strings.Contains(value, "`") || strings.HasPrefix(value, "$(") || value == "$?" || cfg.UsesVariable(name) {
 			return false
 		}
 		if name != strings.ToUpper(name) {
@@ -99,18 +99,3 @@ func (cfg *config) isArgument(w string) bool {
 }
 
 func isLongFlag(w string) bool { return len(w) > 2 && w[:2] == "--" && isLetter(w[2]) }
-
-// usesVariable reports whether the text has $name or ${name} anywhere.
-func (cfg *config) usesVariable(name string) bool {
-	if cfg.variablesUsed == nil {
-		cfg.variablesUsed = map[string]bool{}
-		for _, line := range cfg.Lines {
-			for _, use := range strings.Split(line.Text, "$")[1:] {
-				use = strings.TrimPrefix(use, "{")
-				rest := strings.TrimLeftFunc(use, func(r rune) bool { return r != '-' && r != '.' && xmlid.Allows(r) })
-				cfg.variablesUsed[use[:len(use)-len(rest)]] = true
-			}
-		}
-	}
-	return cfg.variablesUsed[name]
-}

@@ -116,6 +116,7 @@ func (sh *Shell) prepare(node syntax.Node) *expand.Config {
 	s := scope{Shell: sh, missing: map[string]expand.Variable{}}
 	at, known := sh.at(node.Pos()), sh.err == nil
 	syntax.Walk(node, func(node syntax.Node) bool {
+		known = known && sh.step(at)
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			return false
@@ -189,6 +190,9 @@ func (s scope) isCalculable(expr syntax.ArithmExpr) bool {
 	case *syntax.BinaryArithm:
 		return expr.Op != syntax.Pow && (expr.Op == syntax.Assgn || s.isCalculable(expr.X)) && s.isCalculable(expr.Y)
 	case *syntax.Word:
+		if inner, isNested := expr.Parts[0].(*syntax.ArithmExp); isNested && len(expr.Parts) == 1 {
+			return s.isCalculable(inner.X)
+		}
 		text := s.unsplit(expr)
 		if syntax.ValidName(text) {
 			text = s.Get(text).Str

@@ -60,6 +60,8 @@ type frame struct {
 	// args are those of the function, which is depth deep.
 	args  []string
 	depth int
+	// nesting counts the statements around this one.
+	nesting int
 	// looking says that words are expanded only to see what they would be.
 	looking bool
 }
@@ -76,17 +78,18 @@ func (sh *Shell) statements(stmts []*syntax.Stmt) status {
 }
 
 func (sh *Shell) statement(stmt *syntax.Stmt) status {
-	sh.steps++
-	if sh.steps > maxSteps {
-		sh.failf(sh.at(stmt.Pos()), "the script does not end within %d statements", maxSteps)
+	if sh.nesting == maxNesting {
+		sh.failf(sh.at(stmt.Pos()), "statements are chained or nested more than %d deep", maxNesting)
 	}
-	if sh.err != nil {
+	if !sh.step(sh.at(stmt.Position)) {
 		sh.leaving = exitShell
 		return failed
 	}
 	outer := sh.streams
 	sh.redirect(stmt.Redirs)
+	sh.nesting++
 	result := sh.command(stmt)
+	sh.nesting--
 	sh.streams = outer
 	if stmt.Negated {
 		result = result.negated()
@@ -99,6 +102,15 @@ func (sh *Shell) statement(stmt *syntax.Stmt) status {
 		sh.variables["?"] = scalar(strconv.Itoa(int(result)))
 	}
 	return result
+}
+
+// step counts a piece of work, and reports whether the reading may go on.
+func (sh *Shell) step(at Place) bool {
+	sh.steps++
+	if sh.steps > maxSteps {
+		sh.failf(at, "the script does not end within %d steps", maxSteps)
+	}
+	return sh.err == nil
 }
 
 func (sh *Shell) command(stmt *syntax.Stmt) status {

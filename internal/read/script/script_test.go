@@ -53,6 +53,7 @@ var scripts = []struct{ text, made, said string }{
 	// What the shell would not run.
 	{"MAKE a Dummy\nexit 0\nMAKE b Dummy", "a", "line 4: this command is not applied: the script has ended"},
 	{"set -eu\nfalse || true\nMAKE a Dummy\n[ 1 = 2 ]\nMAKE b Dummy", "a", "the script has ended"},
+	{"MAKE a Dummy\nn=b\nMAKE $n Dummy", "a b", ""},
 	{"T=$(command -v TOOL)\n$T status\nMAKE a Dummy", "a", ""},
 	{"MAKE a Dummy || MAKE b Dummy", "a", `it comes after "||"`},
 	{"MAKE a Dummy\nfalse && MAKE b Dummy", "a", "line 3: this command is not applied"},
@@ -137,6 +138,7 @@ var refusals = map[string]string{
 	"MAKE a Dummy\nTOOL resource move a":                           "t:3:",
 	"MAKE a $AGENT":                                                "$AGENT is not set",
 	"MAKE f stonith:fence_x pcmk_host_list=$HOSTS":                 "$HOSTS is not set",
+	strings.Repeat(": && ", 6000) + "MAKE a Dummy":                 "more than 5000 deep",
 	"f() { f; }\nf\nMAKE a Dummy":                                  "more than 100 deep",
 	"while :; do while :; do :; done; done\nMAKE a Dummy":          "t:2:",
 	"A=xx\n" + strings.Repeat("A=$A$A\n", 40) + "MAKE a Dummy":     "variables expand to more than 16 MiB",

@@ -100,6 +100,9 @@ func (sh *Shell) ReadAll() ([]*Call, error) {
 // or here-document may go on up to limit. It returns the calls that took effect, and the
 // index of the first line that it has not read.
 func (sh *Shell) Read(typed Span, limit int) (calls []*Call, next int, err error) {
+	if sh.err != nil {
+		return nil, limit, sh.err
+	}
 	first := sh.Lines[typed.From]
 	if !isTyped(first) && sh.isProse(first.Text) {
 		if tool := sh.tools.MentionedIn(first.Text); tool != "" {
@@ -115,7 +118,13 @@ func (sh *Shell) Read(typed Span, limit int) (calls []*Call, next int, err error
 	file, err := sh.parser.Parse(src, "")
 	sh.total += len(src.text)
 	if sh.total > 4*MaxText {
-		return nil, 0, sh.Errorf(At(typed.From+1, 0), "too many quotes or brackets are left open")
+		sh.failf(At(typed.From+1, 0), "too many quotes or brackets are left open")
+	}
+	if _, isSlip := errors.AsType[syntax.ParseError](err); err != nil && !isSlip && !isTyped(first) {
+		sh.failf(At(typed.From+1, 0), "%w", err)
+	}
+	if sh.err != nil {
+		return nil, limit, sh.err
 	}
 	if err != nil {
 		return nil, typed.From + 1, sh.syntaxError(err)
@@ -128,7 +137,7 @@ func (sh *Shell) Read(typed Span, limit int) (calls []*Call, next int, err error
 	}
 	sh.nameSkipped(file)
 	if sh.err != nil {
-		return nil, 0, sh.err
+		return nil, limit, sh.err
 	}
 	output := Span{src.next, limit}
 	if !isTyped(first) {
@@ -234,3 +243,7 @@ func (sh *Shell) IsOwn(line string) bool {
 func IsCompound(line string) bool {
 	return isOneOf(firstField(line), "for while until if case") && (strings.ContainsAny(line, ";$[") || !pasted.IsProse(line))
 }
+
+// Err returns the error that has ended the reading, if any. One of syntax does not,
+// since the line may not have been meant for a shell.
+func (sh *Shell) Err() error { return sh.err }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/bits"
 	"strings"
+	"unicode"
 
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
@@ -25,9 +26,10 @@ const (
 	maxBrackets  = 4_000     // of one shell statement
 	maxCalls     = 50_000
 	maxWords     = 1_000_000
-	maxSteps     = 1_000_000 // statements followed
-	maxDepth     = 100       // functions within functions
-	maxNotes     = 1_000     // warnings and assumptions
+	maxSteps     = 3_000_000 // statements, and parts of words, followed
+	maxNesting   = 5_000
+	maxDepth     = 100   // functions within functions
+	maxNotes     = 1_000 // warnings and assumptions
 )
 
 // Place is a line, counted from 1, and a byte of its text. It is one number, so that
@@ -60,6 +62,8 @@ type Text struct {
 
 	// noted keeps a loop from saying the same thing twice.
 	noted map[string]bool
+	// used has the names of the variables that the text refers to, once that is asked.
+	used map[string]bool
 	// guesses are the words that rest on an unknown value, by place and by what they
 	// could become in a configuration.
 	guessAt map[Place]Word
@@ -144,4 +148,20 @@ func firstField(text string) string {
 		return field
 	}
 	return ""
+}
+
+// UsesVariable reports whether the text has $name or ${name} anywhere, which tells an
+// assignment from a pair that was wrapped off a command.
+func (t *Text) UsesVariable(name string) bool {
+	if t.used == nil {
+		t.used = map[string]bool{}
+		for _, line := range t.Lines {
+			for _, use := range strings.Split(line.Text, "$")[1:] {
+				use = strings.TrimLeft(use, "{#")
+				rest := strings.TrimLeftFunc(use, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+				t.used[use[:len(use)-len(rest)]] = true
+			}
+		}
+	}
+	return t.used[name]
 }
