@@ -22,7 +22,7 @@ func ParseChanges(name, text string) (*change.Script, error) {
 		return nil, err
 	}
 	s := newSession(lines)
-	s.shell, s.plan = script.NewShell(lines, steps.Tools(tools())), &plan{Plan: steps.NewPlan(lines)}
+	s.shell, s.plan = script.NewShell(lines, steps.Tools(script.Tools{"crm": acts})), &plan{Plan: steps.NewPlan(lines)}
 	s.shell.Existing = true
 	if err := s.read(); err != nil {
 		return nil, s.readError(err)
@@ -32,6 +32,13 @@ func ParseChanges(name, text string) (*change.Script, error) {
 	}
 	s.plan.commit(0)
 	return s.plan.Script(), nil
+}
+
+// acts is [changes] for a running cluster, which more commands affect.
+func acts(args []string) bool {
+	_, command := cutFlags(args)
+	return changes(args) || !slices.Contains(command, "show") &&
+		isOneOf(command[min(1, len(command)-1)], "cleanup refresh reprobe restart failcount fence clearstate status-attr start stop remove join delete ticket commit")
 }
 
 // plan turns a session's commands into steps. Its methods do nothing if it is nil.

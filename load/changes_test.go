@@ -100,6 +100,8 @@ var changeTests = map[string][]string{
 
 	// Events.
 	"pcs resource move a":                   {"1 moves a; ResourceBan{Resource:a, Node:, Promoted:false}", "1 removes its constraint again"},
+	"pcs cluster node remove n1":            {"1; NodeShutdown{Node:n1}", "1 removes the stopped node; no node 1:"},
+	"pcs cluster node add n3 --start":       {"1 adds the node; node 3: n3", "1; NodeUp{Node:n3}"},
 	"crm resource move a n2":                {"1; ResourceMove{Resource:a, Node:n2}"},
 	"pcs resource cleanup a node=n1":        {"1; ResourceCleanup{Resource:a, Node:n1}"},
 	"pcs cluster stop --all":                {"1; NodeShutdown{Node:n1}; NodeShutdown{Node:n2}"},
@@ -139,6 +141,8 @@ func TestRefusedChanges(t *testing.T) {
 		"crm configure order k Mandatory: a z":               "the cluster would refuse k",
 		"crm configure edit":                                 "cannot be known",
 		"pcs cluster cib-push other.xml":                     "does not show what is in",
+		"if ping n1; then pcs cluster stop n1; fi":           "only a shell could tell",
+		"if ping n1; then crm resource restart a; fi":        "only a shell could tell",
 		"pcs cluster stop":                                   "needs a node",
 		"crm_resource -r a --frobnicate":                     "not supported",
 		"crm node standby n1\npcs node standby":              "not of both",

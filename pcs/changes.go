@@ -20,7 +20,7 @@ func ParseChanges(name, text string) (result *change.Script, err error) {
 	defer catch(&err)
 	lines, err := script.New(name, text)
 	check(err)
-	all := steps.Tools(tools())
+	all := steps.Tools(script.Tools{"pcs": acts})
 	lines.FindRootPrompts(all, func(string) bool { return false })
 	shell := script.NewShell(lines, all)
 	shell.Existing = true
@@ -36,6 +36,20 @@ func ParseChanges(name, text string) (result *change.Script, err error) {
 		}
 	}
 	return p.Script(), nil
+}
+
+// acts is [changes] for a running cluster, which more commands affect.
+func acts(args []string) bool {
+	if changes(args) {
+		return true
+	}
+	c, _ := sketch(args)
+	verbs := map[string]string{
+		"cluster":  "cib-push start stop destroy kill rename",
+		"resource": "cleanup refresh restart",
+		"stonith":  "cleanup refresh restart fence confirm",
+	}
+	return slices.Contains(strings.Fields(verbs[c.peek(0)]), c.peek(1)) || c.peek(1) == "failcount" && c.peek(2) == "reset"
 }
 
 // plan turns commands into steps.
@@ -100,12 +114,40 @@ func (p plan) add(c *command) error {
 		return p.moveForNow(command, m)
 	case "resource delete", "resource remove":
 		p.delete(command, c, 2)
+	case "cluster node":
+		return p.membership(command, c, names)
 	default:
-		if noun == "cluster" && verb == "node" && slices.Contains([]string{"remove-remote", "delete-remote"}, name(0)) {
-			p.delete(command, c, 3)
-		} else if changes(command.Words[1:]) {
-			p.Add(command, "", p.edit(c.call, (*config).run))
+		p.configure(command, c, "")
+	}
+	return nil
+}
+
+// configure adds the step of a command that edits the configuration, if it does.
+func (p plan) configure(step steps.Command, c *command, part string) {
+	if changes(step.Words[1:]) {
+		p.Add(step, part, p.edit(c.call, (*config).run))
+	}
+}
+
+// membership adds the steps of "cluster node VERB NODE...", given the words from the verb on.
+func (p plan) membership(step steps.Command, c *command, words []string) error {
+	verb := ""
+	if len(words) > 1 {
+		verb = words[0]
+	}
+	switch {
+	case verb == "remove-remote" || verb == "delete-remote":
+		p.delete(step, c, 3)
+	case verb == "remove" || verb == "delete":
+		if err := p.Daemons(step, "stop", words[1:], false); err != nil {
+			return err
 		}
+		p.configure(step, c, "removes the stopped node")
+	case verb == "add" && c.has("--start"):
+		p.configure(step, c, "adds the node")
+		return p.Daemons(step, "start", words[1:2], false)
+	default:
+		p.configure(step, c, "")
 	}
 	return nil
 }
