@@ -88,7 +88,8 @@ func TestApply(t *testing.T) {
 				c.nodes[i].Attributes.Set("site", site)
 			}
 			primary, dependent := c.primitive("p"), c.primitive("d", test.own...)
-			if assign(primary, nil); test.primaryRuns {
+			assign(primary, nil)
+			if test.primaryRuns {
 				assign(primary, c.nodes[0])
 			}
 			link := with(dependent, primary, test.score)
@@ -125,7 +126,8 @@ func TestApplyOfACollective(t *testing.T) {
 				child.Parent, collective.Children = collective, append(collective.Children, child)
 			}
 			g := c.graph(t.Context(), with(dependent, collective, test.score))
-			if g.Apply(dependent, g.All()[0], nil); !slices.Equal(dependent.Allowed.Scores(), test.want) {
+			g.Apply(dependent, g.All()[0], nil)
+			if !slices.Equal(dependent.Allowed.Scores(), test.want) {
 				t.Errorf("got %v, want %v", dependent.Allowed.Scores(), test.want)
 			}
 		})
@@ -141,7 +143,8 @@ func TestApplyHeedsThePrimarysRole(t *testing.T) {
 		link := with(dependent, primary, 50)
 		link.PrimaryRole = sched.Promoted
 		g := c.graph(t.Context(), link)
-		if g.Apply(dependent, g.All()[0], nil); !slices.Equal(dependent.Allowed.Scores(), want) {
+		g.Apply(dependent, g.All()[0], nil)
+		if !slices.Equal(dependent.Allowed.Scores(), want) {
 			t.Errorf("with a primary that is %s: got %v, want %v", role.Name(), dependent.Allowed.Scores(), want)
 		}
 	}

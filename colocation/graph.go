@@ -205,6 +205,8 @@ func (g *Graph) fromGroup(list []*Colocation, group, heir *sched.Resource, s sid
 	}
 
 	list = g.effective(take(list, stored, s), group.Parent, heir, s)
+
+	// Since the members stay together, each one's own colocations bind the group.
 	if !group.Is(sched.Colocated) {
 		return list
 	}

@@ -139,7 +139,10 @@ func (m *merge) end(cause sched.Cause) {
 // lies behind it, unless it is binding.
 func (m *merge) visit(source *sched.Resource, c *Colocation, factor float32, binding bool) {
 	at := &m.lists[source.ID]
-	if at.onPath || !m.spend() {
+	if at.onPath {
+		return
+	}
+	if goOn := m.spend(); !goOn {
 		return
 	}
 	if source.Kind == sched.Group {
@@ -158,6 +161,8 @@ func (m *merge) visit(source *sched.Resource, c *Colocation, factor float32, bin
 	if usable {
 		m.descend(source, factor)
 	}
+
+	// What would have gone negative ends at 1, once all behind source has had its say.
 	if m.parked {
 		for i := range m.live {
 			if m.live[i].parked {
@@ -184,7 +189,8 @@ func (m *merge) spend() bool {
 	m.steps += int64(len(m.live)) + 8
 	if m.steps >= m.nextPoll && m.err == nil {
 		m.nextPoll = m.steps + pollInterval
-		if m.err = m.ctx.Err(); m.steps > maxSteps {
+		m.err = m.ctx.Err()
+		if m.steps > maxSteps {
 			m.err = ErrTooTangled
 		}
 	}
@@ -195,6 +201,7 @@ func (m *merge) spend() bool {
 // reports whether that has a usable node.
 func (m *merge) propose(source *sched.Resource, c *Colocation, factor float32) (usable bool) {
 	table := sourceTable(source, c)
+	// Where each node is a place of its own, its score is the best there.
 	direct := c.places.distinct && !mayReadHost(source) && !mayReadHost(m.target)
 	if !direct {
 		m.findBest(table, source, c.places)
@@ -209,6 +216,7 @@ func (m *merge) propose(source *sched.Resource, c *Colocation, factor float32) (
 		} else if available {
 			best = max(table.Score(n), best)
 		}
+		// Under a negative factor, a dislike counts only if it drives the primary away.
 		if best != 0 && !e.parked && (factor >= 0 || best > 0 || m.repels(c, best)) {
 			switch sum := e.score.Add(scale(best, factor)); {
 			case sum >= 0 || e.score < 0 || m.mode&NonNegative == 0:
@@ -250,7 +258,8 @@ func (m *merge) repels(c *Colocation, dislike model.Score) bool {
 	allowed := 0
 	for _, n := range m.nodes {
 		if c.Dependent.Allowed.Score(n) >= 0 {
-			if allowed++; allowed > 1 {
+			allowed++
+			if allowed > 1 {
 				break
 			}
 		}

@@ -139,10 +139,10 @@ func (g *Graph) Block(a *Action, cause sched.Cause) {
 	}
 }
 
-// clear takes one flag from an action, and reports whether it had it.
-func (g *Graph) clear(a *Action, flag Flags, why Why) bool {
+// clear takes one flag from an action, if it has it.
+func (g *Graph) clear(a *Action, flag Flags, why Why) {
 	if !a.Is(flag) {
-		return false
+		return
 	}
 	a.Flags &^= flag
 	g.touch(a)
@@ -156,7 +156,6 @@ func (g *Graph) clear(a *Action, flag Flags, why Why) bool {
 			a.Trace.Blocked = why
 		}
 	}
-	return true
 }
 
 func (g *Graph) set(a *Action, flag Flags) {

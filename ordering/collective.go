@@ -56,7 +56,8 @@ func (p *propagation) pushInstances(u push, first, then *Action) changes {
 			continue
 		}
 		changed := p.push(u, instance.Kind, first, a)
-		if result |= changed; changed&thenChanged != 0 {
+		result |= changed
+		if changed&thenChanged != 0 {
 			p.visitSuccessors(a)
 		}
 	}
@@ -77,6 +78,8 @@ func interleaved(first, then *Action) bool {
 }
 
 func (p *propagation) pushInterleaved(u push, first, then *Action) (result changes) {
+	// Going down, instances are paired by where they run now. In a bundle, a change of
+	// role is the instance's, and a stop is the container's.
 	current := first.Key.Task == Stopped || first.Key.Task == Demoted
 	firstTask := instanceTask(first, first.Resource.Children)
 	firstInside := first.Task.Base() != Stop
@@ -95,7 +98,7 @@ func (p *propagation) pushInterleaved(u push, first, then *Action) (result chang
 		if a == nil || b == nil {
 			continue
 		}
-		if p.link(a, b, u.relation, u.edge.constraint) {
+		if added := p.link(a, b, u.relation, u.edge.constraint); added {
 			result |= firstChanged | thenChanged
 			p.touch(b)
 		}

@@ -110,8 +110,8 @@ func (g *Graph) Add(r *sched.Resource, key Key, n *sched.Node) *Action {
 // Labelled returns the action without a resource that has the given key. If
 // there is none, it makes one, optional and runnable, and says so.
 func (g *Graph) Labelled(label string, task Task, n *sched.Node) (a *Action, made bool) {
-	if a = g.labelled[label]; a != nil {
-		return a, false
+	if known := g.labelled[label]; known != nil {
+		return known, false
 	}
 	a = g.newAction(task.Key(), task, n)
 	a.Label, a.changedAt = label, g.clockSlab.New()
@@ -137,13 +137,15 @@ func (g *Graph) candidates(r *sched.Resource, key Key) []*Action {
 func (g *Graph) Matching(r *sched.Resource, key Key, n *sched.Node) iter.Seq[*Action] {
 	return func(yield func(*Action) bool) {
 		for _, a := range g.candidates(r, key) {
-			if a.claim(key, n) && !yield(a) {
+			if matches := a.claim(key, n); matches && !yield(a) {
 				return
 			}
 		}
 	}
 }
 
+// claim puts an action with the key on a node, if it has none, and reports whether
+// it matches both.
 func (a *Action) claim(key Key, n *sched.Node) bool {
 	if a.Key != key {
 		return false
@@ -158,7 +160,7 @@ func (a *Action) claim(key Key, n *sched.Node) bool {
 // the same effect on all of them.
 func (g *Graph) Find(r *sched.Resource, key Key, n *sched.Node) (oldest *Action) {
 	for _, a := range g.candidates(r, key) {
-		if a.claim(key, n) && oldest == nil {
+		if matches := a.claim(key, n); matches && oldest == nil {
 			oldest = a
 		}
 	}
@@ -199,7 +201,8 @@ func (g *Graph) Of(r *sched.Resource) iter.Seq[*Action] {
 			}
 			last := len(*newer) - 1
 			a := (*newer)[last]
-			if *newer = (*newer)[:last]; !yield(a) {
+			*newer = (*newer)[:last]
+			if !yield(a) {
 				return
 			}
 		}

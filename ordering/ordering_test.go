@@ -121,7 +121,8 @@ func TestThreshold(t *testing.T) {
 		for _, s := range []state{required, blocked, optional} {
 			f.Record(ordering.This(f.start(s)), ordering.This(gate), ordering.MinRunnable)
 		}
-		if f.settle(); gate.Is(ordering.Runnable) != want {
+		f.settle()
+		if gate.Is(ordering.Runnable) != want {
 			t.Errorf("with two of three inputs runnable and a threshold of %d, runnable is %t", threshold, !want)
 		}
 	}
@@ -173,7 +174,8 @@ func BenchmarkSettle(b *testing.B) {
 				previous = next
 			}
 		}
-		if f.settle(); len(f.Synapses()) != 1000 {
+		f.settle()
+		if len(f.Synapses()) != 1000 {
 			b.Fatalf("%d actions are scheduled", len(f.Synapses()))
 		}
 	}

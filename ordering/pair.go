@@ -18,21 +18,25 @@ func (p *propagation) pushWithoutResource(u push, first, then *Action) changes {
 	required, runnable := u.firstView&Optional == 0, u.firstView&Runnable != 0
 	switch u.relation {
 	case FirstImpliesThen:
-		if required && p.clear(then, Optional, u.edge.why(first)) {
+		if required && !then.Required() {
+			p.clear(then, Optional, u.edge.why(first))
 			return thenChanged
 		}
 	case UnrunnableFirstBlocks:
-		if !runnable && p.clear(then, Runnable, u.edge.why(first)) {
+		if !runnable && then.Is(Runnable) {
+			p.clear(then, Runnable, u.edge.why(first))
 			return thenChanged
 		}
 	case ThenImpliesFirst:
 		// Pacemaker clears the wrong flag here.
-		if required && p.clear(first, Runnable, u.edge.why(then)) {
+		if required && first.Is(Runnable) {
+			p.clear(first, Runnable, u.edge.why(then))
 			return firstChanged
 		}
 	case MinRunnable:
 		if runnable {
-			if then.runnableInputs++; then.runnableInputs >= then.Threshold {
+			then.runnableInputs++
+			if then.runnableInputs >= then.Threshold {
 				p.set(then, Runnable)
 			}
 		}

@@ -79,6 +79,8 @@ func (w *restartWalk) visit(a *Action) {
 		}
 	}
 
+	// The walk follows what an action implies, and enters a collective other than the
+	// probed resource's own: all of it, or only the partner if it is interleaved.
 	descends := r != nil && r.Kind != sched.Primitive && r != w.probed.Parent
 	paired := descends && r.Kind >= sched.Clone && r.Is(sched.Interleave)
 	var partner *sched.Resource

@@ -72,6 +72,7 @@ func (g *Graph) tick() uint64 {
 // visit evaluates the edges into an action, and follows up what that changes.
 func (p *propagation) visit(then *Action) {
 	before := then.Flags
+	// An action with a threshold is blocked until enough inputs are counted anew.
 	counting := then.Threshold > 0
 	if counting {
 		then.runnableInputs = 0
@@ -134,8 +135,9 @@ func (p *propagation) handle(e *Edge) changes {
 			first.Resource.Flags &^= sched.Reload
 		}
 	}
+	// An edge from a collective's action is moved to that action's completion.
 	if end := p.completion(first, then); end != first {
-		if !p.link(end, then, e.relation, e.constraint) {
+		if added := p.link(end, then, e.relation, e.constraint); !added {
 			return 0
 		}
 		e.relation = 0
@@ -182,6 +184,7 @@ func (p *propagation) evaluate(e *Edge, firstView, thenView Flags) (result chang
 			continue
 		}
 		u.relation = relation
+		// The kind of the resource that is changed decides how the relation is applied.
 		decider := then.Resource
 		switch {
 		case relation == ThenImpliesFirst:
@@ -206,7 +209,9 @@ func (p *propagation) evaluate(e *Edge, firstView, thenView Flags) (result chang
 	if e.is(ThenImpliesFirstGraphed) && thenView&Optional == 0 {
 		p.set(first, AlwaysInGraph)
 	}
-	if e.is(FirstImpliesThen|ThenImpliesFirst|IntermediateStop) && isStuckStop(first) && p.clear(then, Runnable, e.why(first)) {
+	// Nothing that depends on a stop goes ahead while its resource is blocked.
+	if e.is(FirstImpliesThen|ThenImpliesFirst|IntermediateStop) && isStuckStop(first) && then.Is(Runnable) {
+		p.clear(then, Runnable, e.why(first))
 		result |= thenChanged
 	}
 	return result
@@ -247,7 +252,8 @@ func (p *propagation) blockFollowers(a *Action) {
 
 func (p *propagation) blockTree(r *sched.Resource, task Task, why Why) {
 	for _, a := range slices.Backward(p.list(r).actions) {
-		if a.Task == task && p.clear(a, Runnable, why) {
+		if a.Task == task && a.Is(Runnable) {
+			p.clear(a, Runnable, why)
 			if a.Reason.Text == "" {
 				a.Reason.Text = "colocation with " + why.Resource.Name
 			}

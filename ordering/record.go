@@ -88,7 +88,8 @@ func (g *Graph) resolve() {
 	g.edgeSlab.Reserve(g.orderings.Len() / 2)
 	var firsts, thens []*Action
 	for o := range g.orderings.All() {
-		if firsts = g.matches(firsts[:0], o.first); len(firsts) == 0 {
+		firsts = g.matches(firsts[:0], o.first)
+		if len(firsts) == 0 {
 			standIn := g.standIn(o)
 			if standIn == nil {
 				continue

@@ -60,6 +60,8 @@ func (g *Graph) Inputs(a *Action) []Input {
 			inputs = append(inputs, Input{First: e.first, Relation: e.relation})
 		}
 	}
+
+	// Sorting brings the edges from one action together.
 	slices.SortFunc(inputs, func(a, b Input) int { return cmp.Compare(a.First.ID, b.First.ID) })
 	merged := inputs[:0]
 	for _, in := range inputs {

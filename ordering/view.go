@@ -136,7 +136,8 @@ func (g *Graph) instancesView(a *Action, instances []*sched.Resource, n *sched.N
 			view &^= Optional
 			g.clear(a, Optional, member(own))
 		}
-		if view |= flags & Runnable; why.By == nil && view&Runnable == 0 {
+		view |= flags & Runnable
+		if why.By == nil && view&Runnable == 0 {
 			why = member(own)
 		}
 	}

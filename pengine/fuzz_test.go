@@ -95,7 +95,8 @@ func exercise(t *testing.T, cluster *model.Cluster) {
 		for r := range result.Before.All() {
 			result.Trace.Resource(r.ID)
 		}
-		if cluster = result.Cluster; len(cluster.Nodes) > 0 {
+		cluster = result.Cluster
+		if len(cluster.Nodes) > 0 {
 			events = []model.Event{model.NodeFail{Node: cluster.Nodes[0].Name}}
 		}
 	}

@@ -121,7 +121,8 @@ func (s *simulation) unpack() error {
 	if err != nil {
 		return err
 	}
-	if s.world = w; len(s.result.Events) > 0 {
+	s.world = w
+	if len(s.result.Events) > 0 {
 		s.result.Notes = w.Notes
 	}
 	if w.Fencing && !w.HasFenceDevice && len(w.Resources) > 0 {

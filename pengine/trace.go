@@ -88,7 +88,8 @@ func (t *Trace) scores(r *sched.Resource) (scores []ScoreTrace) {
 	byNode := make([]ScoreTrace, len(t.world.Nodes))
 	add := func(n *sched.Node, c Contribution, inLog bool) {
 		score := &byNode[n.ID]
-		if score.Contributions = append(score.Contributions, c); inLog {
+		score.Contributions = append(score.Contributions, c)
+		if inLog {
 			score.Logged = len(score.Contributions)
 		}
 	}
@@ -100,7 +101,8 @@ func (t *Trace) scores(r *sched.Resource) (scores []ScoreTrace) {
 		byNode[n.ID].Node = n.Name
 	}
 	for i, step := range steps {
-		if start(step.Node, step.Before); step.Amount != 0 {
+		start(step.Node, step.Before)
+		if step.Amount != 0 {
 			add(step.Node, Contribution{causeOf(step.Cause), step.Amount, step.After}, i < logged)
 		}
 	}

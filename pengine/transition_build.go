@@ -84,7 +84,8 @@ func (c *cartographer) action(a *ordering.Action, inputs []ordering.Input) Actio
 			c.mentioned[in.First.ID] = true
 		}
 	}
-	if action.After = slices.Clip(action.After); c.detailed {
+	action.After = slices.Clip(action.After)
+	if c.detailed {
 		action.Detail = c.detail(a, inputs)
 	}
 	return action
@@ -103,7 +104,8 @@ func (c *cartographer) detail(a *ordering.Action, inputs []ordering.Input) *Acti
 	}
 	meta := transition.Meta(w, a)
 	timeout, _ := value.Int(meta.Get("timeout"))
-	if d.Timeout = model.Millis(timeout); a.Task == ordering.Fence {
+	d.Timeout = model.Millis(timeout)
+	if a.Task == ordering.Fence {
 		d.Timeout, _ = value.Interval(w.FenceTimeout)
 	}
 	d.Priority, d.ShutdownLock, d.Primitive = max(transition.Priority(a), 0), transition.ShutdownLock(w, a), transition.Primitive(w, a)

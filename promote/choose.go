@@ -66,6 +66,7 @@ func (p *Promoter) Choose(clone *sched.Resource, constraints Constraints) {
 // ownPreference works out how much an instance wants to be promoted where it
 // has been placed.
 func ownPreference(instance *sched.Resource, scorer *scorer, constraints Constraints) model.Score {
+	// An instance that has only been started is unpromoted.
 	if instance.OverallRole() == sched.Started {
 		for r := range instance.Tree() {
 			if r.Role == sched.Started {
@@ -78,6 +79,7 @@ func ownPreference(instance *sched.Resource, scorer *scorer, constraints Constra
 		return 0
 	}
 
+	// The agent's score comes first, then locations for the role, then colocations.
 	next := instance.OverallNextRole()
 	switch next {
 	case sched.Unknown, sched.Started:
@@ -116,6 +118,7 @@ func rank(clone *sched.Resource, candidates []candidate, constraints Constraints
 	}
 	constraints.Constrain(clone)
 
+	// Each takes back its node's score, which now includes the dependents' wishes.
 	for i := range candidates {
 		c := &candidates[i]
 		own, n := c.score, c.PlannedNode()

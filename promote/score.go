@@ -87,7 +87,8 @@ func (s *scorer) score(instance *sched.Resource, n *sched.Node) (model.Score, sc
 	var cause sched.Cause
 	for _, member := range instance.Children {
 		score, from := s.leafScore(member, n)
-		if sum += int64(score); cause.Kind != model.CausePromotionScore {
+		sum += int64(score)
+		if cause.Kind != model.CausePromotionScore {
 			cause = from
 		}
 	}
@@ -99,7 +100,8 @@ func (s *scorer) leafScore(leaf *sched.Resource, n *sched.Node) (model.Score, sc
 	if leaf.Allowed.Score(n) < 0 || !s.counts(leaf, n) {
 		return 0, missing
 	}
-	if n = attributeHost(leaf, n); n == nil {
+	n = attributeHost(leaf, n)
+	if n == nil {
 		return 0, missing
 	}
 	name := leaf.HistoryName

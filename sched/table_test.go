@@ -74,7 +74,8 @@ func TestUsable(t *testing.T) {
 	} {
 		var table sched.Table
 		n := &sched.Node{Flags: test.flags}
-		if table.Set(n, test.score, noCause); table.Usable(n) != test.want {
+		table.Set(n, test.score, noCause)
+		if table.Usable(n) != test.want {
 			t.Errorf("flags %b, score %v: usable is %t", test.flags, test.score, !test.want)
 		}
 	}

@@ -104,7 +104,8 @@ func TestTheSeedDecides(t *testing.T) {
 		if !reflect.DeepEqual(first, cluster(t, spec)) {
 			t.Errorf("%s: one seed gave two clusters", shape)
 		}
-		if spec.Seed++; reflect.DeepEqual(first, cluster(t, spec)) {
+		spec.Seed++
+		if reflect.DeepEqual(first, cluster(t, spec)) {
 			t.Errorf("%s: two seeds gave one cluster", shape)
 		}
 	}

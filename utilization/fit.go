@@ -86,6 +86,7 @@ func (l *Ledger) sharedDemand(r *sched.Resource, colocations Colocations) []amou
 	}
 	c.list, c.total = c.list[:0], c.total[:0]
 
+	// The list grows as it is read, until it holds all that r is tied to.
 	c.add(r)
 	for i := 0; i < len(c.list); i++ {
 		if next := c.list[i]; cohesive(next) {
@@ -130,6 +131,7 @@ func (l *Ledger) addDemand(r *sched.Resource) {
 			}
 		}
 	case sched.Clone:
+		// A clone counts as one instance, unless a particular one is a companion.
 		counted := false
 		for _, instance := range r.Children {
 			if isCompanion(instance) {

@@ -14,6 +14,7 @@ func (a *Allocator) assignBundle(bundle *sched.Resource, req request) {
 	bundle.Flags |= sched.Assigning
 	w.LogTables(bundle)
 
+	// The containers are placed like the instances of a clone.
 	containers := bundle.Instances()
 	mergesort.Sort(containers, a.PlacementOrder(bundle))
 	if a.bundleCounts[bundle] == nil {
@@ -24,6 +25,7 @@ func (a *Allocator) assignBundle(bundle *sched.Resource, req request) {
 	}
 	a.placeInstances(bundle, containers, a.bundleCounts[bundle])
 
+	// All else follows them. The inner clone may use only this bundle's nodes.
 	for _, replica := range bundle.Replicas {
 		a.assignReplica(replica, req)
 	}
@@ -57,6 +59,7 @@ func (a *Allocator) assignReplica(replica sched.Replica, req request) {
 	}
 	a.assignPrimitive(replica.Connection, req)
 
+	// The instance runs in its own container or nowhere.
 	instance := replica.Instance
 	cause := sched.Cause{Kind: model.CauseReplicaNode, Resource: replica.Container, Node: replica.Node}
 	for _, n := range a.w.Nodes {

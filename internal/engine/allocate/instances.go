@@ -21,6 +21,8 @@ type spread struct {
 func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sched.Resource, counts []int32) {
 	clear(counts)
 	s := spread{Allocator: a, collective: collective, counts: counts}
+
+	// A fair share is what each node would get if all got the same.
 	limit, available := collective.Limits.Max, int32(0)
 	for _, n := range a.w.Nodes {
 		if collective.Allowed.Has(n) && n.Available() {
@@ -34,9 +36,9 @@ func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sche
 
 	for _, instance := range instances {
 		n := instance.CurrentNode()
-		if s.placed < limit && n != nil && !instance.Is(sched.Decided|sched.Failed) && n.Score >= 0 &&
-			instance.Allowed.Usable(n) && (!collective.Allowed.Has(n) || counts[n.ID] < fairShare) && s.keep(instance, n) {
-			s.placed++
+		mayStay := n != nil && !instance.Is(sched.Decided|sched.Failed) && n.Score >= 0 && instance.Allowed.Usable(n)
+		if mayStay && s.placed < limit && (!collective.Allowed.Has(n) || counts[n.ID] < fairShare) {
+			s.keep(instance, n)
 		}
 	}
 	for _, instance := range instances {
@@ -49,8 +51,10 @@ func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sche
 			for leaf := range instance.Leaves() {
 				leaf.Trace.Note(sched.AboutPlacement, cause)
 			}
-		case s.attempt(instance, request{}) != nil:
-			s.placed++
+		default:
+			if n := s.attempt(instance, request{}); n != nil {
+				s.placed++
+			}
 		}
 	}
 }
@@ -58,15 +62,19 @@ func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sche
 // keep tries to leave an instance on its node. It succeeds if the node would get
 // an instance once all better nodes were full: each attempt that goes elsewhere
 // reserves that place for a sibling.
-func (s *spread) keep(instance *sched.Resource, current *sched.Node) (kept bool) {
+func (s *spread) keep(instance *sched.Resource, current *sched.Node) {
+	// What the attempts change is put back after each.
 	counts := slices.Clone(s.counts)
 	tables := make([]sched.Table, 0, 4)
 	for r := range instance.Tree() {
 		tables = append(tables, r.Allowed.Share())
 	}
+
+	kept := false
 	for range s.collective.Limits.Max - s.placed {
 		n := s.attempt(instance, request{prefer: current, tentative: true})
-		if kept = n == current; kept {
+		kept = n == current
+		if kept {
 			break
 		}
 		i := 0
@@ -85,11 +93,16 @@ func (s *spread) keep(instance *sched.Resource, current *sched.Node) (kept bool)
 		}
 		s.release(instance)
 	}
+
+	// The places that were reserved are free again.
 	copy(s.counts, counts)
-	if kept && s.collective.Allowed.Has(current) {
+	if !kept {
+		return
+	}
+	s.placed++
+	if s.collective.Allowed.Has(current) {
 		s.counts[current.ID]++
 	}
-	return kept
 }
 
 // attempt assigns an instance, with the nodes that cannot take it banned.

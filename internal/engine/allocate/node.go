@@ -87,7 +87,9 @@ func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, 
 	inUniqueClone := r.Parent != nil && r.Parent.Kind == sched.Clone && r.Parent.Is(sched.Unique)
 	switch current := k.current; {
 	case prefer != nil && table.Usable(prefer) && table.Score(prefer) >= score:
-		if cause.Node = prefer; prefer != current && prefer != r.MigrationTarget {
+		// The node was preferred for holding the resource already, or for its room.
+		cause.Node = prefer
+		if prefer != current && prefer != r.MigrationTarget {
 			cause.Kind = model.CauseMostCapacity
 		}
 	case score < 0 || !best.Available() && !best.Guest():
@@ -95,6 +97,7 @@ func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, 
 		return nil, nowhere
 	case current != nil && !inUniqueClone && score > 0 && best.Available() &&
 		current.Available() && current.Score >= 0 && table.Score(current) == score:
+		// With a positive score, staying put beats a lighter load.
 		cause.Node = current
 	default:
 		cause.Node, cause.Kind = best, model.NoCause

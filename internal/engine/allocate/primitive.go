@@ -13,6 +13,7 @@ import (
 
 func (a *Allocator) assignPrimitive(r *sched.Resource, req request) *sched.Node {
 	w := a.w
+	// A member or an instance gets its node when its collective is assigned.
 	if r.Parent != nil && !r.Parent.Is(sched.Assigning) {
 		a.assign(r.Parent, req)
 	}
@@ -24,6 +25,7 @@ func (a *Allocator) assignPrimitive(r *sched.Resource, req request) *sched.Node 
 	}
 	r.Flags |= sched.Assigning
 
+	// Mandatory colocations come first, so that an optional one sees what is left.
 	primaries, dependents := w.Colocations.Primaries(r), w.Colocations.Dependents(r)
 	for _, mandatory := range [...]bool{true, false} {
 		for _, c := range primaries {
@@ -38,6 +40,7 @@ func (a *Allocator) assignPrimitive(r *sched.Resource, req request) *sched.Node 
 		}
 	}
 
+	// The goal can rule out every node, and a frozen cluster raises no role.
 	if r.NextRole == sched.Stopped {
 		r.BanFrom(sched.Cause{Kind: model.CauseStoppedRole, Resource: r}, w.Nodes...)
 	} else if w.Policy == config.QuorumFreeze && r.NextRole > r.Role {
@@ -79,7 +82,8 @@ func (a *Allocator) decide(r *sched.Resource, req request) {
 	case !r.Is(sched.Managed):
 		cause, n := sched.Cause{Kind: model.CauseLeftAlone, Resource: r}, r.CurrentNode()
 		r.SetNextRole(r.Role, cause)
-		if a.record(r, n, req, cause); n != nil {
+		a.record(r, n, req, cause)
+		if n != nil {
 			r.AssignedScore = n.Score
 		}
 	case w.StopAll:

@@ -62,7 +62,8 @@ func (t *Tree) readBundle(b *model.Bundle) (*sched.Resource, error) {
 	var clone *sched.Resource
 	if b.Primitive != nil {
 		var err error
-		if clone, err = reader.readInnerClone(); clone == nil {
+		clone, err = reader.readInnerClone()
+		if clone == nil {
 			return nil, err
 		}
 		// A clone that had to become anonymous may have lost instances.

@@ -184,12 +184,14 @@ func (t *Tree) interpret(r *sched.Resource, d *Definition) {
 
 	r.Priority = t.metaScore(d, "priority", 0)
 	r.Stickiness = t.metaScore(d, "resource-stickiness", 0)
-	if d.MigrationThreshold = t.metaScore(d, "migration-threshold", model.Infinity); d.MigrationThreshold < 0 {
+	d.MigrationThreshold = t.metaScore(d, "migration-threshold", model.Infinity)
+	if d.MigrationThreshold < 0 {
 		t.invalidMeta(d, "migration-threshold", "INFINITY")
 		d.MigrationThreshold = model.Infinity
 	}
 	var ok bool
-	if d.FailureTimeout, ok = value.Interval(d.Meta.Get("failure-timeout")); !ok {
+	d.FailureTimeout, ok = value.Interval(d.Meta.Get("failure-timeout"))
+	if !ok {
 		t.invalidMeta(d, "failure-timeout", "0")
 	}
 	if text, ok := d.params.Lookup("reconnect_interval"); ok && plainConnection {

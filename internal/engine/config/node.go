@@ -181,7 +181,8 @@ func (t *Tree) linkLaunchers() {
 			if !ok || name == r.Name {
 				continue
 			}
-			if r.Launcher = t.Find(name); r.Launcher == nil {
+			r.Launcher = t.Find(name)
+			if r.Launcher == nil {
 				t.Warn(model.UnknownReference, r.ConfigName, "its container %q is not a resource", name)
 				continue
 			}

@@ -43,7 +43,8 @@ func (t *Tree) readOperations(r *sched.Resource, d *Definition, p *model.Primiti
 	for i := range d.Operations {
 		op := &d.Operations[i]
 		problem := t.whyNotRecurring(r, d, op)
-		if op.Recurs = op.Every > 0 && op.Active && problem == ""; op.Every > 0 && problem != "" {
+		op.Recurs = op.Every > 0 && op.Active && problem == ""
+		if op.Every > 0 && problem != "" {
 			t.Warn(model.Ignored, cmp.Or(op.ID, d.id), "this operation is never scheduled: %s", problem)
 		}
 		t.checkOnFail(d, op)

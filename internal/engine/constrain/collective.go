@@ -28,6 +28,8 @@ func (w implicit) group(g *sched.Resource) {
 			w.colocate("#group-members", member, previous, model.Infinity, member.Is(sched.Critical))
 		}
 
+		// The group's own actions enclose the member's. In an ordered group, the first
+		// member is the last to stop, and so completes the group's stop.
 		down, done := showFirst, showsThen
 		if previous == nil && g.Is(sched.Ordered) {
 			down, done = ordered|showFirst, implies
@@ -43,8 +45,11 @@ func (w implicit) group(g *sched.Resource) {
 		w.Order(g, ordering.Start, member, ordering.Start, showFirst)
 		w.Order(member, ordering.Start, g, ordering.Running, blocks|implies|showsThen)
 
+		// Then comes the member's place among the others.
 		if !g.Is(sched.Ordered) {
-			// These add an edge only to a stand-in, which those above came too early for.
+			// These repeat orderings from above, and no edge is made twice. They count
+			// only for a member that has no such action: it gets a stand-in from its
+			// ordering before the group's completion, too late for the earlier ones.
 			w.Order(g, ordering.Start, member, ordering.Start, implies|blocks|showFirst)
 			if promotable {
 				w.Order(g, ordering.Promote, member, ordering.Promote, implies|blocks|showFirst)
@@ -52,7 +57,8 @@ func (w implicit) group(g *sched.Resource) {
 		} else if previous != nil {
 			w.neighbours(previous, member, lastActive, promotable)
 		}
-		if previous = member; len(member.Active) > 0 {
+		previous = member
+		if len(member.Active) > 0 {
 			lastActive = member
 		}
 	}

@@ -26,6 +26,7 @@ func Configured(ctx context.Context, w *state.World) {
 	w.Colocations = colocation.NewGraph(ctx, w.NodesByID, len(w.All))
 	recordHealth(w)
 	for i, configured := range w.Cluster.Constraints {
+		// A constraint without an ID goes by its kind and position.
 		named := func(id *string) constraint {
 			if *id == "" {
 				id = new(w.Cluster.ConstraintName(i))
@@ -43,6 +44,8 @@ func Configured(ctx context.Context, w *state.World) {
 			named(&c.ID).ticket(c)
 		}
 	}
+
+	// Locations have only been recorded so far. Pacemaker applies the newest first.
 	applyShutdownLocks(w)
 	for _, location := range slices.Backward(w.Locations) {
 		applyLocation(location.Resource, location)
@@ -82,7 +85,8 @@ func (c constraint) resource(name string) *sched.Resource {
 // side resolves a name in a constraint without sets. A tag or a template makes
 // a set of its members; a resource makes one of itself.
 func (c constraint) side(name string) (set model.ResourceSet, r *sched.Resource, ok bool) {
-	if r = c.find(name); r != nil {
+	r = c.find(name)
+	if r != nil {
 		return model.ResourceSet{}, r, true
 	}
 	if members, _ := c.Members(name); len(members) > 0 {
@@ -103,6 +107,8 @@ func (c constraint) expand(sets []model.ResourceSet) []model.ResourceSet {
 		if set.Ref {
 			continue
 		}
+
+		// pending is a stack, so that a tag's members take its place in the set.
 		var names []string
 		pending := slices.Clone(set.Resources)
 		slices.Reverse(pending)
@@ -118,7 +124,8 @@ func (c constraint) expand(sets []model.ResourceSet) []model.ResourceSet {
 				c.resource(name)
 				return sets
 			}
-			if budget -= len(members); budget < 0 {
+			budget -= len(members)
+			if budget < 0 {
 				c.Warn(model.Conflict, *c.id, "tag %s contains itself, or far too much", name)
 				return sets
 			}

@@ -15,11 +15,13 @@ func recordHealth(w *state.World) {
 		return
 	}
 	for _, n := range w.Nodes {
+		// The scores add up, and the worst attribute takes the blame.
 		health, cause := w.HealthBase, sched.Cause{Kind: model.CauseNodeHealth, Node: n}
 		worst := model.Infinity
 		for _, attr := range n.Attributes {
 			if score, ok := w.Colors.Score(attr.Value); ok && vocab.IsHealth(attr.Name) {
-				if health = health.Add(score); score <= worst {
+				health = health.Add(score)
+				if score <= worst {
 					worst, cause.Name, cause.Value = score, attr.Name, attr.Value
 				}
 			}
@@ -49,11 +51,14 @@ func applyShutdownLocks(w *state.World) {
 		facts := w.Facts(r)
 		switch {
 		case facts.LockNode != nil && len(r.Active) > 0:
+			// It runs in spite of its lock, which is lifted.
 			w.Require(r, ordering.ClearHistory.Key(), facts.LockNode, sched.Cause{Kind: model.CauseShutdownLock, Node: facts.LockNode})
 			facts.LockNode, facts.LockTime = nil, 0
 		case facts.LockNode == nil && len(r.Active) == 1 && r.Active[0].Flags&(sched.ShuttingDown|sched.Unclean) == sched.ShuttingDown:
+			// Its node is shutting down, so the lock begins.
 			facts.LockNode = r.Active[0]
-			if facts.LockTime, _ = value.Int(facts.LockNode.Attributes.Get("shutdown")); facts.LockTime == 0 {
+			facts.LockTime, _ = value.Int(facts.LockNode.Attributes.Get("shutdown"))
+			if facts.LockTime == 0 {
 				facts.LockTime = w.Now.Unix()
 			}
 		}

@@ -79,6 +79,7 @@ func (c constraint) locate(r *sched.Resource, l *model.Location, roleText model.
 	if !ok {
 		return
 	}
+	// To Pacemaker, a location for the unpromoted role is one for every role.
 	if role != sched.Unpromoted {
 		location.Role = role
 	}
@@ -133,8 +134,10 @@ func attributeFor(r *sched.Resource, n *sched.Node, name string) string {
 }
 
 func applyLocation(r *sched.Resource, l *sched.Location) {
-	if l.AppliesTo(r) && l.AddTo(&r.Allowed) {
-		r.Flags |= sched.ExclusiveDiscovery
+	if l.AppliesTo(r) {
+		if exclusive := l.AddTo(&r.Allowed); exclusive {
+			r.Flags |= sched.ExclusiveDiscovery
+		}
 	}
 	switch r.Kind {
 	case sched.Group:

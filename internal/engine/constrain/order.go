@@ -88,7 +88,8 @@ func (c constraint) order(o *model.Order) {
 	for i, set := range sets {
 		steps := make([]step, len(set.Resources))
 		for k, name := range set.Resources {
-			if steps[k] = (step{c.resource(name), c.task(set.Action)}); steps[k].r == nil {
+			steps[k] = step{c.resource(name), c.task(set.Action)}
+			if steps[k].r == nil {
 				return
 			}
 		}
@@ -184,6 +185,7 @@ func (c constraint) orderWithin(steps []step, set model.ResourceSet, o *model.Or
 	}
 	sequential := set.Sequential.Or(true)
 	for i, first := range steps {
+		// A serialized set orders every pair, and a sequential one only neighbours.
 		later := steps[i+1:]
 		switch {
 		case s.kind == model.Serialize:
@@ -196,6 +198,8 @@ func (c constraint) orderWithin(steps []step, set model.ResourceSet, o *model.Or
 			c.sequence(first, then, s)
 		}
 	}
+
+	// The inverse actions run backwards.
 	for i := 1; i < len(steps) && s.symmetric && sequential; i++ {
 		c.sequence(steps[i].undone(), steps[i-1].undone(), s.inverted())
 	}
@@ -204,6 +208,7 @@ func (c constraint) orderWithin(steps []step, set model.ResourceSet, o *model.Or
 // orderBetween orders the steps of one set, the constraint's number-th, before
 // those of another.
 func (c constraint) orderBetween(firsts []step, firstSet model.ResourceSet, thens []step, thenSet model.ResourceSet, number int, s style) {
+	// With require-all=false any one is enough, except when they are going down.
 	if task := firsts[0].task; !firstSet.RequireAll.Or(true) && task != ordering.Stop && task != ordering.Demote && task != ordering.NoTask {
 		c.orderAfterSome("one-or-more:"+cmp.Or(firstSet.ID, *c.id+"-"+strconv.Itoa(number)), 1, firsts, thens, s)
 		for _, first := range firsts {

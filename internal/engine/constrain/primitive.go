@@ -133,6 +133,8 @@ func (w implicit) launched(r *sched.Resource) {
 		}
 		return
 	}
+
+	// Otherwise r runs beside its launcher, and only while that does.
 	w.Order(launcher, ordering.Start, r, ordering.Start, ordering.FirstImpliesThen|ordering.UnrunnableFirstBlocks)
 	w.Order(r, ordering.Stop, launcher, ordering.Stop, ordering.ThenImpliesFirst)
 	w.colocate("#resource-with-container", r, launcher, score, true)

@@ -17,7 +17,8 @@ func (c constraint) ticket(t *model.TicketDependency) {
 		if r != nil {
 			set.Resources = []string{t.Resource}
 		}
-		if set.Role = t.Role; ok {
+		if ok {
+			set.Role = t.Role
 			sets = append(sets, set)
 		}
 	}
@@ -74,6 +75,7 @@ func (c constraint) needTicket(top *sched.Resource, role sched.Role, t *model.Ti
 	}
 
 	for r := range top.Leaves() {
+		// Only what runs can lose a ticket. Otherwise it is simply kept from starting.
 		lost := !ticket.Granted && len(r.Active) > 0
 		switch {
 		case !lost || policy == model.LossStop || policy == model.LossDemote:

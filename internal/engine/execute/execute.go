@@ -121,7 +121,8 @@ func newWaiters(synapses []ordering.Synapse, actions int) *waiters {
 func (w *waiters) of(a *ordering.Action) []int32 { return w.list[w.start[a.ID]:w.start[a.ID+1]] }
 
 func (w *waiters) confirm(synapse int32) {
-	if w.pending[synapse]--; w.pending[synapse] == 0 {
+	w.pending[synapse]--
+	if w.pending[synapse] == 0 {
 		w.ready[synapse/64] |= 1 << (synapse % 64)
 	}
 }

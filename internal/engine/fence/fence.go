@@ -33,6 +33,7 @@ func Nodes(w *state.World) {
 			a = w.Fence(n, w.FenceAction, true, sched.FenceReason{Condition: sched.NodeUnclean})
 			f.standInFor(a)
 			if !n.Is(sched.DC) {
+				// One at a time, the list holds only the last, which waits for the others.
 				if len(fencings) > 0 && !w.ConcurrentFencing {
 					w.Graph.Link(fencings[0], a, ordering.Ordered)
 					fencings = nil
@@ -40,7 +41,8 @@ func Nodes(w *state.World) {
 				fencings = append(fencings, a)
 			}
 		case n.Is(sched.Online) && n.Is(sched.ShuttingDown) && !n.Is(sched.Remote):
-			if a = f.shutdown(n); !n.Is(sched.DC) {
+			a = f.shutdown(n)
+			if !n.Is(sched.DC) {
 				shutdowns = append(shutdowns, a)
 			}
 		case n.Is(sched.Unclean):
@@ -52,6 +54,8 @@ func Nodes(w *state.World) {
 		}
 	}
 
+	// The DC waits for the other fencings and, if it is shutting down, for the other
+	// shutdowns.
 	if dc != nil && dc.Task == ordering.Shutdown {
 		fencings = append(fencings, shutdowns...)
 	}
@@ -69,6 +73,8 @@ func (f fencer) guest(n *sched.Node) {
 	fencing := f.Fence(n, action, true, sched.FenceReason{Condition: sched.GuestUnclean})
 	fencing.Flags |= ordering.Pseudo | ordering.Runnable
 
+	// The fencing is done once the launcher has stopped or, if that stop is itself
+	// implied, once the host is fenced.
 	const implied = ordering.UnrunnableFirstBlocks | ordering.FirstImpliesThen
 	switch stop := f.Graph.Newest(launcher, ordering.Stop, nil); {
 	case stop == nil:
@@ -120,6 +126,8 @@ func (f fencer) implyStops(r *sched.Resource, fencing *ordering.Action) {
 			notify.AfterFencing(f.World, stop, fencing)
 		}
 	}
+
+	// A node that is still up demotes its healthy instances for real.
 	for demote := range f.Graph.Matching(r, ordering.Demote.Key(), n) {
 		if n.Clean() && !r.Is(sched.Failed) {
 			continue

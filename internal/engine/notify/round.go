@@ -50,7 +50,8 @@ func newPhase(w *state.World, r *sched.Resource, notice ordering.Notice, about *
 func newPost(w *state.World, r *sched.Resource, closing *ordering.Action) phase {
 	post := newPhase(w, r, ordering.Post, closing)
 	for _, a := range [...]*ordering.Action{post.begin, post.end} {
-		if a.Flags |= ordering.Urgent; !closing.Is(ordering.Runnable) {
+		a.Flags |= ordering.Urgent
+		if !closing.Is(ordering.Runnable) {
 			w.Graph.BlockFor(a, closing)
 		}
 	}
@@ -87,6 +88,8 @@ func Clone(w *state.World, clone *sched.Resource, listed bool) {
 		if round.pre.begin == nil {
 			continue
 		}
+
+		// A round is required only if some instance really carries out its task.
 		acts := false
 		for leaf := range clone.Leaves() {
 			acts = acts || actingOn(w, leaf, task) != nil

@@ -44,6 +44,7 @@ func (s *sender) whereActive(r *sched.Resource) {
 			continue // fenced
 		}
 		s.notify(r, n, s.pre)
+		// An instance that stops is not there to be told afterwards.
 		if s.task == ordering.Demote || stop == nil || !stop.Required() {
 			s.notifyAfter(r, n)
 		}
@@ -54,12 +55,16 @@ func (s *sender) whereAssigned(r *sched.Resource) {
 	if r.NextRole == sched.Stopped || r.Assigned == nil {
 		return
 	}
+
+	// Nothing can be told on a remote node whose connection cannot start.
 	start := s.Graph.Newest(r, ordering.Start, nil)
 	if start != nil && start.Node != nil && start.Node.Connection != nil {
 		if connect := s.Graph.Newest(start.Node.Connection, ordering.Start, nil); connect != nil && !connect.Is(ordering.Runnable) {
 			return
 		}
 	}
+
+	// An instance that is only now starting is not there to be told beforehand.
 	if s.task == ordering.Promote || start == nil || !start.Required() {
 		s.notify(r, r.Assigned, s.pre)
 	}

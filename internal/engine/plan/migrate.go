@@ -21,6 +21,7 @@ func (p *primitive) migrate() {
 		meta.Set("migrate_target", target.Name)
 		return a
 	}
+	// If the migration is half done, only its second half is left.
 	var first *ordering.Action
 	if r.MigrationTarget == nil {
 		first = half(ordering.MigrateTo, source)

@@ -94,6 +94,9 @@ func (w planner) instances(r *sched.Resource) {
 			active, restarting = active || len(leaf.Active) > 0, restarting || start != nil && stop != nil
 		}
 	}
+
+	// What waits for the collective is blocked if no instance will run, and can
+	// migrate unless an instance restarts.
 	if _, running := w.urgentSpan(r, ordering.Start, starting); !active && starting == nil {
 		w.Graph.Block(running, sched.Cause{Kind: model.CauseNotScheduled, Resource: r})
 	}
@@ -122,8 +125,11 @@ func (w planner) clone(clone *sched.Resource) {
 			demoting = either(demoting, w.required(leaf, ordering.Demote, 0))
 		}
 	}
+
+	// The rounds of notifications run in the order demote, stop, start, promote.
 	round := func(task ordering.Task, by *ordering.Action) (round notify.Round) {
-		if w.urgentSpan(clone, task, by); clone.Is(sched.Notify) {
+		w.urgentSpan(clone, task, by)
+		if clone.Is(sched.Notify) {
 			round = notify.NewRound(w.World, clone, task)
 		}
 		return round
@@ -147,7 +153,8 @@ func (w planner) bundle(bundle *sched.Resource) {
 	}
 	w.instances(bundle)
 	if clone := bundle.InnerClone(); clone != nil {
-		if w.clone(clone); clone.Is(sched.Promotable) {
+		w.clone(clone)
+		if clone.Is(sched.Promotable) {
 			w.urgentSpan(bundle, ordering.Promote, nil)
 			w.urgentSpan(bundle, ordering.Demote, nil)
 		}

@@ -21,11 +21,15 @@ type primitive struct {
 }
 
 func (w planner) primitive(r *sched.Resource) {
-	if r.NextRole == sched.Unknown {
-		if r.NextRole = sched.Started; r.Assigned == nil {
-			r.NextRole = sched.Stopped
-		}
+	// Unless something has set a goal, having a node is what decides it.
+	switch {
+	case r.NextRole != sched.Unknown:
+	case r.Assigned == nil:
+		r.NextRole = sched.Stopped
+	default:
+		r.NextRole = sched.Started
 	}
+
 	p := primitive{planner: w, r: r, current: r.CurrentNode()}
 	p.decide()
 	p.restart()
@@ -42,6 +46,7 @@ func (w planner) primitive(r *sched.Resource) {
 // decide works out whether the resource must stop, and whether it can migrate.
 func (p *primitive) decide() {
 	r := p.r
+	// A migration that lacks only the stop on its source gets that.
 	for _, source := range p.Facts(r).Dangling {
 		stop := p.Require(r, ordering.Stop.Key(), source, sched.Cause{Kind: model.CauseBrokenMigration, Node: source})
 		stop.Flags |= ordering.MigrationAbort
@@ -54,6 +59,7 @@ func (p *primitive) decide() {
 	}
 	p.countCopies()
 
+	// A start that is under way is in the graph, so that others can wait for it.
 	if r.Is(sched.StartPending) {
 		p.Want(r, ordering.Start.Key(), r.Assigned).Flags |= ordering.AlwaysInGraph
 	}
@@ -68,8 +74,10 @@ func (p *primitive) decide() {
 	case r.Is(sched.Blocked):
 		p.mustStop = sched.Cause{Kind: model.CauseStuckResource, Resource: r}
 	case r.Role > sched.Started && p.current != nil && r.Assigned != nil:
+		// An instance that must start again has to go down from its role first.
 		if start := p.Want(r, ordering.Start.Key(), r.Assigned); start.Required() {
-			if p.mustStop = (sched.Cause{Kind: model.CauseDefinitionChanged, Resource: r}); start.Trace != nil {
+			p.mustStop = sched.Cause{Kind: model.CauseDefinitionChanged, Resource: r}
+			if start.Trace != nil {
 				p.mustStop = start.Trace.Required.Cause
 			}
 		}
@@ -140,6 +148,7 @@ func (p *primitive) changeRole() {
 	if role == sched.Promoted {
 		p.demote(cause)
 	}
+	// A resource in an unknown role is stopped before anything else is done to it.
 	if role == sched.Unknown || role > sched.Stopped && next < role && next < sched.Unpromoted {
 		p.stop(cause, false)
 		role = sched.Stopped

@@ -36,6 +36,8 @@ func recurringCause() sched.Cause { return sched.Cause{Kind: model.CauseRecurrin
 func (p *primitive) whileActive(key ordering.Key, role sched.Role, start *ordering.Action) {
 	r, n := p.r, p.r.Assigned
 	running := p.Graph.On(r, key, n)
+	// An operation that is running stays so, unless its resource starts again or it
+	// has changed.
 	undisturbed := !start.Required() && running != nil && !running.Is(ordering.Reschedule)
 	if fits := role == r.NextRole || role == sched.Unknown && r.NextRole != sched.Promoted; !fits {
 		if undisturbed {
@@ -56,6 +58,8 @@ func (p *primitive) whileActive(key ordering.Key, role sched.Role, start *orderi
 	if !r.Is(sched.Managed) {
 		return
 	}
+
+	// It comes after whatever brings the resource into its next role.
 	after := func(task ordering.Task, relation ordering.Relation) {
 		p.Graph.Record(ordering.Each(r, task), ordering.This(a), relation|ordering.UnrunnableFirstBlocks)
 	}

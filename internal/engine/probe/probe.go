@@ -89,6 +89,8 @@ func (p *prober) primitive(r *sched.Resource) *ordering.Action {
 		probe.Flags |= ordering.ExpectsPromoted
 	}
 
+	// The start waits for the answer, and is blocked if there can be none, unless
+	// something runs already.
 	starter, relation := r, ordering.Ordered
 	if outermost.Kind == sched.Clone {
 		starter = outermost
@@ -157,8 +159,9 @@ func (p *prober) bundle(bundle *sched.Resource) {
 			p.primitive(replica.Instance)
 		}
 		container := replica.Container
+		probed := p.primitive(container) != nil
 		// A container found running takes the place of a peer meant for its node.
-		if p.primitive(container) != nil && bundle.Limits.NodeMax == 1 && !p.peersOrdered[container.ID] {
+		if probed && bundle.Limits.NodeMax == 1 && !p.peersOrdered[container.ID] {
 			p.peersOrdered[container.ID] = true
 			for _, peer := range bundle.Replicas {
 				if peer.Container != container {

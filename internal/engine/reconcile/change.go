@@ -20,12 +20,16 @@ func (c check) changed(entry *model.HistoryEntry) sched.Cause {
 
 // entry acts on one entry. A change also forgives the resource's failures.
 func (c check) entry(entry *model.HistoryEntry) {
-	if c.differs(entry) && c.FailCount(c.r, c.n, nil).Effective != 0 {
+	changed := c.update(entry)
+	if changed && c.FailCount(c.r, c.n, nil).Effective != 0 {
 		c.ClearFailures(c.r, c.n, c.changed(entry))
 	}
 }
 
-func (c check) differs(entry *model.HistoryEntry) bool {
+// update schedules what an entry's difference from the configuration calls for,
+// and reports whether there is any.
+func (c check) update(entry *model.HistoryEntry) bool {
+	// A one-time operation stands for the start. A recurring one may be gone.
 	key := ordering.Start.Key()
 	if entry.Interval > 0 {
 		key = c.KeyOf(entry)

@@ -36,7 +36,8 @@ func History(w *state.World) {
 			}
 			owners = appendOwners(owners[:0], w, record.ID)
 			for _, r := range slices.Backward(owners) {
-				if c := (check{w, r, n}); c.agent(record) {
+				c := check{w, r, n}
+				if worthComparing := c.agent(record); worthComparing {
 					sorted = history.Sorted(sorted, record)
 					c.entries(sorted)
 				}

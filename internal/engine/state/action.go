@@ -82,6 +82,7 @@ func (w *World) Request(r *sched.Resource, key ordering.Key, n *sched.Node, requ
 			}
 		}
 	}
+	// Nothing but recurring operations is done to an unmanaged resource.
 	if !r.Is(sched.Managed) && a.Node != nil && !a.Is(ordering.Pseudo) && !a.Recurring() {
 		a.Flags |= ordering.Optional
 	} else if required {
@@ -107,6 +108,7 @@ func (w *World) UpdateRunnable(a *ordering.Action) {
 	case n.Is(sched.Pending) && !a.Is(ordering.OnDC):
 		w.Graph.Block(a, unavailable)
 	case !a.Is(ordering.NeedsQuorum | ordering.NeedsFencing):
+		// Stopping needs no quorum, but in a guest it needs a host that can be fenced.
 		a.Reason = ordering.Reason{}
 		if n.Guest() && !w.CanFence(n) {
 			w.Graph.Block(a, sched.Cause{Kind: model.CauseUnfenceable, Node: n})

@@ -69,8 +69,9 @@ func (w *World) Fence(n *sched.Node, action config.FenceAction, required bool, r
 		extra := w.Extra(a)
 		extra.Fence = action
 		extra.Meta.Set("stonith_action", string(action))
-		if w.Unfencing && w.devicesChanged(n, extra) {
-			required = true
+		if w.Unfencing {
+			changed := w.devicesChanged(n, extra)
+			required = required || changed
 		}
 	}
 	if w.PriorityFencingDelay > 0 && (reason.Condition == sched.PeerLost || w.ExtraOf(a).Meta.Has("priority-fencing-delay")) {
@@ -110,13 +111,17 @@ func (w *World) fencingDelay(target *sched.Node) int64 {
 	lowest, highest := math.MaxInt, math.MinInt
 	for _, n := range w.Nodes {
 		if !n.Is(sched.Remote) {
-			if members++; n.Is(sched.Online) {
+			members++
+			if n.Is(sched.Online) {
 				online++
 			}
 			priority := w.NodeFacts(n).Priority
 			lowest, highest = min(lowest, priority), max(highest, priority)
 		}
 	}
+
+	// Only a lost cluster node of the highest priority is spared, and only by a side
+	// without a majority.
 	if target.Is(sched.Remote|sched.Online) || online > members/2 || lowest == highest || w.NodeFacts(target).Priority < highest {
 		return 0
 	}

@@ -41,7 +41,8 @@ func noteDateRules(w *state.World) {
 		if a.Resource == nil {
 			continue
 		}
-		if w.ActionMeta(a.Resource, w.Call(a), a.Node); a.Node != nil {
+		w.ActionMeta(a.Resource, w.Call(a), a.Node)
+		if a.Node != nil {
 			w.OperationParams(a.Resource, w.Call(a), a.Node)
 		}
 	}

@@ -73,7 +73,11 @@ func appendChanges(changes []Change, g *ordering.Graph, r *sched.Resource) []Cha
 	if !r.Is(sched.Managed) || a.from == nil && (a.to == nil || r.Is(sched.Removed)) {
 		return changes
 	}
-	if a.start = a.find(ordering.Start, a.to); runnable(a.start) {
+
+	// The stop that counts is the one on the present node, if the resource comes back.
+	// Otherwise any will do.
+	a.start = a.find(ordering.Start, a.to)
+	if runnable(a.start) {
 		a.stop = a.find(ordering.Stop, a.from)
 	}
 	if a.stop == nil && (!runnable(a.start) || r.Is(sched.StopUnexpected)) {

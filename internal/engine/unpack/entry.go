@@ -40,9 +40,13 @@ func (rec *record) apply(entry *model.HistoryEntry) {
 		(entry.Code == model.ExitInvalidParameter || entry.Code == model.ExitNotInstalled || entry.Status == model.ExecNotInstalled)
 	res.expired = rec.expire(&res)
 	rec.remap(&res)
+	if res.expired {
+		if dropped := rec.dropExpired(&res); dropped {
+			return
+		}
+	}
 
 	switch {
-	case res.expired && rec.dropExpired(&res):
 	case res.masked:
 		rec.r.Role = sched.Stopped
 		rec.listFailed(entry)
@@ -67,6 +71,7 @@ func banTarget(r *sched.Resource) *sched.Resource {
 // remap judges a result against what was expected.
 func (rec *record) remap(res *result) {
 	r := rec.r
+	// A degraded result is a success that is listed among the failures.
 	if res.code == model.ExitDegraded || res.code == model.ExitDegradedPromoted {
 		if res.code == model.ExitDegraded {
 			res.code = model.ExitOK
@@ -87,7 +92,10 @@ func (rec *record) remap(res *result) {
 		return
 	}
 
-	if res.status = model.ExecError; res.code == res.expected {
+	// The agent ran. What it was expected to return is a success, and some codes
+	// mean more than that.
+	res.status = model.ExecError
+	if res.code == res.expected {
 		res.status = model.ExecDone
 	}
 	switch res.code {
@@ -108,7 +116,8 @@ func (rec *record) remap(res *result) {
 			r.Role = sched.Promoted
 		}
 	case model.ExitFailedPromoted:
-		if res.status = model.ExecError; !res.expired {
+		res.status = model.ExecError
+		if !res.expired {
 			r.Role = sched.Promoted
 		}
 	case model.ExitNotConfigured:
@@ -128,8 +137,10 @@ func (rec *record) remap(res *result) {
 }
 
 func makeActive(r *sched.Resource) {
-	if r.Role = sched.Started; r.Outermost().Is(sched.Promotable) {
+	if r.Outermost().Is(sched.Promotable) {
 		r.Role = sched.Unpromoted
+	} else {
+		r.Role = sched.Started
 	}
 }
 
@@ -156,6 +167,9 @@ func (rec *record) applySuccess(res *result, code model.ExitCode) {
 			makeActive(r)
 		}
 	}
+
+	// A success wipes out an earlier failure, unless the response to that outlasts a
+	// restart.
 	if !forgives {
 		return
 	}

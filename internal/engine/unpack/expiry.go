@@ -54,6 +54,7 @@ func (rec *record) timedOut(res *result) (expired, clears bool) {
 		return false, false
 	}
 	expired = rec.Now.Unix() >= res.Time+timeout
+	// A lost connection is not tried again until its node has been fenced.
 	if remote := rec.awaitsReconnection(); remote != nil && res.Operation == model.Monitor && res.Interval > 0 && !remote.Is(sched.Fenced) {
 		expired = false
 	}

@@ -49,6 +49,9 @@ func (rec *record) responseTo(res *result) response {
 	if onFail == "nothing" {
 		onFail = ignore.String()
 	}
+
+	// What is configured wins, except for the lost connection of an unmanaged node.
+	// Two of the responses cannot be configured.
 	for configured := ignore; configured <= fence && (!connectionLost || r.Is(sched.Managed)); configured++ {
 		switch {
 		case onFail != configured.String(), configured == resetRemote, configured == restartLauncher:
@@ -88,6 +91,8 @@ func (rec *record) applyFailure(res *result) {
 		c.Fail(cause)
 	}
 
+	// An ignored failure counts as the success that was expected. So does a failed
+	// stop that the launcher's restart will complete.
 	if policy == ignore || policy == restartLauncher && res.Operation == model.Stop {
 		rec.applySuccess(res, res.expected)
 		r.Flags |= sched.IgnoreFailure
@@ -118,6 +123,7 @@ func (rec *record) countFailure(res *result, policy response) {
 		rec.recovery, rec.blame = policy, entry
 	}
 
+	// The failed operation says what role the resource may be in.
 	switch res.Operation {
 	case model.Stop:
 		r.BanFrom(rec.failureCause(entry), rec.n)

@@ -22,7 +22,8 @@ func (u *reader) resourceFor(h *model.ResourceHistory, outline state.Outline, n 
 	r = u.Find(name)
 	if r == nil {
 		// A surplus instance of a unique clone is an orphan.
-		if r = u.Cloned(value.BaseName(name)); r == nil || r.Is(sched.Unique) {
+		r = u.Cloned(value.BaseName(name))
+		if r == nil || r.Is(sched.Unique) {
 			return nil
 		}
 	}
@@ -103,7 +104,8 @@ func (u *reader) addOrphan(record *model.ResourceHistory) *sched.Resource {
 	if r.Is(sched.Connection) {
 		n := u.RemoteNode(r.Name)
 		n.Connection = r
-		if n.Flags &^= sched.Unclean; u.StartupFencing {
+		n.Flags &^= sched.Unclean
+		if u.StartupFencing {
 			n.Flags |= sched.Unclean
 		}
 		n.Mark(sched.ShuttingDown, sched.Cause{Kind: model.CauseNotConfigured, Resource: r})

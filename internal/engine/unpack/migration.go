@@ -103,15 +103,18 @@ func (rec *record) migratedTo(e *model.HistoryEntry) {
 	}
 	r, arrival := rec.r, target.arrivalFrom(e.MigrateSource)
 	sourceMoved, targetChanged := source.movedSince(e), target.changedSince(latest(arrival, e))
+	// Later history on both ends has overtaken it.
 	if sourceMoved && (arrival != nil || targetChanged) {
 		return
 	}
+	// It has arrived, and only the stop here is missing.
 	if ifSucceeded(arrival) != nil {
 		r.Role = sched.Stopped
 		rec.leaveDangling()
 		return
 	}
 
+	// It is on its way, or failed to arrive, and so may be on both nodes.
 	r.Role = sched.Started
 	destination := rec.onlineNode(e.MigrateTarget)
 	arrivalFailed := arrival != nil && arrival.Status > model.ExecPending

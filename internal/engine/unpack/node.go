@@ -11,7 +11,8 @@ import (
 
 func (u *reader) readState(n *sched.Node, s *model.NodeState) {
 	if n.Is(sched.Remote) {
-		if n.Flags &^= sched.Fenced; s.Fenced {
+		n.Flags &^= sched.Fenced
+		if s.Fenced {
 			n.Flags |= sched.Fenced
 		}
 		return

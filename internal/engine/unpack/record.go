@@ -94,9 +94,11 @@ func (rec *record) noteRecurring() {
 		if entry.Interval <= 0 || entry.Status == model.ExecPending {
 			continue
 		}
+		// Only what began since the last start and stop is still running.
 		if first < 0 {
 			start, stop := history.Span(rec.sorted)
-			if first = max(start, 0); start < stop {
+			first = max(start, 0)
+			if start < stop {
 				first = stop + 1
 			}
 		}
@@ -109,9 +111,11 @@ func (rec *record) noteRecurring() {
 // conclude acts on what the entries have shown.
 func (rec *record) conclude() {
 	r, n := rec.r, rec.n
+	// What is known of an instance is known of its anonymous ancestors.
 	if r.Role != sched.Unknown {
 		for known := r; known != nil; known = known.Parent {
-			if known.Known.Add(n); known.Is(sched.Unique) {
+			known.Known.Add(n)
+			if known.Is(sched.Unique) {
 				break
 			}
 		}
@@ -150,6 +154,8 @@ func (rec *record) conclude() {
 			stop.Flags |= ordering.Optional
 		}
 	}
+
+	// A migration's source may have stopped while its target runs.
 	if r.Role == sched.Stopped && r.MigrationSource == n && len(r.Active) > 0 {
 		r.Role = sched.Started
 	}

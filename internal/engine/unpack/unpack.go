@@ -33,14 +33,17 @@ func Status(w *state.World) {
 	}
 	nodes := make([]*sched.Node, len(w.Status.Nodes))
 	for i := range w.Status.Nodes {
-		if nodes[i] = u.nodeOf(&w.Status.Nodes[i]); nodes[i] != nil {
+		nodes[i] = u.nodeOf(&w.Status.Nodes[i])
+		if nodes[i] != nil {
 			u.readState(nodes[i], &w.Status.Nodes[i])
 		}
 	}
 
 	// A remote node can be judged only once its connection has been found.
-	for u.readHistories(nodes, u.ready) {
+	for progress := true; progress; {
+		progress = u.readHistories(nodes, u.ready)
 	}
+	// The rest are read only for what they say must be fenced.
 	if w.Fencing {
 		u.readHistories(nodes, func(*sched.Node) bool { return true })
 	}

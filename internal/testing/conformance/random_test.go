@@ -55,7 +55,8 @@ func compareCases(t *testing.T, caseFor func(seed uint64) randomcluster.Case) {
 			t.Logf("seed %d is left out: %v", seed, err)
 			continue
 		}
-		if compared++; diff == "" {
+		compared++
+		if diff == "" {
 			continue
 		}
 		if *shrinking {
@@ -90,7 +91,8 @@ func compareCase(reference Program, dir string, seed uint64, c randomcluster.Cas
 		return "", err
 	}
 	args := append(flagtext.Of(c.Events...), "-SsUAc", "-x", input)
-	if diff, err = Compare(reference, dir, args...); diff != "" || err != nil {
+	diff, err = Compare(reference, dir, args...)
+	if diff != "" || err != nil {
 		return diff, err
 	}
 	switch seed % 10 {

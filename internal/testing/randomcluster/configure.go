@@ -13,7 +13,8 @@ func (g *generator) configure() {
 	g.Status = &model.Status{Quorum: true, DC: "1", Time: epoch}
 	g.Options = g.draw(clusterOptions)
 	g.conditional(&g.Options, clusterOptions, g.dateTest)
-	if g.capacities = g.chance(0.2); g.capacities {
+	g.capacities = g.chance(0.2)
+	if g.capacities {
 		put(&g.Options, "placement-strategy", pick(g, "default", "utilization", "balanced", "minimal"))
 	}
 	// Natural and bytewise order differ for some of these names.

@@ -80,7 +80,8 @@ func (g *generator) location() model.Constraint {
 		return l
 	}
 	l.Rule = g.rule(g.nodeTest, g.nodeTest, g.nodeTest, g.settingTest, g.dateTest)
-	if l.Rule.Role = role; g.chance(0.15) {
+	l.Rule.Role = role
+	if g.chance(0.15) {
 		l.Rule.ScoreAttribute = "weight"
 	} else {
 		l.Rule.Score = g.score()

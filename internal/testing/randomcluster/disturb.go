@@ -29,7 +29,8 @@ func (g *generator) editMeta() {
 	case *model.Clone:
 		g.change(&r.Meta, cloneMeta)
 	case *model.Bundle:
-		if g.change(&r.Meta, bundleMeta); g.chance(0.5) {
+		g.change(&r.Meta, bundleMeta)
+		if g.chance(0.5) {
 			r.Container.Replicas, r.Container.Image = 1+g.IntN(3), pick(g, "app:1", "app:2")
 		}
 	}

@@ -83,7 +83,8 @@ func (g *generator) interrupt() {
 	g.advance(failure)
 	for i := range g.Status.Nodes {
 		if s := &g.Status.Nodes[i]; s.Name == failure.Node {
-			if s.Attributes = nil; i < len(before) {
+			s.Attributes = nil
+			if i < len(before) {
 				s.Attributes = before[i].Attributes // without the fail count
 			}
 			for k := range s.History {

@@ -48,7 +48,8 @@ func Disturb(cluster *model.Cluster, seed uint64) Case {
 	now := g.simulate(pengine.ApplyEvents)
 	g.Status.Time = now.Time.Unix() + 1
 	for _, n := range now.Before.Nodes {
-		if g.places = append(g.places, n.Name); n.Kind == pengine.ClusterNode {
+		g.places = append(g.places, n.Name)
+		if n.Kind == pengine.ClusterNode {
 			g.hosts = append(g.hosts, n.Name)
 		}
 	}
@@ -56,7 +57,8 @@ func Disturb(cluster *model.Cluster, seed uint64) Case {
 		if r.Removed || r.Internal {
 			continue
 		}
-		if g.handles = append(g.handles, r.ID); r.Promotable {
+		g.handles = append(g.handles, r.ID)
+		if r.Promotable {
 			g.promotables = append(g.promotables, r.ID)
 		}
 	}
