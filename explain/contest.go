@@ -12,6 +12,9 @@ import (
 // It is enough to beat the best of them.
 func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason {
 	winner := r.Assigned
+	if choice := lastNote(r, sched.AboutPlacement); choice.Kind == model.CauseChooser {
+		return []*reason{fact(choice.Kind, r, one(winner), "the chooser put %s on %s, where Pacemaker would have taken %s", r.Name, winner.Name, choice.Value)}
+	}
 	rival := slices.MaxFunc(rivals, func(a, b *sched.Node) int { return cmp.Compare(r.Allowed.Score(a), r.Allowed.Score(b)) })
 	won, lost := r.Allowed.Score(winner), r.Allowed.Score(rival)
 	rivals = only(rivals, func(n *sched.Node) bool { return r.Allowed.Score(n) == lost })

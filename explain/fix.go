@@ -85,7 +85,9 @@ func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
 		return nil, nil
 	}
 	var err error
-	options := live.Options{Start: live.StartByEvents, Engine: []pengine.Option{pengine.WithTime(e.result.Time), pengine.WithTrace()}}
+	options := live.Options{Start: live.StartByEvents, Engine: []pengine.Option{
+		pengine.WithTime(e.result.Time), pengine.WithTrace(), pengine.WithChooser(e.result.Trace.Chooser()),
+	}}
 	if s.cluster, err = live.Open(ctx, e.result.Input, options); err != nil {
 		return nil, err
 	}

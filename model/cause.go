@@ -179,6 +179,11 @@ const (
 	CauseOrderingLoop
 	// CauseColocationLoop is resources each finding no node because the next has none yet.
 	CauseColocationLoop
+
+	// Other schedulers.
+
+	// CauseChooser is a program's own chooser taking Node, where Pacemaker takes the node Value.
+	CauseChooser
 )
 
 // String returns the kind's stable name, such as "clone-node-max".
@@ -278,4 +283,5 @@ var causeNames = [...]string{
 	CauseLoadStopped:            "load-stopped",
 	CauseOrderingLoop:           "ordering-loop",
 	CauseColocationLoop:         "colocation-loop",
+	CauseChooser:                "chooser",
 }

@@ -10,6 +10,7 @@ type options struct {
 	newest      int64 // the time of the newest history, if a default needs it
 	until       Stage
 	observe     func(phase string)
+	chooser     Chooser
 	trace       bool
 	scores      bool
 	utilization bool

@@ -129,7 +129,7 @@ func (s *simulation) unpack() error {
 		w.Warn(model.Unsafe, "stonith-enabled", "fencing is enabled but no fence device is configured, so no resource is managed")
 	}
 	if s.trace {
-		s.result.Trace = &Trace{handle: w.Handle(), world: w, status: snapshotOf(w)}
+		s.result.Trace = &Trace{handle: w.Handle(), world: w, status: snapshotOf(w), chooser: s.chooser}
 	}
 	return nil
 }
@@ -163,7 +163,7 @@ func (s *simulation) readInput() (*state.World, error) {
 }
 
 func (s *simulation) allocate() (err error) {
-	s.allocator, err = allocate.Resources(s.world)
+	s.allocator, err = allocate.Resources(s.world, s.chooser.adapt())
 	return err
 }
 

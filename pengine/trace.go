@@ -10,8 +10,9 @@ import (
 // turns them into sentences. Its methods build their answers on demand.
 type Trace struct {
 	handle
-	world  *state.World
-	status *Snapshot
+	world   *state.World
+	status  *Snapshot
+	chooser Chooser
 }
 
 // handle is how package explain reaches all that was recorded.

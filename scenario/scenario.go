@@ -30,6 +30,7 @@ import (
 	"github.com/pacesim/pacesim/internal/show/goldenfile"
 	"github.com/pacesim/pacesim/internal/show/planfile"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 )
 
 // Options adjust how a scenario is run.
@@ -44,6 +45,8 @@ type Options struct {
 	// FS, if not nil, holds the scenario, the files that it names, and its plan, which
 	// then cannot be updated.
 	FS fs.FS
+	// Chooser, if not nil, takes part in every transition: see [pengine.WithChooser].
+	Chooser pengine.Chooser
 }
 
 // Run runs the scenario in a file. If it cannot, the result's status is [Broken].

@@ -80,7 +80,7 @@ func (s *script) begin(ctx context.Context, options Options) (*whatif.Live, erro
 		return nil, err
 	}
 	clock := pengine.WithTime(s.time)
-	opened, err := whatif.Open(ctx, cluster, s.opening, clock, pengine.WithTrace())
+	opened, err := whatif.Open(ctx, cluster, s.opening, clock, pengine.WithTrace(), pengine.WithChooser(options.Chooser))
 	if _, isPlaced := errors.AsType[*model.ReadError](err); isPlaced {
 		return nil, err
 	} else if err == nil {

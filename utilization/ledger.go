@@ -147,6 +147,19 @@ func (l *Ledger) Compare(a, b *sched.Node) int {
 // Transitive reports whether [Ledger.Compare] is.
 func (l *Ledger) Transitive() bool { return len(l.names) < 2 }
 
+// Free returns what a node has left of each kind of capacity that any node has or any
+// resource demands, or nil if there is no such kind.
+func (l *Ledger) Free(n *sched.Node) map[string]int {
+	if len(l.names) == 0 {
+		return nil
+	}
+	free := make(map[string]int, len(l.names))
+	for d, name := range l.names {
+		free[name] = int(l.accounts[n.ID].left(dimension(d)))
+	}
+	return free
+}
+
 // Remaining returns a node's free capacity as Pacemaker prints it.
 func (l *Ledger) Remaining(n *sched.Node) []model.Attr {
 	account, free := &l.accounts[n.ID], slices.Clone(n.Utilization)

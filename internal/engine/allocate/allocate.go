@@ -6,6 +6,7 @@
 package allocate
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/pacesim/pacesim/colocation"
@@ -29,6 +30,9 @@ type Allocator struct {
 	// be assigned again, even while it is being assigned.
 	bundleCounts map[*sched.Resource][]int32
 	scratch      []*sched.Node
+	// chooser is nil if Pacemaker's choices stand, and err is what it has failed with.
+	chooser Chooser
+	err     error
 }
 
 // request says how a resource is to be assigned.
@@ -39,10 +43,10 @@ type request struct {
 	tentative bool
 }
 
-// Resources assigns every resource.
-func Resources(w *state.World) (*Allocator, error) {
+// Resources assigns every resource. The chooser may be nil.
+func Resources(w *state.World, chooser Chooser) (*Allocator, error) {
 	a := &Allocator{
-		w: w, ledger: utilization.NewLedger(w.NodesByID, w.All), order: sched.NewTableOrder(w.NodesByID),
+		w: w, chooser: chooser, ledger: utilization.NewLedger(w.NodesByID, w.All), order: sched.NewTableOrder(w.NodesByID),
 		promoter: promote.Promoter{Nodes: w.NodesByID, ParseScore: w.Colors.Score, Frozen: w.Policy == config.QuorumFreeze},
 	}
 	if w.LogScores {
@@ -69,7 +73,7 @@ func Resources(w *state.World) (*Allocator, error) {
 		}
 	}
 	a.logCapacities(state.RemainingCapacity)
-	return a, w.Colocations.Err()
+	return a, cmp.Or(a.err, w.Colocations.Err())
 }
 
 func (a *Allocator) logCapacities(kind state.LogKind) {

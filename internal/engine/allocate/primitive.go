@@ -94,6 +94,11 @@ func (a *Allocator) decide(r *sched.Resource, req request) {
 		}
 		if !r.Is(sched.Decided) {
 			n, cause := a.choose(r, req.prefer)
+			// A tentative request only asks whether an instance may stay, and a migration
+			// that is under way can end nowhere but on its target.
+			if a.chooser != nil && n != nil && !req.tentative && r.MigrationTarget == nil {
+				n, cause = a.consult(r, n, cause)
+			}
 			a.record(r, n, req, cause)
 		}
 	}
