@@ -45,6 +45,14 @@ type Impact struct {
 	followed bool
 }
 
+// isComplete reports whether every command was followed, and the cluster came to rest
+// after each.
+func (i *Impact) isComplete() bool { return len(i.Unfollowed) == 0 && !i.isRestless() }
+
+func (i *Impact) isRestless() bool {
+	return slices.ContainsFunc(i.Outages, func(o Outage) bool { return !o.Out.Settled || o.Back != nil && !o.Back.Settled })
+}
+
 // Outage is one absence of some nodes from the cluster.
 type Outage struct {
 	// Play is an index into [Result.Plays], and Batch into that play's Batches.

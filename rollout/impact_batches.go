@@ -47,6 +47,8 @@ func (c *course) take(t turn) error {
 	return err
 }
 
+// leave lets the cluster rest after the standby. Otherwise shutdown-lock would keep the
+// resources for their node.
 func (c *course) leave(nodes []*pengine.NodeStatus) move {
 	var m move
 	var down []model.Event

@@ -134,3 +134,12 @@ location l2 tiny 100: b
 		}
 	}
 }
+
+func TestAClusterWithoutRestIsNoPass(t *testing.T) {
+	result := predict(t, 3, rollout.Options{}, "serial: 1, tasks: [a: ]")
+	report := rollout.Report{Result: result, Impact: assess(t, result, running(t, 3, db))}
+	report.Impact.Outages[1].Back.Settled = false
+	if text := textOf(t, report); report.IsComplete() || !strings.Contains(text, "no verdict on the cluster") {
+		t.Errorf("the report is complete: %t, and says:\n%s", report.IsComplete(), text)
+	}
+}

@@ -113,6 +113,7 @@ func TestImpact(t *testing.T) {
 		{"quorum may not matter", db + "property no-quorum-policy=ignore", 3, nil, "serial: 2", "", "h1+h2=1!, h3=2", 2},
 		{"a pinned service", db + only("db", "h2"), 3, nil, "serial: 1", "", "h1=2, h2=2 db:lost, h3=2", 0},
 		{"a larger batch can be safer", db + only("db", "h3", "h4"), 7, nil, "serial: 2", "", "h1+h2=5, h3+h4=5 db:lost, h5+h6=5, h7=6", 3},
+		{"standby comes before shutdown-lock", db + "property shutdown-lock=true", 3, nil, "serial: 1", "", "h1=2, h2=2, h3=2", 1},
 		{"a fence device is no service", db + "primitive f stonith:fence_xvm\n" + only("f", "h1"), 2, nil, "serial: 1", "", "h1=1, h2=1", 1},
 		{"a clone needs one instance", db + "clone db-clone db", 3, nil, "serial: 1", "", "h1=2, h2=2, h3=2", 1},
 		{"promotion counts", promotable + "location l db-clone rule role=Promoted -inf: #uname ne h1", 3, nil, "serial: 1", "", "h1=2 db:unpromoted, h2=2, h3=2", 0},

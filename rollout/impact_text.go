@@ -49,7 +49,7 @@ func (p printer) impact(impact *Impact) {
 }
 
 func (p printer) verdict(impact *Impact) {
-	complete := len(p.NotPredicted)+len(impact.Unfollowed) == 0
+	complete := len(p.NotPredicted) == 0 && impact.isComplete()
 	if len(impact.Unfollowed) > 0 {
 		p.painted(p.style.Bad, "These commands could not be followed:")
 		p.list(p.style.Caution, impact.Unfollowed)
@@ -60,6 +60,8 @@ func (p printer) verdict(impact *Impact) {
 		p.downtimes(impact)
 	case complete:
 		p.painted(p.style.Good, "The rollout loses no service.")
+	case impact.isRestless():
+		p.painted(p.style.Bad, "There is no verdict on the cluster: it does not always come to rest.")
 	default:
 		p.painted(p.style.Bad, "There is no verdict on the cluster: only what could be followed loses no service.")
 	}

@@ -31,10 +31,10 @@ func (r Report) revised() Report {
 	return r
 }
 
-// IsComplete reports whether every play was predicted and every command followed. If
-// not, the report is no verdict.
+// IsComplete reports whether every play was predicted and, on a cluster, every command
+// followed until it came to rest. If not, the report is no verdict.
 func (r Report) IsComplete() bool {
-	return r.Result != nil && len(r.revised().NotPredicted) == 0 && (r.Impact == nil || len(r.Impact.Unfollowed) == 0)
+	return r.Result != nil && len(r.revised().NotPredicted) == 0 && (r.Impact == nil || r.Impact.isComplete())
 }
 
 // WriteJSON writes the report as one line of JSON. It is faster than
