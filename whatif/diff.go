@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/change"
+
 	"github.com/pacesim/pacesim/internal/text/prose"
 
 	"github.com/pacesim/pacesim/internal/live"
@@ -64,12 +66,17 @@ type Difference struct {
 }
 
 // Harmless reports whether the new configuration disturbs nothing that runs unless that is
-// allowed, starts what it adds, brings in no error, comes to rest if the old one does, and
-// has no regressions.
+// allowed, starts what it adds, brings in no error and no gap in fencing, comes to rest if
+// the old one does, and has no regressions.
 func (d *Difference) Harmless() bool {
 	restless := !d.Settled && d.Without != nil && d.Without.Settled
-	broken := slices.ContainsFunc(d.Findings, func(f lint.Finding) bool { return f.Severity == lint.Error })
-	return len(d.Disturbed)+len(d.Unstarted)+len(d.Regressions) == 0 && !restless && !broken
+	return len(d.Disturbed)+len(d.Unstarted)+len(d.Regressions) == 0 && !restless && !slices.ContainsFunc(d.Findings, isGrave)
+}
+
+// isGrave reports whether a finding is an error, or takes away the fencing on which all
+// recovery rests.
+func isGrave(f lint.Finding) bool {
+	return f.Severity == lint.Error || f.Rule == "fencing-disabled" || f.Rule == "unfenced-node"
 }
 
 // Diff opens the current cluster, and compares it with another: see [Live.Diff].
@@ -106,7 +113,7 @@ func (l *Live) Diff(ctx context.Context, proposed *model.Cluster, options DiffOp
 	g.complete()
 	r.Assumptions = g.assumptions
 
-	if err := r.play(ctx, Change{}, g.cluster, g.events); err != nil {
+	if err := r.play(ctx, change.Step{}, g.cluster, g.events); err != nil {
 		return nil, err
 	}
 	if len(g.leaving) > 0 {
@@ -117,37 +124,30 @@ func (l *Live) Diff(ctx context.Context, proposed *model.Cluster, options DiffOp
 	return r.conclude(ctx)
 }
 
-// Change is one step of a procedure, such as a command.
-type Change struct {
-	// Line and Text say where it stands, and what it is.
-	Line int
-	Text string
-	// Make is given the running cluster. It returns a changed copy, and any events that
-	// come with that.
-	Make func(*model.Cluster) (*model.Cluster, []model.Event, error)
-}
-
-// Rehearse is like Diff, for changes that are made one after another. The cluster settles
-// after each, as a real one would, and each [Decision] names the change that led to it.
-func (l *Live) Rehearse(ctx context.Context, changes []Change, options DiffOptions) (*Difference, error) {
+// Rehearse is like Diff, for commands that are given one after another: see load.Changes.
+// The cluster settles after each step, as a real one would, and each [Decision] names the
+// command that led to it.
+func (l *Live) Rehearse(ctx context.Context, script *change.Script, options DiffOptions) (*Difference, error) {
 	if l.cluster() == nil {
 		return nil, errNotOpened
+	}
+	if script == nil || slices.ContainsFunc(script.Steps, func(s change.Step) bool { return s.Apply == nil }) {
+		return nil, errors.New("the script, or the function of one of its steps, is nil")
 	}
 	r, err := l.rehearsal(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	for _, change := range changes {
-		if change.Make == nil {
-			return nil, errors.New("a change has no function to make it")
-		}
-		changed, events, err := change.Make(r.now.Model())
-		if err == nil {
-			err = r.play(ctx, change, changed, events)
-		}
+	r.Warnings, r.Assumptions = slices.Clone(script.Warnings), clauses(script.Assumptions)
+	for _, step := range script.Steps {
+		effect, err := step.Apply(r.now.Model(), r.now.Time())
 		if err != nil {
 			return nil, err
 		}
+		if err := r.play(ctx, step, effect.Cluster, effect.Events); err != nil {
+			return nil, &model.ReadError{Position: step.Position, Err: err}
+		}
+		r.Warnings, r.Assumptions = append(r.Warnings, effect.Warnings...), append(r.Assumptions, clauses(effect.Assumptions)...)
 	}
 	r.Edits = editsBetween(outline.Of(l.cluster().Model()), outline.Of(r.now.Model()), options.ShowValues)
 	return r.conclude(ctx)
@@ -180,7 +180,7 @@ func (l *Live) rehearsal(ctx context.Context, options DiffOptions) (*rehearsal, 
 }
 
 // play makes one change, and lets the cluster settle.
-func (r *rehearsal) play(ctx context.Context, change Change, changed *model.Cluster, events []model.Event) error {
+func (r *rehearsal) play(ctx context.Context, step change.Step, changed *model.Cluster, events []model.Event) error {
 	if err := changed.Check(); err != nil {
 		return err
 	}
@@ -200,7 +200,7 @@ func (r *rehearsal) play(ctx context.Context, change Change, changed *model.Clus
 		return err
 	}
 	for _, decision := range own {
-		decision.Line, decision.Command = change.Line, change.Text
+		decision.Line, decision.Command = step.Line, step.Text+when(step.Part != "", " ("+step.Part+")")
 		r.Decisions = append(r.Decisions, decision)
 	}
 	r.Anyway, r.now, r.runs = append(r.Anyway, anyway...), run.Next, append(r.runs, run)
@@ -221,14 +221,14 @@ func (r *rehearsal) conclude(ctx context.Context) (*Difference, error) {
 			}
 		}
 	}
-	r.Settled, r.Warnings = r.With.Settled, r.With.Warnings
+	r.Settled, r.Warnings = r.With.Settled, append([]model.Warning{}, prose.Distinct(slices.Concat(r.Warnings, r.With.Warnings))...)
 	if err := errors.Join(r.foreseeEndOfMaintenance(ctx), r.findFindings(ctx)); err != nil {
 		return nil, err
 	}
 	if err := r.findDisturbed(); err != nil {
 		return nil, err
 	}
-	r.Assumptions = append(r.Assumptions, clauses(live.Merge(assumptions...))...)
+	r.Assumptions = prose.Distinct(append(r.Assumptions, clauses(live.Merge(assumptions...))...))
 	if r.options.Sweep != nil {
 		swept, err := r.findRegressions(ctx)
 		// That the change itself stops what was to be swept is an answer, not an error.

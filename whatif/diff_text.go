@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/live/outage"
-	"github.com/pacesim/pacesim/lint"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
@@ -47,7 +46,9 @@ func (d *Difference) WriteMarkdown(w io.Writer) error {
 		fence += "`"
 	}
 	title := ":x: pacesim: this change is not harmless"
-	if d.Harmless() {
+	if d.Harmless() && len(d.Findings)+len(d.Hazards) > 0 {
+		title = ":warning: pacesim: this change passes, with warnings"
+	} else if d.Harmless() {
 		title = ":white_check_mark: pacesim: this change is harmless"
 	}
 	_, err := fmt.Fprintf(w, "### %s\n\n%stext\n%s%s\n", title, fence, &text, fence)
@@ -142,18 +143,18 @@ func (d *Difference) verdict() (sentences []sentence) {
 			sentences = append(sentences, sentence{text, bad})
 		}
 	}
-	errorCount := 0
+	grave := 0
 	for _, f := range d.Findings {
-		if f.Severity == lint.Error {
-			errorCount++
+		if isGrave(f) {
+			grave++
 		}
 	}
 	say(len(d.Disturbed)+len(d.Allowed) == 0, false, "No running resource is disturbed.")
 	say(len(d.Disturbed) > 0, true, "Disturbs "+prose.Count(len(d.Disturbed), "running resource")+": "+prose.Some(d.Disturbed, 8)+".")
 	say(len(d.Allowed) > 0, false, "Disturbs, as allowed: "+prose.Some(d.Allowed, 8)+".")
 	say(len(d.Unstarted) > 0, true, prose.Count(len(d.Unstarted), "new resource")+" would not start.")
-	say(errorCount > 0, true, "Brings in "+prose.Count(errorCount, "error")+".")
-	say(len(d.Findings) > errorCount, true, "Brings in "+prose.Count(len(d.Findings)-errorCount, "warning")+".")
+	say(grave > 0, true, "Brings in "+prose.Count(grave, "serious problem")+".")
+	say(len(d.Findings) > grave, true, "Brings in "+prose.Count(len(d.Findings)-grave, "warning")+".")
 	say(!d.Settled, true, "The cluster never settles.")
 	say(len(d.Regressions) > 0, true, prose.Count(len(d.Regressions), "failure")+" would cost more than before.")
 	say(len(d.Regressions) == 0 && d.Regressions != nil, false, "No failure would cost more than before.")

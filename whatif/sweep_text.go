@@ -126,7 +126,7 @@ func (s sweepReport) remarks(scenario *Scenario) string {
 		when(len(scenario.LeftToChance) > 0, s.cell(scenario.LeftToChance)+" left to chance"),
 		when(len(scenario.Migrated) > 0, s.cell(scenario.Migrated)+" migrated"),
 		when(slices.ContainsFunc(scenario.Hazards, func(h Hazard) bool { return h.Kind == FenceLoop }), "fence loop"),
-		when(!scenario.Quorum, "no quorum"), when(len(stopping) > 0, s.cell(stopping)+" stopping"),
+		when(!scenario.Quorum && len(scenario.LeftToChance) == 0, "no quorum"), when(len(stopping) > 0, s.cell(stopping)+" stopping"),
 		when(!scenario.Settled, "never settles"), when(len(others) > 0, "fences "+s.list(others, 1)),
 	}
 	return strings.Join(slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }), "; ")

@@ -56,6 +56,8 @@ func parseArgs(form model.EventForm, text string) (args model.EventArgs, err err
 	case model.OfParameter:
 		args = model.EventArgs{Name: first, Resource: second, Value: setting}
 		return args, need(first != "" && second != "" && hasSetting, "the form is NAME@RESOURCE=VALUE, as in ip@vip=192.0.2.10")
+	case model.OfOption:
+		return model.EventArgs{Name: target, Value: setting}, need(target != "" && hasSetting, "the form is NAME=VALUE")
 	case model.OfSwitch:
 		present, valid := model.Bool(text).Value()
 		return model.EventArgs{Present: present}, need(valid, "it must be true or false")
