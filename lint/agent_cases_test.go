@@ -1,6 +1,10 @@
 package lint
 
-import "github.com/pacesim/pacesim/model"
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/model"
+)
 
 // Pieces of the common stacks. One that ends in a statement can be given more of it.
 const (
@@ -66,7 +70,21 @@ var agentCases = map[Rule][]ruleCase{
 		quiet("through another", abc+db+"order o db-clone:promote a:start; colocation k inf: b db-clone:Promoted; colocation j inf: a b"),
 		quiet("placed by the score", abc+db+"order o db-clone:promote a:start; location l a rule 2000: master-db eq 10"),
 	},
+	"never-settles": {
+		fires("banned by its own attribute", "primitive flag ocf:pacemaker:attribute; location l flag rule -inf: opa-flag eq 1", Error, "flag", "keeps acting on flag"),
+		quiet("read by another", abc+"primitive flag ocf:pacemaker:attribute; location l a rule -inf: opa-flag eq 1"),
+	},
+	"fail-count": {
+		quiet("a start that another rule explains", locks+"property stonith-enabled=false"),
+	},
+	"no-promotion-score": {
+		fires("no site may take over", "node n1 attributes hana_ha1_sync_state=SFAIL; node n2 attributes hana_ha1_sync_state=SFAIL; "+strings.TrimPrefix(hana, twoNodes),
+			Warning, "hana-clone", "-INFINITY on n1"),
+	},
 	"no-allowed-node": {
+		fires("a value that the agent never writes", hana+"location l vip rule -inf: hana_ha1_clone_state ne PRIMARY", Warning, "vip",
+			"hana_ha1_clone_state=PROMOTED on n"),
+		quiet("one that it writes", hana+"location l vip rule -inf: hana_ha1_clone_state ne PROMOTED"),
 		fires("a guard at work", twoNodes+uplink+"location l a rule -inf: pingd lt 1", Warning, "a",
 			"p reports lost connectivity, with pingd=0 on n1 and n2\nrestore the network", setAttribute("pingd", "0", "n1", "n2")...),
 		fires("a guard that is mistyped", uplink+"location l a rule -inf: not_defined pnigd", Warning, "a", "correct that name in l"),
@@ -221,6 +239,7 @@ var agentCases = map[Rule][]ruleCase{
 	"hana-replication-failed": {
 		fires("by the hook", angi+"property hana_ha1_site_srHook_B=SFAIL", Warning, "hana_ha1_site_srHook_B", "nothing takes over"),
 		fires("by the agent", hana, Warning, "n2", "SFAIL on n2", setAttribute("hana_ha1_sync_state", "SFAIL", "n2")...),
+		quiet("a secondary that is not to run", hana+"location l hana-clone -inf: n2"),
 		quiet("in sync", hana+"property hana_ha1_site_srHook_B=SOK"),
 	},
 	"enqueue-locks-lost": {

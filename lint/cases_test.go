@@ -12,7 +12,7 @@ const (
 	abc        = "primitive a Dummy; primitive b Dummy; primitive c Dummy; "
 	db         = "primitive db ocf:pacemaker:Stateful; clone db-clone db meta promotable=true; "
 	clones     = "primitive a ocf:site:app; clone a-clone a; primitive b ocf:site:app; clone b-clone b"
-	ping       = "primitive p ocf:pacemaker:ping params name=uplink; clone p-clone p; "
+	ping       = "primitive p ocf:pacemaker:ping params name=uplink host_list=gateway; clone p-clone p; "
 	twoNodes   = "node n1; node n2; "
 	noNodes    = "# no nodes; "
 	capacities = "node n1 utilization memory=8; node n2 utilization memory=4; "
@@ -254,7 +254,7 @@ var ruleCases = map[Rule][]ruleCase{
 		fires("opt-in", abc+"property symmetric-cluster=false; location l /^[abf]/ 0: n1", Error, "c", "symmetric-cluster"),
 		fires("apart from its primary", twoNodes+abc+"location l1 a -inf: n1; location l2 b -inf: n2; colocation k inf: a b", Error, "a", "must be with b (k)"),
 		fires("never promoted", db+"location l db-clone rule $role=Promoted -inf: defined #uname", Error, "db-clone", "promoted nowhere"),
-		quiet("until the ping has run", ping+abc+"location l a rule -inf: not_defined uplink or uplink lte 0"),
+		quiet("once the ping has run", ping+abc+"location l a rule -inf: not_defined uplink or uplink lte 0"),
 		quiet("in a guest that has yet to start", abc+"primitive vm VirtualDomain meta remote-node=guest; location l a rule -inf: #uname ne guest"),
 		quiet("on a remote node that has yet to join", abc+"primitive far ocf:pacemaker:remote; location l a rule -inf: #uname ne far"),
 		quiet("outside office hours", abc+"location l a rule -inf: date spec hours=0-8"),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
@@ -20,6 +21,10 @@ type checker struct {
 	options sched.Settings
 	// layout is nil when only the plan rules run.
 	layout *layout
+	// written is the cluster before any daemon or agent added to it.
+	written *model.Cluster
+	// startup is nil unless the status is that of starting the configuration.
+	startup *live.Run
 	// isFragment is set if the nodes are not known, and so neither is the whole
 	// configuration.
 	isFragment bool
@@ -31,7 +36,7 @@ type checker struct {
 }
 
 func newChecker(result *pengine.Result) *checker {
-	c := &checker{result: result, cluster: result.Input, status: result.Before}
+	c := &checker{result: result, cluster: result.Input, written: result.Input, status: result.Before}
 	c.options = c.evaluator().Evaluate(c.cluster.Options)
 	return c
 }

@@ -10,6 +10,9 @@ import (
 )
 
 func lastingFailCounts(c *checker) {
+	if c.startup != nil {
+		return // nothing is left over: other rules tell why an agent refuses to start
+	}
 	bans := func(f pengine.FailCount) bool { return f.Threshold > 0 && f.Count >= f.Threshold }
 	banned := map[string]bool{}
 	for _, node := range c.status.FailCounts {

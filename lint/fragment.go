@@ -3,13 +3,14 @@ package lint
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/model"
 )
 
 // isFragment reports whether a configuration does not say which nodes there are,
 // so that they are missing, or are its reader's guess.
 func isFragment(cluster *model.Cluster) bool {
-	if cluster.Status != nil && len(cluster.Status.Nodes) > 0 {
+	if live.HasState(cluster) || cluster.Corosync != nil && len(cluster.Corosync.Nodes) > 0 {
 		return false
 	}
 	return len(cluster.Nodes) == 0 || slices.ContainsFunc(cluster.Assumptions(), func(a model.Assumption) bool { return a.Kind == model.AssumedNodes })

@@ -130,7 +130,9 @@ func failedReplication(c *checker) {
 		}
 		state := agentspec.HANAAttribute(db.sid, "sync_state")
 		for _, n := range c.status.Nodes {
-			if db.spec.Type == agentspec.SAPHana && sched.Settings(n.Attributes).Get(state) == failed {
+			// After a start, it may mean no more than that the secondary is not to run.
+			recorded := c.startup == nil || slices.ContainsFunc(c.written.Nodes, func(own model.Node) bool { return own.Name == n.Name && has(own.Attributes, state) })
+			if recorded && db.spec.Type == agentspec.SAPHana && sched.Settings(n.Attributes).Get(state) == failed {
 				c.report(n.Name, "%s is %s on %s: the replication of %s is broken, %s", state, failed, n.Name, db.ConfigName, consequence).fix(fix)
 			}
 		}

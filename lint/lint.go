@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
@@ -73,29 +74,46 @@ type Options struct {
 }
 
 // Check applies every rule to a cluster. The findings come gravest first, and
-// then by line. A cluster with an empty status is judged with all its nodes
-// online. An error means that the cluster could not be simulated.
+// then by line. A cluster without a status is started first, as for any other
+// question. An error means that the cluster could not be simulated.
 func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Finding, error) {
 	for _, name := range options.Ignore {
 		if _, err := ParseRule(string(name)); err != nil {
 			return nil, err
 		}
 	}
-	// What follows walks the cluster before the engine has seen it.
+	c, err := examine(ctx, cluster, options.Time)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range rules() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(options.Ignore, r.name) && (r.input == anyPart || !c.isFragment) {
+			c.apply(r)
+		}
+	}
+	return c.findings(), nil
+}
+
+// examine gathers all that the rules read.
+func examine(ctx context.Context, cluster *model.Cluster, now time.Time) (*checker, error) {
 	if err := cluster.Check(); err != nil {
 		return nil, err
 	}
-	cluster = agentspec.Complete(cluster)
-	partial := isFragment(cluster)
+	written := agentspec.Complete(cluster)
+	partial := isFragment(written)
 	if partial {
-		cluster = withNodes(cluster)
+		written = withNodes(written)
 	}
-	if cluster.Status != nil && len(cluster.Status.Nodes)+len(cluster.Status.Tickets) == 0 {
-		// With every node offline nothing would be placed, and little be learned.
-		fresh := *cluster
-		fresh.Status, cluster = nil, &fresh
+	running, err := live.Open(ctx, written, live.Options{Engine: []pengine.Option{pengine.WithTime(now)}})
+	if err != nil {
+		return nil, err
 	}
-	engine, err := pengine.New(cluster, pengine.WithTime(options.Time), pengine.WithTrace())
+
+	// The trace of the next transition has the constraints as the scheduler reads them.
+	engine, err := pengine.New(running.Model(), pengine.WithTime(running.Time()), pengine.WithTrace())
 	if err != nil {
 		return nil, err
 	}
@@ -104,19 +122,9 @@ func Check(ctx context.Context, cluster *model.Cluster, options Options) ([]Find
 		return nil, err
 	}
 	c := newChecker(result)
-	c.isFragment = partial
-	if c.layout, err = layoutOf(c); err != nil {
-		return nil, err
-	}
-	for _, r := range rules() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if !slices.Contains(options.Ignore, r.name) && (r.input == anyPart || !partial) {
-			c.apply(r)
-		}
-	}
-	return c.findings(), nil
+	c.written, c.startup, c.isFragment = written, running.Startup(), partial
+	c.layout, err = layoutOf(c)
+	return c, err
 }
 
 // CheckPlan returns the errors and warnings that bear on a plan already made,

@@ -71,6 +71,7 @@ func rules() []entry {
 		{"missing-interleave", Warning, full, anyPart, missingInterleave, "A clone that restarts everywhere for one node"},
 		{"missing-promote-order", Warning, full, anyPart, missingPromoteOrders, "A follower that does not wait for the promote"},
 		{"missing-promote-colocation", Warning, full, anyPart, missingPromoteColocations, "An order on a promote with no colocation"},
+		{"never-settles", Error, full, whole, restlessStart, "A cluster that goes round in circles"},
 		{"depends-on-disabled", Warning, full, anyPart, dependentsOfDisabled, "A disabled resource that others need"},
 		{"no-allowed-node", Error, full, whole, homelessResources, "A resource that can run nowhere"},
 		{"tight-anti-colocation", Warning, full, whole, tightAntiColocations, "Rivals with no node to spare"},
