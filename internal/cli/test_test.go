@@ -33,12 +33,12 @@ func checkExampleRuns(t *testing.T, runs []exampleRun) {
 func TestTestCommand(t *testing.T) {
 	report := filepath.Join(t.TempDir(), "report.xml")
 	checkExampleRuns(t, []exampleRun{
-		{"test scenarios", 0, "2 passed, 0 failed\n"},
+		{"test scenarios", 0, "8 passed, 0 failed\n"},
 		{"test scenarios -v", 0, "step 2: database is undisturbed"},
 		{"test scenarios/patching.yaml --cluster diff/proposed.crm --junit " + report, 1, "cli-ban-database-on-db1"},
 		{"test scenarios/patching.yaml --cluster diff/proposed.crm --json", 1, `"failed": 1`},
-		{"test scenarios --junit -", 0, `<testsuite name="pacesim" tests="2" failures="0" errors="0">`},
-		{"test scenarios clusters/web.crm", 2, "2 passed, 0 failed, 1 could not be run"},
+		{"test scenarios --junit -", 0, `<testsuite name="pacesim" tests="8" failures="0" errors="0">`},
+		{"test scenarios clusters/web.crm", 2, "8 passed, 0 failed, 1 could not be run"},
 		{"test scenarios --junit - --json", 2, "cannot both"},
 		{"test clusters", 2, "has no .yaml"},
 		{"test", 2, "takes scenario files"},
