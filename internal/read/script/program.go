@@ -45,7 +45,7 @@ func (sh *Shell) call(stmt *syntax.Stmt, call *syntax.CallExpr) status {
 		}
 		return sh.callFunction(f, words[0].At, values)
 	}
-	if sh.tools[name] != nil && words[0].Unknown == "" || sh.tools[name] != nil && strings.Contains(words[0].Text, "/") {
+	if sh.tools[name] != nil && (words[0].Unknown == "" || strings.Contains(words[0].Text, "/")) {
 		return sh.callTool(&Call{Tool: name, Args: args, At: words[0].At, End: sh.at(call.End())})
 	}
 	if result, isBuiltin := sh.builtin(name, args); isBuiltin {
@@ -95,7 +95,8 @@ func (sh *Shell) callTool(call *Call) status {
 		return succeeded
 	}
 	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	if len(args) > 2 && !sh.diverted || len(args) > 2 && sh.savedAs != "" {
+	asksForOne := len(args) > 2 && isOneOf(args[len(args)-2], "show config status locate") && !isOneOf(args[0], "status cluster")
+	if asksForOne && (!sh.diverted || sh.savedAs != "") {
 		return sh.lookFor(nil, call.Args[len(call.Args)-1], presumed)
 	}
 	return presumed
@@ -120,6 +121,8 @@ func (sh *Shell) lookFor(written *syntax.Word, subject Word, otherwise status) s
 	switch {
 	case sh.mentioned[name]:
 		return succeeded
+	case !slices.ContainsFunc(strings.Fields(guarded), func(w string) bool { return isOneOf(w, "create add setup constraint configure") }):
+		return undecided
 	case written == nil && strings.Count(guarded, "$") > 1, name != "" && strings.Count(guarded, spelling) > 1:
 		return failed
 	}
