@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
 
@@ -49,4 +50,26 @@ func capacityOf(status *pengine.Snapshot) (list []Capacity) {
 	}
 	slices.SortFunc(list, func(a, b Capacity) int { return strings.Compare(a.Name, b.Name) })
 	return list
+}
+
+func amountOf(attr model.Attr) int64 {
+	amount, _ := value.Int(attr.Value)
+	return amount
+}
+
+// usage returns what the resources on each node demand, by node and by kind.
+func usage(status *pengine.Snapshot) map[string]map[string]int64 {
+	used := make(map[string]map[string]int64, len(status.Nodes))
+	for r := range status.All() {
+		if r.Kind != pengine.Primitive || len(r.Demand) == 0 {
+			continue
+		}
+		if used[r.Node] == nil {
+			used[r.Node] = map[string]int64{}
+		}
+		for _, attr := range r.Demand {
+			used[r.Node][attr.Name] += amountOf(attr)
+		}
+	}
+	return used
 }

@@ -94,11 +94,7 @@ func (l *Live) commandWith(events []model.Event) []string {
 
 // reproduce returns the command line that shows what some events do to the cluster.
 func (l *Live) reproduce(events []model.Event) string {
-	words := l.commandWith(events)
-	if len(l.command) == 0 || l.command[0] == "" || l.command[0][0] == '-' && l.command[0] != "-" {
-		words = slices.Insert(words, 0, "FILE")
-	}
-	return flagtext.Quote(slices.Concat([]string{"pacesim", "simulate"}, words, []string{"--settle"})...)
+	return l.commandLine("simulate", events, "--settle")
 }
 
 func clauses(assumptions []model.Assumption) []string {

@@ -22,6 +22,10 @@ type SweepOptions struct {
 	Resources bool
 	// Splits adds the ways to part the cluster nodes in two.
 	Splits bool
+	// By names a node attribute, such as a rack or a site. The nodes that have the same value
+	// then fail together, Nodes counts such sets, and with Splits each is cut off instead.
+	// A further scenario is added where it matters which of them has the promoted role.
+	By string
 	// Given are events that happen first. What they lose counts as lost, and those that
 	// make something fail hold in every scenario.
 	Given []model.Event
@@ -69,6 +73,9 @@ func (l *Live) Sweep(ctx context.Context, options SweepOptions) (*SweepResult, e
 	if err != nil {
 		return nil, err
 	}
+	if s.By != "" {
+		return s.sweepDomains(ctx, scenarios)
+	}
 	return s.sweep(ctx, scenarios)
 }
 
@@ -99,10 +106,12 @@ type sweeper struct {
 	required map[string]bool
 	// alikeSplits counts the splits that are left out.
 	alikeSplits int
+	// explains is nil if every loss is to be explained.
+	explains func(id string) bool
 }
 
-// sweeper gets a cluster ready for its failures.
-func (l *Live) sweeper(ctx context.Context, options SweepOptions) (s *sweeper, err error) {
+// anySweeper gets a cluster ready for its failures, even if nothing runs in it.
+func (l *Live) anySweeper(ctx context.Context, options SweepOptions) (s *sweeper, err error) {
 	if l.cluster() == nil {
 		return nil, errNotOpened
 	}
@@ -130,10 +139,16 @@ func (l *Live) sweeper(ctx context.Context, options SweepOptions) (s *sweeper, e
 			return nil, fmt.Errorf("%s is required, but is not running even before a failure, so %w", name, errNothingToLose)
 		}
 	}
-	if len(s.Require) == 0 && !s.rested.Services().AnyRuns() && !s.base.cluster().Services().AnyRuns() {
+	return s, nil
+}
+
+// sweeper gets a cluster ready for its failures. It must have something to lose.
+func (l *Live) sweeper(ctx context.Context, options SweepOptions) (*sweeper, error) {
+	s, err := l.anySweeper(ctx, options)
+	if err == nil && len(s.Require) == 0 && !s.rested.Services().AnyRuns() && !s.base.cluster().Services().AnyRuns() {
 		return nil, fmt.Errorf("no service is running or about to start, so %w", errNothingToLose)
 	}
-	return s, nil
+	return s, err
 }
 
 func (s *sweeper) findRequired() error {

@@ -16,6 +16,9 @@ const maxScenarios = 200_000
 
 // scenarios lists the failures of this shard, which have yet to be tried.
 func (s *sweeper) scenarios(ctx context.Context) ([]Scenario, error) {
+	if s.By != "" {
+		return s.domainScenarios()
+	}
 	sets, err := subsets(s.failingNodes(), max(s.Nodes, 1))
 	if err != nil {
 		return nil, err

@@ -28,6 +28,8 @@ type SweepResult struct {
 	// Shard and Shards are zero unless the sweep covers only that part of the failures.
 	Shard  int `json:"shard,omitempty"`
 	Shards int `json:"shards,omitempty"`
+	// Unlabelled are the nodes that lack the attribute [SweepOptions.By], and were tried alone.
+	Unlabelled []string `json:"unlabelled,omitempty"`
 	// Required is empty if every service is. WithinSeconds is zero if any outage will do.
 	Required      []string `json:"required,omitempty"`
 	WithinSeconds float64  `json:"within_seconds,omitempty"`

@@ -19,6 +19,8 @@ type Scenario struct {
 	FailedResource string     `json:"failed_resource,omitempty"`
 	FailedOn       string     `json:"failed_on,omitempty"`
 	Sides          [][]string `json:"sides,omitempty"`
+	// PromotedIn, as in "site west", is where the promoted roles were first moved to: see [SweepOptions.By].
+	PromotedIn string `json:"promoted_in,omitempty"`
 	// Events are the failure, and Command is a command line that shows it in full.
 	Events  []model.Event `json:"-"`
 	Command string        `json:"command"`
@@ -98,6 +100,9 @@ func (s *sweeper) try(ctx context.Context, scenario *Scenario) (*live.Run, error
 	scenario.Effects, scenario.Split, scenario.Hazards = run.Effects, run.Split, run.Hazards
 
 	lost := slices.DeleteFunc(slices.Clone(run.Effects), func(e Effect) bool { return !e.Kind.IsLoss() || !s.counts(e) })
+	if s.explains != nil {
+		lost = slices.DeleteFunc(lost, func(e Effect) bool { return !s.explains(e.Resource) })
+	}
 	if scenario.Losses, err = lossesOf(ctx, run, lost); err != nil {
 		return nil, err
 	}

@@ -26,17 +26,24 @@ const (
 // WriteText writes the result for a person to read, in colour on a terminal: a table
 // of the failures, the cause of each loss, the single points of failure, and the
 // capacity that remains. It cuts long lists short.
-func (r *SweepResult) WriteText(w io.Writer) error { return sweepReport{newPage(w), r, false}.write() }
+func (r *SweepResult) WriteText(w io.Writer) error {
+	return sweepReport{listing{newPage(w), false}, r}.write()
+}
 
 // WriteFullText is like [SweepResult.WriteText], but leaves nothing out.
 func (r *SweepResult) WriteFullText(w io.Writer) error {
-	return sweepReport{newPage(w), r, true}.write()
+	return sweepReport{listing{newPage(w), true}, r}.write()
+}
+
+// listing is a page that cuts long lists short, unless it is full.
+type listing struct {
+	page
+	full bool
 }
 
 type sweepReport struct {
-	page
+	listing
 	*SweepResult
-	full bool
 }
 
 func (s sweepReport) write() error {
@@ -48,30 +55,23 @@ func (s sweepReport) write() error {
 	s.longest()
 	s.singlePoints()
 	s.capacity()
-	s.section("Assuming that:", s.Assumptions)
-	paint := s.style.Bad
-	if s.Survives() {
-		paint = s.style.Good
-	}
-	verdict := s.Verdict()
-	fmt.Fprintf(s, "\n%s\n", strings.TrimSpace(paint(verdict[0])+" "+s.style.Caution(strings.Join(verdict[1:], " "))))
-	return s.Flush()
+	return s.conclude(s.Assumptions, s.Survives(), s.Verdict())
 }
 
 // limit returns how many of n items are shown.
-func (s sweepReport) limit(n, most int) int {
+func (s listing) limit(n, most int) int {
 	if s.full || n <= most+1 {
 		return n
 	}
 	return most
 }
 
-func (s sweepReport) list(names []string, most int) string {
+func (s listing) list(names []string, most int) string {
 	return prose.Some(names, s.limit(len(names), most))
 }
 
 // cell names a few resources, and counts many.
-func (s sweepReport) cell(names []string) string {
+func (s listing) cell(names []string) string {
 	if s.limit(len(names), sweepNames-1) < len(names) {
 		return strconv.Itoa(len(names)) + " resources"
 	}
@@ -132,7 +132,7 @@ func (s sweepReport) remarks(scenario *Scenario) string {
 	return strings.Join(slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }), "; ")
 }
 
-func (s sweepReport) section(title string, lines []string) {
+func (s listing) section(title string, lines []string) {
 	if len(lines) > 0 {
 		fmt.Fprintf(s, "\n%s\n", s.style.Bold(title))
 	}
@@ -213,7 +213,7 @@ func (s sweepReport) longest() {
 }
 
 // byReason returns a line for each reason, which names the resources that share it.
-func (s sweepReport) byReason(losses []Loss) (lines []string) {
+func (s listing) byReason(losses []Loss) (lines []string) {
 	fate := func(l Loss) string { return l.Kind.Words() + " because " + l.Reason + "." }
 	for _, group := range groupedBy(losses, fate) {
 		var ids []string

@@ -10,6 +10,7 @@ func commands(name string) (all []*cobra.Command) {
 		"why":      whyCommand,
 		"lint":     lintCommand,
 		"sweep":    sweepCommand,
+		"capacity": capacityCommand,
 		"diff":     diffCommand,
 		"history":  historyCommand,
 		"test":     testCommand,

@@ -33,6 +33,7 @@ func inFolderOfSecrets(t *testing.T) {
 	changed := strings.NewReplacer("S3cr3t", "S3cr3tNew", `execution-date="1700000100"`, `execution-date="1700000200"`).Replace(configuration)
 	for name, text := range map[string]string{
 		"changed.xml":    changed + "<status/></cib>",
+		"roomy.xml":      strings.Replace(string(content), `uname="n2"/>`, `uname="n2"><utilization id="u"><nvpair id="u1" name="cpu" value="2"/></utilization></node>`, 1),
 		"pe-input-1.raw": string(content),
 		"pe-input-2.raw": changed + "<status>" + strings.ReplaceAll(status, "S3cr3tTransient", "S3cr3tNewTransient"),
 	} {
@@ -74,14 +75,15 @@ func TestNoOutputShowsASecret(t *testing.T) {
 			"cluster.xml", "cluster.xml db", "cluster.xml vault", "cluster.xml vault --node n1", "cluster.xml vault --node n2",
 			"cluster.xml keyed", "cluster.xml keyed --node n1", "cluster.xml share", "cluster.xml n1", "cluster.crm", "cluster.sh",
 		},
-		"lint":    {"cluster.xml", "cluster.crm", "cluster.sh"},
-		"diff":    {"cluster.xml changed.xml", "cluster.xml cluster.crm", "cluster.crm cluster.xml", "cluster.sh cluster.xml"},
-		"sweep":   {"cluster.xml", "cluster.xml --html -"},
-		"report":  {"cluster.xml", "cluster.xml --node-fail n1", "cluster.crm", "cluster.sh"},
-		"graph":   {"cluster.xml", "cluster.xml --format mermaid"},
-		"history": {"."},
-		"test":    {"scenario.yaml", "scenario.yaml --junit -"},
-		"rollout": {"playbook.yml -i inventory.ini --cluster cluster.xml"},
+		"lint":     {"cluster.xml", "cluster.crm", "cluster.sh"},
+		"diff":     {"cluster.xml changed.xml", "cluster.xml cluster.crm", "cluster.crm cluster.xml", "cluster.sh cluster.xml"},
+		"sweep":    {"cluster.xml", "cluster.xml --html -"},
+		"report":   {"cluster.xml", "cluster.xml --node-fail n1", "cluster.crm", "cluster.sh"},
+		"graph":    {"cluster.xml", "cluster.xml --format mermaid"},
+		"history":  {"."},
+		"test":     {"scenario.yaml", "scenario.yaml --junit -"},
+		"rollout":  {"playbook.yml -i inventory.ini --cluster cluster.xml"},
+		"capacity": {"roomy.xml --like keyed --size cpu=1 --set placement-strategy=balanced"},
 		// These print a cluster itself, or read none.
 		"convert": {}, "synth": {}, "version": {},
 	}

@@ -20,6 +20,7 @@ type sweepFlags struct {
 	options   whatif.SweepOptions
 	all, json bool
 	html      string
+	questionFlags
 }
 
 func sweepCommand() *cobra.Command {
@@ -38,8 +39,10 @@ settles, and 2 for an error.`,
 		Example: `  pacesim sweep cluster.xml
   pacesim sweep cluster.xml --nodes 2 --resources --require db
   pacesim sweep cluster.xml --corosync corosync.conf --splits --within 1min
-  pacesim sweep cluster.xml --standby node3 --json`,
-		Args: func(_ *cobra.Command, args []string) error {
+  pacesim sweep cluster.xml --standby node3 --json
+  pacesim sweep cluster.xml --by site --splits
+  pacesim sweep cluster.xml --weakest --at-least 3`,
+		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
 				return errors.New(`sweep takes one file, or "-" for standard input`)
@@ -50,7 +53,7 @@ settles, and 2 for an error.`,
 			case f.options.Nodes < 1:
 				return errors.New("--nodes must be at least 1")
 			}
-			return nil
+			return f.checkQuestion(cmd.Flags())
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
@@ -59,6 +62,8 @@ settles, and 2 for an error.`,
 	flags.IntVar(&f.options.Nodes, "nodes", 1, "fail up to `N` nodes at once")
 	flags.BoolVar(&f.options.Resources, "resources", false, "also fail each resource")
 	flags.BoolVar(&f.options.Splits, "splits", false, "also part the network in two, in every way")
+	flags.StringVar(&f.options.By, "by", "", "let the nodes with the same value of `ATTRIBUTE` fail, or be cut off, together")
+	f.registerQuestions(flags)
 	flags.StringSliceVar(&f.options.Require, "require", nil, "let only the loss of `RESOURCE` set the exit status")
 	flags.Func("within", "fail an outage that is expected to last longer than `DURATION`", func(text string) (err error) {
 		f.options.Within, err = flagtext.Duration(text)
@@ -94,6 +99,9 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 	}
 	bar := progressBarOn(cmd.ErrOrStderr())
 	f.options.Given, f.options.Progress = s.events, bar.draw
+	if f.weakest {
+		return f.findWeakest(cmd, s, bar)
+	}
 	result, err := s.Sweep(cmd.Context(), f.options)
 	bar.erase()
 	if result == nil {
@@ -117,15 +125,8 @@ func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult, page 
 			return err
 		}
 	}
-	switch out := cmd.OutOrStdout(); {
-	case f.json:
-		return writeJSON(out, struct {
-			jsonHeader
-			*whatif.SweepResult
-		}{jsonV1, result})
-	case f.all:
-		return result.WriteFullText(out)
-	default:
-		return result.WriteText(out)
-	}
+	return writeAnswer(cmd, struct {
+		jsonHeader
+		*whatif.SweepResult
+	}{jsonV1, result}, f.json, f.all)
 }

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pacesim/pacesim/whatif"
+)
+
+// questionFlags turn a sweep into a search.
+type questionFlags struct {
+	weakest        bool
+	atLeast, tries int
+}
+
+func (f *questionFlags) registerQuestions(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.weakest, "weakest", false, "find, for each service, a smallest set of nodes whose failure loses it")
+	flags.IntVar(&f.atLeast, "at-least", 0, "with --weakest, fail if fewer than `N` failures lose a service")
+	flags.IntVar(&f.tries, "tries", 0, "with --weakest, spend up to `N` failures on guesses and proof (default: seconds' worth)")
+}
+
+// checkQuestion refuses the flags that a question would have to ignore.
+func (f *questionFlags) checkQuestion(flags *pflag.FlagSet) error {
+	for _, name := range []string{"at-least", "tries"} {
+		if flags.Changed(name) && !f.weakest {
+			return fmt.Errorf("--%s needs --weakest", name)
+		}
+		if number, _ := flags.GetInt(name); flags.Changed(name) && number < 1 {
+			return fmt.Errorf("--%s must be at least 1", name)
+		}
+	}
+	for _, name := range []string{"nodes", "resources", "splits", "by", "within", "shard", "html"} {
+		if f.weakest && flags.Changed(name) {
+			return fmt.Errorf("--weakest looks for sets of nodes of any size, and cannot be combined with --%s", name)
+		}
+	}
+	if by, _ := flags.GetString("by"); flags.Changed("by") && by == "" {
+		return errors.New("--by needs the name of a node attribute")
+	}
+	return nil
+}
+
+func (f *sweepFlags) findWeakest(cmd *cobra.Command, s *openedScenario, bar *progressBar) error {
+	result, err := s.Weakest(cmd.Context(), whatif.WeakestOptions{
+		AtLeast: f.atLeast, Tries: f.tries, Given: s.events, Require: f.options.Require, Workers: f.options.Workers, Progress: bar.draw,
+	})
+	bar.erase()
+	if result == nil {
+		return err
+	}
+	printWarnings(cmd, result.Warnings, false)
+	document := struct {
+		jsonHeader
+		*whatif.Weaknesses
+	}{jsonV1, result}
+	return statusOf(cmp.Or(writeAnswer(cmd, document, f.json, f.all), err), result.Holds())
+}
+
+// answer is the result of a question.
+type answer interface {
+	WriteText(io.Writer) error
+	WriteFullText(io.Writer) error
+}
+
+func writeAnswer(cmd *cobra.Command, document answer, json, all bool) error {
+	switch out := cmd.OutOrStdout(); {
+	case json:
+		return writeJSON(out, document)
+	case all:
+		return document.WriteFullText(out)
+	default:
+		return document.WriteText(out)
+	}
+}
+
+// statusOf gives the exit status 1 to a command that has run, and whose check does not hold.
+func statusOf(err error, holds bool) error {
+	if err == nil && !holds {
+		return &exitError{status: 1}
+	}
+	return err
+}
