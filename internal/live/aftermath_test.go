@@ -2,6 +2,7 @@ package live_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -160,5 +161,20 @@ func TestPendingStartIsReplaced(t *testing.T) {
 	}
 	if x := atRest(t, cluster, model.NodeStandby{Node: "a"}).Last.After.Resource("x"); !slices.Equal(x.Nodes, []string{"b"}) {
 		t.Errorf("x is on %v", x.Nodes)
+	}
+}
+
+func TestNumberedHistoriesAreNotDoubled(t *testing.T) {
+	cluster := startedModel(t, twoNodes+stateful)
+	for i, node := range []string{"a", "b"} {
+		for k, record := range stateOf(cluster, node).History {
+			if record.ID == "db" {
+				stateOf(cluster, node).History[k].ID = "db:" + strconv.Itoa(i)
+			}
+		}
+	}
+	run := apply(t, reopen(t, cluster), "shutdown a, then, node-up a, then, move db@a")
+	if got := outcome(run); got != "x: a; db: a* b" {
+		t.Errorf("got %s", got)
 	}
 }

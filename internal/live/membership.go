@@ -186,6 +186,9 @@ func (s *side) become(next quorum.Partition, w *state.World, status *model.Statu
 		next.Quorate = next.Quorate && before.Quorate
 	}
 	s.partition = next
+	if err := s.elect(without(before.Members, next.Members), status, write); err != nil {
+		return err
+	}
 
 	losesQuorum := before.Quorate && !next.Quorate && len(next.Members) > 0
 	if bySBD := s.ground.rules.Resets(before, next); bySBD || losesQuorum && w.QuorumPolicy == config.QuorumFence {
@@ -199,6 +202,28 @@ func (s *side) become(next quorum.Partition, w *state.World, status *model.Statu
 		j := write()
 		j.Cluster.Status.Quorum = s.partition.Quorate
 		j.Updated()
+	}
+	return nil
+}
+
+// elect replaces a coordinator that is among the nodes that have gone. Which node succeeds it
+// cannot be known.
+//
+// Only the coordinator knows who is expected to be up. So its successor takes the nodes that
+// were lost along with it for having left, and fences them only if they ran something.
+func (s *side) elect(gone []string, status *model.Status, write func() *journal.Journal) error {
+	i := slices.IndexFunc(status.Nodes, func(n model.NodeState) bool { return n.ID == status.DC })
+	if status.DC == "" || i < 0 || !slices.Contains(gone, status.Nodes[i].Name) || len(s.partition.Members) == 0 {
+		return nil
+	}
+	j := write()
+	j.Cluster.Status.DC, j.Reconfigured = "", true
+	for _, name := range without(gone, []string{status.Nodes[i].Name}) {
+		n, err := j.Node(name, "")
+		if err != nil {
+			return err
+		}
+		n.State().Controller, n.State().Join, n.State().Expected = "offline", model.JoinDown, model.JoinDown
 	}
 	return nil
 }

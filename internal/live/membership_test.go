@@ -103,3 +103,13 @@ func TestCorosyncMustListTheClustersNodes(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIdleNodeThatIsLostWithTheCoordinatorIsNotFenced(t *testing.T) {
+	saved := open(t, quartet+"node 5: e\n"+device+service, live.Options{}).Saved()
+	for dc, want := range map[string]string{"5": "x: b; fenced a d", "1": "x: b; fenced a", "4": "x: b; fenced a d"} {
+		saved.Status.DC = dc
+		if got := outcome(apply(t, reopen(t, saved), "node-fail a, node-fail d")); got != want {
+			t.Errorf("with the coordinator %s: got %s, want %s", dc, got, want)
+		}
+	}
+}

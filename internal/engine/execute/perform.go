@@ -1,7 +1,10 @@
 package execute
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
@@ -74,6 +77,10 @@ func (e executor) call(a *ordering.Action, ruling Ruling) (step Step, ran bool, 
 	position := n.Find(name)
 	if position < 0 && name != id {
 		position = n.Find(id)
+	}
+	// A real node has one history for all instances, whichever number an old release gave it.
+	if position < 0 && e.referee != nil && !r.Is(sched.Unique) {
+		position = slices.IndexFunc(n.State().History, func(h model.ResourceHistory) bool { return value.BaseName(h.ID) == r.ConfigName })
 	}
 	if position < 0 {
 		if position, err = n.Begin(id, e.Def(r).Agent); err != nil {
