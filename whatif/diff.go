@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
+
 	"github.com/pacesim/pacesim/change"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
@@ -109,6 +111,10 @@ func (l *Live) Diff(ctx context.Context, proposed *model.Cluster, options DiffOp
 	written := newGraft(l.cluster().Model(), l.written).cluster
 	g := newGraft(l.cluster().Model(), proposed)
 	r.Edits = editsBetween(outline.Of(written), outline.Of(g.cluster), options.ShowValues)
+	// A status that was made for a script as it was read does not know what pcs would add.
+	if l.cluster().Startup() != nil || !agentspec.HasGaps(l.written) {
+		g.cluster = agentspec.Complete(g.cluster)
+	}
 	g.keepAgentsWords(written)
 	g.complete()
 	r.Assumptions = g.assumptions

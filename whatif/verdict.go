@@ -8,22 +8,29 @@ import (
 
 // The parts of a verdict. The live cluster makes them, and every answer shows them as they are.
 type (
-	// Effect is the net change to one service, and its EffectKind the worst of it.
-	Effect     = live.Effect
+	// Effect is the net change to one service.
+	Effect = live.Effect
+	// EffectKind is the worst that has happened to it.
 	EffectKind = live.EffectKind
-	// Outage is how long a service is interrupted, and an OutagePart one stretch of that.
-	Outage         = outage.Outage
-	OutagePart     = outage.Part
+	// Outage is how long a service is interrupted.
+	Outage = outage.Outage
+	// OutagePart is one stretch of that.
+	OutagePart = outage.Part
+	// OutagePartKind is "noticing", "fencing", "operation" and so on.
 	OutagePartKind = outage.PartKind
 	// Hazard is what the effects do not tell, such as that a node cannot be fenced.
-	Hazard     = live.Hazard
+	Hazard = live.Hazard
+	// HazardKind classifies it.
 	HazardKind = live.HazardKind
-	// Split is how each Side of a parted network fares.
+	// Split is how the sides of a parted network fare.
 	Split = live.Split
-	Side  = live.Side
-	Fate  = live.Fate
+	// Side is one of them.
+	Side = live.Side
+	// Fate is what becomes of it.
+	Fate = live.Fate
 	// Unrest tells why a cluster has not come to rest.
-	Unrest     = live.Unrest
+	Unrest = live.Unrest
+	// UnrestKind is "loops", "stuck" or "gave-up".
 	UnrestKind = live.UnrestKind
 	// Votes are those of a cluster at one moment.
 	Votes = quorum.Votes

@@ -45,6 +45,7 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 	for _, name := range clusterFlagNames {
 		if flag := flags.Lookup(name); flag != nil {
 			flag.Value = recorded{flag.Value, name, &f.typed}
+			inGroup(flag, clusterGroup)
 		}
 	}
 }

@@ -44,7 +44,7 @@ reported on standard error. No status is added, except by --start.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cluster, _, err := in.read(cmd, args[0])
+			cluster, err := in.read(cmd, args[0])
 			if err != nil {
 				return err
 			}

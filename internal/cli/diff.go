@@ -65,7 +65,7 @@ for an error.`,
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args) },
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -92,7 +92,7 @@ for an error.`,
 
 // compare reads the files, and makes the change.
 func (f *diffFlags) compare(cmd *cobra.Command, files []string) (*whatif.Difference, error) {
-	cluster, _, err := f.read(cmd, files[0])
+	cluster, err := f.read(cmd, files[0])
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,9 @@ func (f *eventFlags) register(cmd *cobra.Command) {
 	f.registerDate(cmd.Flags())
 }
 
-func (f *eventFlags) registerExcept(flags *pflag.FlagSet, omitted ...string) {
+func (f *eventFlags) registerExcept(all *pflag.FlagSet, omitted ...string) {
+	flags := newGroup()
+	defer addGroup(all, flags, eventGroup)
 	for rank, kind := range model.EventKinds() {
 		switch {
 		case slices.Contains(omitted, kind.Name):

@@ -44,7 +44,7 @@ Given resources, it draws only those, what they depend on, and what depends on t
 				return errors.New("--format is dot or mermaid")
 			}
 			// Constraints are the same whatever runs, so the cluster is neither started nor scheduled.
-			cluster, _, err := in.read(cmd, args[0])
+			cluster, err := in.read(cmd, args[0])
 			if err != nil {
 				return err
 			}

@@ -135,7 +135,7 @@ func (l *linter) run(cmd *cobra.Command, files []string) error {
 
 func (l *linter) check(cmd *cobra.Command, file string, now time.Time) ([]lint.Finding, error) {
 	// A name that refers to nothing is a finding here, not a reason to give up.
-	cluster, _, err := l.in.read(cmd, file, load.Lenient())
+	cluster, err := l.in.read(cmd, file, load.Lenient())
 	if err != nil {
 		return nil, err
 	}

@@ -55,22 +55,21 @@ var errOneInput = errors.New("standard input cannot be both the cluster and its 
 
 // read reads the file, or standard input for "-", and applies --status and --set.
 // The caller prints the warnings of the cluster's Source.
-func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, load.Format, error) {
+func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*model.Cluster, error) {
 	if file == "-" && o.status == "-" {
-		return nil, "", errOneInput
+		return nil, errOneInput
 	}
 	opts = slices.Concat(opts, o.options(cmd))
-	cluster, format, err := interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
+	cluster, _, err := interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
 		if file == "-" {
 			return load.Reader(cmd.InOrStdin(), "standard input", opts...)
 		}
 		return load.File(file, opts...)
 	})
 	if err != nil {
-		return nil, format, err
+		return nil, err
 	}
-	cluster, err = o.complete(cmd, cluster)
-	return cluster, format, err
+	return o.complete(cmd, cluster)
 }
 
 // complete applies --corosync and --set to a cluster that has been read.
@@ -93,7 +92,7 @@ func (o *opener) complete(cmd *cobra.Command, cluster *model.Cluster) (*model.Cl
 // standby or maintenance stays so, unless the new configuration says otherwise.
 func (o *opener) readProposal(cmd *cobra.Command, file string, current *model.Cluster) (*model.Cluster, error) {
 	plain := opener{from: o.from, settings: o.settings}
-	proposed, _, err := plain.read(cmd, file)
+	proposed, err := plain.read(cmd, file)
 	if err != nil || o.status == "" {
 		return proposed, err
 	}

@@ -59,6 +59,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 	root := rootCommand(args)
 	root.SilenceErrors, root.SilenceUsage = true, true
+	groupFlagsInHelp(root)
 	root.SetArgs(args[1:])
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -91,13 +92,15 @@ func rootCommand(args []string) *cobra.Command {
 		Use:   "pacesim",
 		Short: "Tell what a Pacemaker cluster will do, and why",
 		Long: `pacesim tells what a Pacemaker cluster will do, and why. It makes the same
-decisions as Pacemaker 3.0, from a file, and never changes a running cluster.
+decisions as Pacemaker 3.0, with the cluster's quorum, fencing and agents, from a
+file, and never changes a running cluster.
 
-Start from a CIB: the output of "cibadmin --query" or "pcs cluster cib", or one
-of the pe-input files that a cluster saves.`,
-		Example: `  pacesim simulate cluster.xml                        # show the status
-  pacesim simulate cluster.xml -S --node-fail node1   # what if node1 is lost?
-  pacesim help simulate`,
+Start from whatever you have: the output of "cibadmin --query", "pcs config" or
+"crm configure show", a status, a mail with those in it, or a support bundle.`,
+		Example: `  pacesim why cluster.xml                                 # what is amiss, and why?
+  pacesim simulate cluster.xml --settle --node-fail node1 # what if node1 is lost?
+  pacesim sweep cluster.xml                               # which failure loses a service?
+  pacesim help sweep`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !showVersion {
 				return cmd.Help()

@@ -92,7 +92,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 		return errors.New("the report would replace an input; give --junit another name")
 	}
 	if f.cluster != "" {
-		if f.options.Cluster, _, err = f.in.read(cmd, f.cluster); err != nil {
+		if f.options.Cluster, err = f.in.read(cmd, f.cluster); err != nil {
 			return err
 		}
 	}

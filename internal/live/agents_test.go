@@ -82,7 +82,7 @@ rsc_defaults resource-stickiness=1
 `
 }
 
-var onA = live.Options{Primaries: []model.Primary{{Resource: "dbs", Node: "a"}}}
+var onA = live.Options{Primaries: []model.Primary{{Resource: "db", Node: "a"}}}
 
 const (
 	hana       = "ocf:suse:SAPHana params SID=HA1 InstanceNumber=00"
@@ -232,5 +232,13 @@ func TestEventsForDataThatMakeNoSense(t *testing.T) {
 	running := open(t, replicated(drbd), onA).Saved()
 	if _, err := live.Open(t.Context(), running, live.Options{Primaries: []model.Primary{{Resource: "db", Node: "b"}}}); err == nil {
 		t.Error("a primary that the status contradicts is accepted")
+	}
+}
+
+func TestPcsMonitorsThePromotedRoleUnasked(t *testing.T) {
+	const script = "pcs cluster setup demo a b\npcs stonith create f fence_xvm\npcs resource create db ocf:linbit:drbd drbd_resource=r promotable"
+	c := open(t, script, onA)
+	if event := c.FailureOf("db", "a"); event != (model.ResourceFail{Resource: "db", Node: "a"}) {
+		t.Errorf("the primary fails as by %v", event)
 	}
 }

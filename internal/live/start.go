@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
+
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/live/agent"
@@ -17,7 +19,7 @@ import (
 
 // start brings a cluster up from nothing, with every node online.
 func (o *origin) start(ctx context.Context, cluster *model.Cluster) (*Cluster, error) {
-	old, cold := cmp.Or(cluster.Status, &model.Status{}), new(*withWatchdog(cluster))
+	old, cold := cmp.Or(cluster.Status, &model.Status{}), agentspec.Complete(withWatchdog(cluster))
 	cold.Status = model.AllOnline(cluster.Nodes)
 	cold.Status.Tickets, cold.Status.Time = old.Tickets, old.Time
 	o.read = slices.DeleteFunc(slices.Clone(o.read), isAboutStatus)

@@ -36,6 +36,16 @@ func GapIn(cluster *model.Cluster, primitive string) Gap {
 	return Gap{}
 }
 
+// HasGaps reports whether the reader of a cluster left anything out.
+func HasGaps(cluster *model.Cluster) bool {
+	for resource := range cluster.AllResources() {
+		if GapIn(cluster, resource.ResourceID()) != (Gap{}) {
+			return true
+		}
+	}
+	return false
+}
+
 // Complete returns the cluster that pcs would have made, as far as its agents are
 // known. It changes nothing in the one given, which must have no nil resource.
 func Complete(cluster *model.Cluster) *model.Cluster {
@@ -83,7 +93,8 @@ func completePrimitive(cluster *model.Cluster, p model.Primitive) model.Primitiv
 		p.Operations = append(p.Operations, spec.missingActions(&p)...)
 	}
 	if gap.StandIn != "" && len(spec.Monitors) > 0 {
-		p.Operations = slices.DeleteFunc(p.Operations, func(op model.Operation) bool { return op.ID == gap.StandIn })
+		// An advised monitor can have the stand-in's ID, but has a timeout.
+		p.Operations = slices.DeleteFunc(p.Operations, func(op model.Operation) bool { return op.ID == gap.StandIn && op.Timeout == "" })
 		for _, monitor := range spec.Monitors {
 			addMonitor(&p, monitor)
 		}
