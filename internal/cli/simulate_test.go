@@ -16,7 +16,7 @@ func TestSimulateCommandLine(t *testing.T) {
 		status         int
 		stdout, stderr string
 	}{
-		{"pacesim", 0, "pacesim help simulate", ""},
+		{"pacesim", 0, "pacesim help sweep", ""},
 		{"pacesim --version", 0, "pacesim ", ""},
 		{"pacesim simulat", cannotRun, "", "Did you mean this?\n\tsimulate"},
 		{"pacesim simulate --help-all", 0, "--node-fail NODE", ""},
