@@ -55,6 +55,12 @@ const (
 	Reloading  State = "reloading"
 	Promoting  State = "promoting"
 	Demoting   State = "demoting"
+	// RunningTwice resources run, or are promoted, on several sides of a split.
+	RunningTwice State = "running-twice"
+	// LeftToChance resources and nodes hang on a race between the sides of a split.
+	LeftToChance State = "left-to-chance"
+	// Restless resources are acted on again and again, with nothing to end that.
+	Restless State = "restless"
 )
 
 // The states of a node. One that should be fenced and cannot be is [Blocked].
@@ -147,20 +153,26 @@ type verdict struct {
 // notable reports whether the outcome is anything but business as usual.
 func (v verdict) notable() bool { return v.state != Running && v.state != Promoted && v.state != InUse }
 
-func (e *Explainer) answer(subject string, v verdict) *Answer {
-	defer e.forgetPartial()
-	roots := rootsOf(v.reasons)
-	a := &Answer{State: v.state, Summary: subject + " " + v.outcome, Causes: causesOf(roots), reasons: v.reasons, full: e.all}
+// answerOf words a verdict. The subject begins the summary.
+func answerOf(subject string, v verdict, full bool) *Answer {
+	roots := changeableFirst(rootsOf(v.reasons))
+	a := &Answer{State: v.state, Summary: subject + " " + v.outcome, Causes: causesOf(roots), reasons: v.reasons, full: full}
 	if len(roots) > 0 {
-		a.Summary += " because " + clauses(foldStickiness(a.Causes))
+		named := max(maxClauses, min(len(only(roots, (*reason).isChangeable)), maxChangeable))
+		a.Summary += " because " + clauses(foldStickiness(a.Causes), named)
 	}
 	a.Summary += "."
 	u := unfolding{seen: map[*reason]bool{}, keep: 3}
-	if e.all {
+	if full {
 		u.keep = 100
 	}
 	a.Steps = u.steps(v.reasons)
 	return a
+}
+
+// changeableFirst puts what a person can change before what has merely happened.
+func changeableFirst(roots []*reason) []*reason {
+	return append(only(roots, (*reason).isChangeable), only(roots, func(r *reason) bool { return !r.isChangeable() })...)
 }
 
 func causesOf(reasons []*reason) []Cause {
@@ -192,15 +204,15 @@ func foldStickiness(causes []Cause) (folded []Cause) {
 	return folded
 }
 
-// maxClauses is how many root causes a summary names.
-const maxClauses = 3
+// A summary names maxClauses root causes, or up to maxChangeable that a person can change.
+const maxClauses, maxChangeable = 3, 12
 
 // clauses joins the first few causes into part of a sentence.
-func clauses(causes []Cause) string {
+func clauses(causes []Cause, most int) string {
 	text := causes[0].Text
 	for i, c := range causes[1:] {
 		switch {
-		case i+1 == maxClauses:
+		case i+1 == most:
 			return text + ", among other causes"
 		case i+2 == len(causes):
 			text += ", and " + c.Text
@@ -234,7 +246,8 @@ func (u unfolding) chain(r *reason) Step {
 		run = append(run, r)
 	}
 	step := Step{Cause: r.Cause, Aside: r.aside, Repeated: u.seen[r] && len(r.because) > 0}
-	if u.seen[r] = true; !step.Repeated {
+	u.seen[r] = true
+	if !step.Repeated {
 		step.Because = u.steps(r.because)
 	}
 	run = run[:len(run)-1]

@@ -56,20 +56,20 @@ func secondHand(kind model.CauseKind) bool {
 }
 
 // firmlyBarred reports whether r could not have the node however others were placed.
-func (e *Explainer) firmlyBarred(r *sched.Resource, n *sched.Node) bool {
-	return !n.Available() || !tableOf(r).Has(n) || slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool {
-		return s.Amount <= -model.Infinity && !secondHand(s.Cause.Kind) && !e.echo(r, s)
+func (d *diagnosis) firmlyBarred(r *sched.Resource, n *sched.Node) bool {
+	return !n.Available() || !tableOf(r).Has(n) || slices.ContainsFunc(d.stepsOn(r, n), func(s sched.Step) bool {
+		return s.Amount <= -model.Infinity && !secondHand(s.Cause.Kind) && !d.isEcho(r, s)
 	})
 }
 
-// echo reports whether a ban only repeats that r has been refused a node.
-func (e *Explainer) echo(r *sched.Resource, step sched.Step) bool {
-	return step.Cause.Kind == model.CauseStoppedRole && len(e.roleLimits(r, sched.Started)) == 0
+// isEcho reports whether a ban only repeats that r has been refused a node.
+func (d *diagnosis) isEcho(r *sched.Resource, step sched.Step) bool {
+	return step.Cause.Kind == model.CauseStoppedRole && len(d.roleLimits(r, sched.Started)) == 0
 }
 
 // obstacles returns the steps that keep r off a node. Each ban suffices alone.
 // A node that is unavailable, or not in r's table, gets a step that says so.
-func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.Step) {
+func (d *diagnosis) obstacles(r *sched.Resource, n *sched.Node) (found []sched.Step) {
 	barring := func(kind model.CauseKind) sched.Step {
 		return sched.Step{Cause: sched.Cause{Kind: kind}, Node: n, Amount: -model.Infinity}
 	}
@@ -79,13 +79,13 @@ func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 	if !tableOf(r).Has(n) {
 		return append(found, barring(model.CauseNoUsableNode))
 	}
-	steps, firm := e.stepsOn(r, n), e.firmlyBarred(r, n)
+	steps, firm := d.stepsOn(r, n), d.firmlyBarred(r, n)
 	for _, step := range steps {
 		switch c := step.Cause; {
-		case step.Amount > -model.Infinity && !e.lacksPrimary(r, step), e.echo(r, step):
+		case step.Amount > -model.Infinity && !d.lacksPrimary(r, step), d.isEcho(r, step):
 		case step.Amount > -model.Infinity && tableOf(r).Score(n) >= 0:
 		case c.Kind == model.CauseNodeUnavailable && !n.Available(), c.Kind == model.CauseNodeScore && !n.Available():
-		case c.Kind == model.CausePrimary && e.lacksPrimary(r, step), c.Kind == model.CausePrimary && n.Available() && e.firmlyBarred(firstLeaf(c.Resource), n):
+		case c.Kind == model.CausePrimary && d.lacksPrimary(r, step), c.Kind == model.CausePrimary && n.Available() && d.firmlyBarred(firstLeaf(c.Resource), n):
 			found = append(found, step)
 		case !firm || !secondHand(c.Kind):
 			found = append(found, step)
@@ -101,12 +101,12 @@ func (e *Explainer) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 }
 
 // lacksPrimary reports whether a step comes from a primary that runs nowhere.
-func (e *Explainer) lacksPrimary(r *sched.Resource, step sched.Step) bool {
+func (d *diagnosis) lacksPrimary(r *sched.Resource, step sched.Step) bool {
 	if step.Cause.Kind != model.CausePrimary {
 		return false
 	}
 	primary := step.Cause.Resource
-	if primary.Kind != sched.Primitive && e.colocationBehind(r, step.Cause).PrimaryRole == sched.Promoted {
+	if primary.Kind != sched.Primitive && d.colocationBehind(r, step.Cause).PrimaryRole == sched.Promoted {
 		return len(promotedInstances(primary)) == 0
 	}
 	for leaf := range primary.Leaves() {
@@ -117,12 +117,12 @@ func (e *Explainer) lacksPrimary(r *sched.Resource, step sched.Step) bool {
 	return true
 }
 
-// barred tells why r can use none of the nodes. A cause that rules them all out
+// whyBarred tells why r can use none of the nodes. A cause that rules them all out
 // makes the others beside the point, unless those would do so too.
-func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+func (d *diagnosis) whyBarred(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
 	var steps []sched.Step
 	for _, n := range nodes {
-		found := e.obstacles(r, n)
+		found := d.obstacles(r, n)
 		// Among several nodes, the state of one that r was never meant for is a distraction.
 		if len(nodes) > 1 && len(found) > 1 && !n.Available() && slices.ContainsFunc(found, func(s sched.Step) bool {
 			return s.Cause.Kind == model.CauseExclusiveLocation || s.Cause.Kind == model.CauseLocationConstraint && n.Is(sched.Remote)
@@ -136,7 +136,7 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 	var covered sched.NodeSet
 	for _, part := range partition(steps, originOf) {
 		f := influence(part)
-		if reach := f.nodes(); len(reach) == len(nodes) || f[0].Amount <= -model.Infinity && e.lacksPrimary(r, f[0]) && len(reach) == listed {
+		if reach := f.nodes(); len(reach) == len(nodes) || f[0].Amount <= -model.Infinity && d.lacksPrimary(r, f[0]) && len(reach) == listed {
 			sweeping = append(sweeping, f)
 		} else {
 			partial = append(partial, f)
@@ -147,18 +147,18 @@ func (e *Explainer) barred(r *sched.Resource, nodes []*sched.Node) (reasons []*r
 	}
 	slices.SortStableFunc(sweeping, func(a, b influence) int { return remoteness(a.cause().Kind) - remoteness(b.cause().Kind) })
 	for _, f := range sweeping {
-		reasons = also(reasons, e.sayInfluence(r, f)...)
+		reasons = also(reasons, d.influenceReasons(r, f)...)
 	}
 	decisive := len(rootsOf(reasons)) == 0 || len(only(nodes, covered.Has)) == len(nodes)
 	for _, f := range partial {
 		if decisive {
-			reasons = also(reasons, e.sayInfluence(r, f)...)
-		} else if e.all {
-			reasons = also(reasons, asides(e.sayInfluence(r, f)...)...)
+			reasons = also(reasons, d.influenceReasons(r, f)...)
+		} else if d.all {
+			reasons = also(reasons, asides(d.influenceReasons(r, f)...)...)
 		}
 	}
-	if e.all {
-		reasons = also(reasons, e.undecisive(r, nodes)...)
+	if d.all {
+		reasons = also(reasons, d.undecisiveAsides(r, nodes)...)
 	}
 	return reasons
 }
@@ -175,72 +175,72 @@ func remoteness(kind model.CauseKind) int {
 	return 0
 }
 
-// undecisive returns, as asides, the finite scores on nodes that r cannot use.
-func (e *Explainer) undecisive(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+// undecisiveAsides returns, as asides, the finite scores on nodes that r cannot use.
+func (d *diagnosis) undecisiveAsides(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
 	var steps []sched.Step
 	for _, n := range nodes {
 		if tableOf(r).Score(n) <= -model.Infinity {
-			steps = append(steps, only(e.stepsOn(r, n), func(s sched.Step) bool { return s.Amount > -model.Infinity })...)
+			steps = append(steps, only(d.stepsOn(r, n), func(s sched.Step) bool { return s.Amount > -model.Infinity })...)
 		}
 	}
 	for _, f := range partition(steps, originOf) {
-		reasons = append(reasons, asides(e.sayInfluence(r, f)...)...)
+		reasons = append(reasons, asides(d.influenceReasons(r, f)...)...)
 	}
 	return reasons
 }
 
-// sayInfluence puts into words what a cause does to r's scores.
-func (e *Explainer) sayInfluence(r *sched.Resource, f influence) []*reason {
+// influenceReasons puts into words what a cause does to r's scores.
+func (d *diagnosis) influenceReasons(r *sched.Resource, f influence) []*reason {
 	cause, nodes, name := f.cause(), f.nodes(), nameOf(r)
 	var said *reason
 	switch cause.Kind {
 	case model.CauseNodeUnavailable:
-		if reasons := e.unavailable(nodes); len(reasons) > 0 {
+		if reasons := d.whyUnavailable(nodes); len(reasons) > 0 {
 			return reasons
 		}
 		said = unplacedNodes(nodes)
 	case model.CauseNoUsableNode:
-		said = e.notAllowed(r, nodes)
+		said = d.notAllowedReason(r, nodes)
 	case model.CauseNodeScore:
 		if !nodes[0].Available() {
-			return e.unavailable(nodes)
+			return d.whyUnavailable(nodes)
 		}
 		said = fact(cause.Kind, nil, nodes, "the nodes' own configuration gives every resource %s", amounts(f))
 	case model.CauseLocationConstraint:
-		said = e.location(f)
+		said = d.locationReason(f)
 	case model.CauseNodeHealth:
-		said = e.health(f)
+		said = d.healthReason(f)
 	case model.CauseStickiness:
-		said = e.stickiness(cause.Resource, f[0])
+		said = d.stickinessReason(cause.Resource, f[0])
 	case model.CauseMigrationThreshold:
-		said = e.threshold(f)
+		said = d.thresholdReason(f)
 	case model.CauseCapacity, model.CauseSharedCapacity:
-		said = e.capacity(f)
+		said = d.capacityReason(f)
 	case model.CausePrimary:
-		return e.followsPrimary(r, f)
+		return d.primaryReasons(r, f)
 	case model.CauseDependent:
-		said = e.heedsDependent(r, f)
+		said = d.dependentReason(r, f)
 	case model.CauseCloneNodeMax:
-		said = e.nodeLimit(cause.Resource, nodes)
+		said = d.nodeLimitReason(cause.Resource, nodes)
 	case model.CauseCollectiveBan:
-		return e.barred(cause.Resource, nodes)
+		return d.whyBarred(cause.Resource, nodes)
 	case model.CauseStoppedRole:
-		return e.keptStopped(r)
+		return d.whyKeptStopped(r)
 	case model.CauseUnmanagedHere:
-		said = fact(cause.Kind, r, nodes, "%s is held on %s, where it runs unmanaged", name, listNodes(nodes)).since(e.unmanaged(cause.Resource)...)
+		said = fact(cause.Kind, r, nodes, "%s is held on %s, where it runs unmanaged", name, listNodes(nodes)).since(d.whyUnmanaged(cause.Resource)...)
 	case model.CauseExclusiveLocation:
-		said = e.exclusive(r, nodes)
+		said = d.exclusiveReason(r, nodes)
 	case model.CauseRemoteNode:
 		said = fact(cause.Kind, r, nodes, "%s cannot run on a Pacemaker Remote node such as %s", name, nodes[0].Name).
 			detail("Fence devices, remote connections and guests need a full cluster node.")
 	case model.CauseInsideLauncher, model.CauseReplicaNode:
 		said = fact(cause.Kind, r, nodes, "%s runs only inside %s", name, cause.Resource.Name)
 	case model.CausePromotionScore, model.CauseNoPromotionScore:
-		said = e.promotionAttribute(f)
+		said = d.promotionScoreReason(f)
 	case model.CauseFailedOperation, model.CauseFailureResponse:
-		said = e.failure(cause, nodes)
+		said = d.failureReason(cause, nodes)
 	default:
-		return e.say(cause, r)
+		return d.reasonsFor(cause, r)
 	}
 	return []*reason{said}
 }

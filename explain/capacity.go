@@ -10,22 +10,22 @@ import (
 	"github.com/pacesim/pacesim/utilization"
 )
 
-// capacity tells of the nodes that have too little of one thing for a resource.
-func (e *Explainer) capacity(f influence) *reason {
+// capacityReason tells of the nodes that have too little of one thing for a resource.
+func (d *diagnosis) capacityReason(f influence) *reason {
 	c, nodes := f.cause(), f.nodes()
 	r, name := c.Resource, c.Name
 	provides := func(n *sched.Node) bool { return n.Utilization.Has(name) }
 	need := r.Utilization.Get(name)
-	if !slices.ContainsFunc(e.w.Nodes, provides) {
+	if !slices.ContainsFunc(d.w.Nodes, provides) {
 		var known []string
-		for _, n := range e.w.Nodes {
+		for _, n := range d.w.Nodes {
 			for _, attr := range n.Utilization {
 				known = append(known, attr.Name)
 			}
 		}
 		said := fact(c.Kind, r, nodes, "no node has the capacity %q that %s needs", name, nameOf(r)).setting(name).
 			detail("It asks for %s=%s, and %s no such capacity.", name, need, listNodes(nodes)+prose.Agree(len(nodes), " defines", " define"))
-		return didYouMean(said, name, known).mendedBy(func() []remedy { return renameDemand(r, name, meant(name, known)) })
+		return didYouMean(said, name, known).mendedBy(func() []remedy { return d.mender().renameDemand(r, name, meant(name, known)) })
 	}
 
 	left := perNode(nodes, func(n *sched.Node) string {
@@ -37,12 +37,12 @@ func (e *Explainer) capacity(f influence) *reason {
 	said := fact(c.Kind, r, nodes, "%s needs %s=%s, with %s", nameOf(r), name, need, left).setting(name)
 	if c.Kind == model.CauseSharedCapacity {
 		said.Text = nameOf(r) + " and what must run with it need more " + name + " than the " + left
-		if names := e.companions(r, name); len(names) > 1 {
+		if names := d.companions(r, name); len(names) > 1 {
 			said.detail("Among them are %s.", list(names))
 		}
 	}
 	var users []*sched.Resource
-	for other := range e.w.Primitives() {
+	for other := range d.w.Primitives() {
 		if other != r && other.Utilization.Has(name) && slices.Contains(nodes, other.Assigned) {
 			users = append(users, other)
 		}
@@ -57,12 +57,38 @@ func (e *Explainer) capacity(f influence) *reason {
 		if last := users[len(users)-1]; r.Assigned == nil && last.Top().Priority > r.Top().Priority {
 			said.detail("Resources with a higher priority are placed first.")
 		}
+		said.besides(d.whyRoomWent(f, users)...)
 	}
-	return said.mendedBy(func() []remedy { return addCapacity(f, r) })
+	return said.mendedBy(func() []remedy { return d.mender().addCapacity(f, r) })
+}
+
+// whyRoomWent tells of the users, the largest first, that have moved to a node which would
+// otherwise have had room, and why they came.
+func (d *diagnosis) whyRoomWent(f influence, users []*sched.Resource) (reasons []*reason) {
+	const most = 2
+	name, need := f.cause().Name, demand(f.cause().Resource, f.cause().Name)
+	newcomers := only(users, func(user *sched.Resource) bool {
+		return len(user.Active) > 0 && !user.ActiveOn(user.Assigned) || d.hasMoved(user)
+	})
+	for _, there := range partition(newcomers, func(user *sched.Resource) *sched.Node { return user.Assigned }) {
+		n := there[0].Assigned
+		room := amountOf(f.on(n).Cause.Value)
+		for _, user := range there {
+			room += demand(user, name)
+		}
+		if room < need || len(reasons) >= most {
+			continue
+		}
+		for _, user := range there[:min(len(there), most)] {
+			link := fact(model.CauseCapacity, user, one(n), "%s comes to %s, and takes %s=%s there", user.Name, n.Name, name, user.Utilization.Get(name))
+			reasons = also(reasons, link.setting(name).onlySince(d.whyCame(user))...)
+		}
+	}
+	return reasons
 }
 
 // companions lists r and what must share its node, with their demands for one thing.
-func (e *Explainer) companions(r *sched.Resource, name string) (names []string) {
+func (d *diagnosis) companions(r *sched.Resource, name string) (names []string) {
 	const most = 100
 	found, seen := []*sched.Resource{r}, map[*sched.Resource]bool{r: true}
 	for i := 0; i < len(found) && i < most; i++ {
@@ -71,7 +97,7 @@ func (e *Explainer) companions(r *sched.Resource, name string) (names []string) 
 			names = append(names, nameOf(next)+" ("+next.Utilization.Get(name)+")")
 		}
 		var related []*sched.Resource
-		for _, c := range slices.Concat(e.w.Colocations.Primaries(next), e.w.Colocations.Dependents(next)) {
+		for _, c := range slices.Concat(d.w.Colocations.Primaries(next), d.w.Colocations.Dependents(next)) {
 			if c.Score >= model.Infinity {
 				related = append(related, c.Primary, c.Dependent)
 			}

@@ -12,7 +12,7 @@ import (
 
 // seriousness orders the states of resources, the worst first.
 func seriousness(s State) int {
-	return slices.Index([]State{Fenced, Blocked, Stopping, Recovering, Stopped, Unpromoted, Restarting, Moving, Demoting, Promoting,
+	return slices.Index([]State{RunningTwice, LeftToChance, Fenced, Restless, Blocked, Stopping, Recovering, Stopped, Unpromoted, Restarting, Moving, Demoting, Promoting,
 		Reloading, Unmanaged, Unavailable, Unfenced, Starting, Promoted, Running}, s)
 }
 
@@ -22,14 +22,14 @@ type judged struct {
 	verdict
 }
 
-// judge returns the verdicts on the primitives in resources. It leaves out the
+// verdictsWithin returns the verdicts on the primitives in resources. It leaves out the
 // surplus instances that are long gone.
-func (e *Explainer) judge(resources ...*sched.Resource) (all []judged) {
+func (d *diagnosis) verdictsWithin(resources ...*sched.Resource) (all []judged) {
 	for _, r := range resources {
 		for leaf := range r.Leaves() {
 			if !leaf.Is(sched.Removed) || len(leaf.Active) > 0 || leaf == r && len(resources) == 1 {
-				all = append(all, judged{leaf, e.verdictOnPrimitive(leaf)})
-				e.forgetPartial()
+				all = append(all, judged{leaf, d.verdictOnPrimitive(leaf)})
+				d.forgetPartial()
 			}
 		}
 	}
@@ -37,21 +37,21 @@ func (e *Explainer) judge(resources ...*sched.Resource) (all []judged) {
 }
 
 // verdictOnAll sums up one resource, or the instances of one.
-func (e *Explainer) verdictOnAll(resources []*sched.Resource) verdict {
-	r, all := resources[0], e.judge(resources...)
+func (d *diagnosis) verdictOnAll(resources []*sched.Resource) verdict {
+	r, all := resources[0], d.verdictsWithin(resources...)
 	whole := r.Kind >= sched.Clone || len(resources) > 1
 	if len(all) == 0 {
 		if collective := collectiveOf(r); collective.Kind >= sched.Clone {
-			return verdict{Stopped, "is stopped", []*reason{e.totalLimit(collective)}}
+			return verdict{Stopped, "is stopped", []*reason{d.totalLimitReason(collective)}}
 		}
-		return verdict{Stopped, "is stopped", e.say(sched.Cause{Kind: model.CauseNotConfigured, Resource: r}, r)}
+		return verdict{Stopped, "is stopped", d.reasonsFor(sched.Cause{Kind: model.CauseNotConfigured, Resource: r}, r)}
 	}
-	v := e.sumUp(r, all, whole)
+	v := d.verdictOfParts(r, all, whole)
 	clone := cloneOf(r)
-	if !whole || clone == nil || !clone.Is(sched.Promotable) || len(e.hosts(clone)) == 0 {
+	if !whole || clone == nil || !clone.Is(sched.Promotable) || len(d.hosts(clone)) == 0 {
 		return v
 	}
-	switch p := e.promotion(clone, e.w.Nodes, ""); {
+	switch p := d.verdictOnPromotion(clone, d.w.Nodes, ""); {
 	case p.state == Unpromoted && (!v.notable() || v.state == Starting):
 		return verdict{Unpromoted, v.outcome + " but is promoted nowhere", p.reasons}
 	case p.state == Unpromoted:
@@ -69,13 +69,13 @@ func worse(a, b State) State {
 	return a
 }
 
-// sumUp makes one verdict of several. They are on the whole of a clone or
+// verdictOfParts makes one verdict of several. They are on the whole of a clone or
 // bundle if whole is set.
-func (e *Explainer) sumUp(r *sched.Resource, all []judged, whole bool) verdict {
+func (d *diagnosis) verdictOfParts(r *sched.Resource, all []judged, whole bool) verdict {
 	troubled := only(all, func(j judged) bool { return j.notable() })
 	slices.SortStableFunc(troubled, func(a, b judged) int { return seriousness(a.state) - seriousness(b.state) })
 	if len(troubled) == 0 {
-		return e.settled(r, all[0], whole)
+		return d.verdictOnSteady(r, all[0], whole)
 	}
 	worst := troubled[0]
 	alike := !slices.ContainsFunc(all, func(j judged) bool { return j.outcome != worst.outcome })
@@ -158,6 +158,12 @@ func phrase(s State, subjects int) string {
 		return "will be promoted"
 	case Demoting:
 		return "will be demoted"
+	case RunningTwice:
+		return prose.Agree(subjects, "runs", "run") + " twice"
+	case LeftToChance:
+		return prose.Agree(subjects, "is", "are") + " left to chance"
+	case Restless:
+		return prose.Agree(subjects, "never comes", "never come") + " to rest"
 	case Fenced, Unfenced:
 		return "will be " + string(s)
 	case Unpromoted:
@@ -166,17 +172,17 @@ func phrase(s State, subjects int) string {
 	return prose.Agree(subjects, "is ", "are ") + string(s)
 }
 
-// settled explains a resource all of which runs, and stays as it is.
-func (e *Explainer) settled(r *sched.Resource, first judged, whole bool) verdict {
+// verdictOnSteady explains a resource all of which runs, and stays as it is.
+func (d *diagnosis) verdictOnSteady(r *sched.Resource, first judged, whole bool) verdict {
 	switch {
 	case !whole && first.state == Promoted:
 		return first.verdict
 	case !whole:
-		return verdict{Running, first.outcome, e.placed(first.Resource)}
+		return verdict{Running, first.outcome, d.whyPlaced(first.Resource)}
 	}
 	collective := collectiveOf(r)
-	hosts := e.hosts(collective)
-	reasons := e.notOn(collective, only(e.candidates(collective), func(n *sched.Node) bool { return !slices.Contains(hosts, n) }))
+	hosts := d.hosts(collective)
+	reasons := d.whyNotOn(collective, only(d.candidates(collective), func(n *sched.Node) bool { return !slices.Contains(hosts, n) }))
 	if len(reasons) == 0 {
 		reasons = []*reason{fact(model.CauseCloneMax, collective, hosts, "it has an instance for every node, and nothing keeps it off any")}
 	}

@@ -18,8 +18,8 @@ func inRole(r *sched.Resource, role sched.Role) string {
 	return "the " + strings.ToLower(string(role.Name())) + " " + nameOf(r)
 }
 
-// bond returns what a colocation asks for.
-func (e *Explainer) bond(c *colocation.Colocation) *reason {
+// bondReason returns what a colocation asks for.
+func (d *diagnosis) bondReason(c *colocation.Colocation) *reason {
 	dependent, primary := inRole(c.Dependent, c.DependentRole), inRole(c.Primary, c.PrimaryRole)
 	switch c.ID {
 	case "#group-members":
@@ -48,12 +48,12 @@ func (e *Explainer) bond(c *colocation.Colocation) *reason {
 	return fact(model.CausePrimary, c.Dependent, nil, "%s %s %s (%s)", dependent, verb, primary, terms).constraint(c.ID)
 }
 
-// followsPrimary tells how the place of a colocation's primary bears on r.
-func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
-	c, primary, nodes := e.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
-	link := e.bond(c).mendedBy(func() []remedy { return e.loosen(c) })
+// primaryReasons tells how the place of a colocation's primary bears on r.
+func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
+	c, primary, nodes := d.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
+	link := d.bondReason(c).mendedBy(func() []remedy { return d.mender().loosen(c) })
 	if c.Score < 0 {
-		if hosts := e.hosts(primary); len(hosts) > 0 {
+		if hosts := d.hosts(primary); len(hosts) > 0 {
 			link.Text += ", which is placed on " + listNodes(hosts)
 		} else {
 			link.Text += ", which was being considered for the same place"
@@ -64,9 +64,9 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 	if c.Primary.Kind >= sched.Clone {
 		primary = c.Primary // and not just the instance that r was paired with
 	}
-	hosts, promoted := e.hosts(primary), c.PrimaryRole == sched.Promoted && primary.Kind != sched.Primitive
+	hosts, promoted := d.hosts(primary), c.PrimaryRole == sched.Promoted && primary.Kind != sched.Primitive
 	if promoted {
-		hosts = e.promotedOn(primary)
+		hosts = d.promotedOn(primary)
 	}
 	if len(hosts) > 0 {
 		link.Text += ", which is on " + listNodes(hosts)
@@ -78,36 +78,36 @@ func (e *Explainer) followsPrimary(r *sched.Resource, f influence) []*reason {
 		link.detail("%s runs on one node only, and so confines the whole clone to it. Is the colocation the wrong way round?", c.Primary.Name)
 		return []*reason{link}
 	case promoted:
-		return []*reason{link.since(e.notPromotedOn(primary, nodes)...)}
+		return []*reason{link.since(d.whyNotPromotedOn(primary, nodes)...)}
 	case len(hosts) == 0 && primary.Kind == sched.Primitive && r.Parent != nil && r.Parent == primary.Parent:
 		// In a cloned group, only the nodes that this instance could have had matter.
-		return link.onlySince(e.notOn(primary, nodes))
+		return link.onlySince(d.whyNotOn(primary, nodes))
 	case len(hosts) == 0:
-		return link.onlySince(e.nowhere(primary))
+		return link.onlySince(d.whyNowhere(primary))
 	}
-	because := e.notOn(primary, nodes)
+	because := d.whyNotOn(primary, nodes)
 	if r.Assigned == nil && len(because) == 1 && isTie(because[0]) {
 		return []*reason{link} // a mere tie is not what stops a resource
 	}
 	return []*reason{link.since(because...)}
 }
 
-// besideUnpromoted returns an aside if r follows a clone, but not to a promoted
+// besideUnpromotedAside returns an aside if r follows a clone, but not to a promoted
 // instance: the colocation names no role, or the clone has none.
-func (e *Explainer) besideUnpromoted(r *sched.Resource) (reasons []*reason) {
+func (d *diagnosis) besideUnpromotedAside(r *sched.Resource) (reasons []*reason) {
 	n := r.PlannedNode()
 	if n == nil || r.Top().Kind >= sched.Clone {
 		return nil
 	}
-	for _, c := range e.w.Colocations.Primaries(firstLeaf(r.Top())) {
+	for _, c := range d.w.Colocations.Primaries(firstLeaf(r.Top())) {
 		if c.Score <= 0 || c.Primary.Kind < sched.Clone {
 			continue
 		}
 		if clone := cloneOf(c.Primary); c.PrimaryRole == sched.Promoted && (clone == nil || !clone.Is(sched.Promotable)) {
-			said := e.notPromotable(c.Primary, clone)
+			said := d.notPromotableReason(c.Primary, clone)
 			said.Text = "colocation " + c.ID + " names the promoted role, but " + said.Text
 			reasons = append(reasons, said.constraint(c.ID))
-		} else if hosts := e.promotedOn(c.Primary); c.PrimaryRole < sched.Unpromoted && len(hosts) > 0 && !slices.Contains(hosts, n) {
+		} else if hosts := d.promotedOn(c.Primary); c.PrimaryRole < sched.Unpromoted && len(hosts) > 0 && !slices.Contains(hosts, n) {
 			said := fact(model.CausePrimary, r, one(n), "colocation %s names no role, so any instance of %s will do, and not just the promoted one on %s",
 				c.ID, c.Primary.Name, listNodes(hosts))
 			reasons = append(reasons, said.constraint(c.ID))
@@ -123,10 +123,10 @@ func confinesClone(c *colocation.Colocation) bool {
 		clone.Kind >= sched.Clone && clone.Limits.Max > clone.Limits.NodeMax && c.Primary.Top().Kind < sched.Clone
 }
 
-// heedsDependent tells how the wishes of a colocation's dependent bear on r.
-func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
-	c, dependent, nodes := e.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
-	link := e.bond(c).mendedBy(func() []remedy { return e.loosen(c) })
+// dependentReason tells how the wishes of a colocation's dependent bear on r.
+func (d *diagnosis) dependentReason(r *sched.Resource, f influence) *reason {
+	c, dependent, nodes := d.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
+	link := d.bondReason(c).mendedBy(func() []remedy { return d.mender().loosen(c) })
 	link.Kind, link.Nodes = model.CauseDependent, config.Names(nodes)
 	if f[0].Amount <= -model.Infinity {
 		link.Text += ", which keeps " + nameOf(c.Primary) + " off " + listNodes(nodes)
@@ -139,7 +139,7 @@ func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
 	// Where it gives several nodes a score, the strongest is what tells.
 	amount := slices.MaxFunc(f, func(a, b sched.Step) int { return cmp.Compare(max(a.Amount, -a.Amount), max(b.Amount, -b.Amount)) }).Amount
 	search := wishes{
-		Explainer: e, nodes: only(nodes, func(n *sched.Node) bool { return f.on(n).Amount == amount }),
+		diagnosis: d, nodes: only(nodes, func(n *sched.Node) bool { return f.on(n).Amount == amount }),
 		seen: map[*sched.Resource]bool{r: true}, bans: amount <= -model.Infinity && c.Score > 0,
 	}
 	search.visit(dependent, amount > 0 == (c.Score > 0))
@@ -149,7 +149,7 @@ func (e *Explainer) heedsDependent(r *sched.Resource, f influence) *reason {
 // wishes looks among a dependent, and what depends on that, for the scores of
 // their own that were passed on to a primary.
 type wishes struct {
-	*Explainer
+	*diagnosis
 	nodes []*sched.Node
 	bans  bool
 	seen  map[*sched.Resource]bool
@@ -176,7 +176,7 @@ func (s *wishes) visit(r *sched.Resource, liking bool) {
 		})...)
 	}
 	for _, f := range partition(own, originOf) {
-		s.found = also(s.found, s.sayInfluence(r, f)...)
+		s.found = also(s.found, s.influenceReasons(r, f)...)
 	}
 	if s.bans && len(influence(own).nodes()) == len(s.nodes) {
 		return

@@ -1,108 +1,99 @@
 package explain_test
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/pcs"
 	"github.com/pacesim/pacesim/whatif"
 )
 
-// placements returns where everything runs once a cluster has settled.
-func placements(t *testing.T, cluster *model.Cluster) map[string]string {
+var shells = []explain.Shell{explain.Pcs, explain.Crm}
+
+func printed(t *testing.T, fix *explain.Fix, shell explain.Shell) string {
 	t.Helper()
-	settled, err := whatif.Settle(t.Context(), cluster, nil)
+	var text strings.Builder
+	if err := fix.WriteText(&text, shell); err != nil {
+		t.Fatal(err)
+	}
+	_, commands, _ := strings.Cut(text.String(), "\n")
+	return commands
+}
+
+// typeIn reads commands as an administrator would type them, and returns what they do.
+func typeIn(t *testing.T, cluster *model.Cluster, commands string) (*model.Cluster, []model.Event) {
+	t.Helper()
+	script, err := load.Changes(strings.NewReader(commands), "fix.sh")
+	if err != nil || len(script.Warnings) > 0 {
+		t.Fatalf("%s\n%v %v", commands, err, script)
+	}
+	var events []model.Event
+	for _, step := range script.Steps {
+		effect, err := step.Apply(cluster, time.Time{})
+		if err != nil {
+			t.Fatalf("%s\n%v", commands, err)
+		}
+		cluster, events = effect.Cluster, append(events, effect.Events...)
+	}
+	return cluster, events
+}
+
+// settle returns the course of a cluster that has been changed just now.
+func settle(t *testing.T, cluster *model.Cluster, events ...model.Event) *whatif.Settlement {
+	t.Helper()
+	settled, err := whatif.Settle(t.Context(), cluster, events, clock)
 	if err != nil {
 		t.Fatal(err)
 	}
-	all := map[string]string{}
-	for r := range settled.After.All() {
-		all[r.ID] = string(r.Role) + " " + r.Node
+	return settled
+}
+
+// placements returns where everything runs once a cluster has settled.
+func placements(s *whatif.Settlement) (all []string) {
+	for r := range s.After.All() {
+		if len(r.Children) == 0 {
+			all = append(all, r.ConfigID+" "+string(r.Role)+" "+r.Node)
+		}
 	}
+	slices.Sort(all)
 	return all
 }
 
-// checkCommands wants a configuration, with a fix's commands typed after it, to
-// behave as the copy that the fix was tried on.
-func checkCommands(t *testing.T, typed *model.Cluster, fix *explain.Fix) {
-	t.Helper()
-	typed.Status = fix.Cluster.Status
-	if diff := cmp.Diff(placements(t, fix.Cluster), placements(t, typed)); diff != "" {
-		t.Errorf("%+v has another effect when typed (-simulated +typed):\n%s", fix.Edits, diff)
-	}
-}
-
-func TestCrmCommandsDoWhatWasSimulated(t *testing.T) {
-	configures := regexp.MustCompile(`^crm (configure|resource (meta|start|utilization)|node utilization) `)
+// TestPrintedFixesDoWhatWasSimulated types in every fix of the files in testdata.
+func TestPrintedFixesDoWhatWasSimulated(t *testing.T) {
 	checked := 0
-	for _, s := range scenarios() {
-		why := explainer(t, s.result(t))
-		fix, err := why.Fix(t.Context(), s.answer(t, why))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if fix == nil || len(s.events) > 0 || !configures.MatchString(fix.Edits[0].Crm[0]) {
-			continue
-		}
-		text := s.config + "\n" + s.later
-		for _, edit := range fix.Edits {
-			text += "\n" + strings.Join(edit.Crm, "\n")
-		}
-		checked++
-		t.Run(s.name, func(t *testing.T) { checkCommands(t, parse(t, text), fix) })
-	}
-	if checked < 10 {
-		t.Errorf("only %d fixes were checked", checked)
-	}
-}
-
-func TestPcsCommandsDoWhatWasSimulated(t *testing.T) {
-	const base = `pcs cluster setup test n1 n2
-pcs property set stonith-enabled=false placement-strategy=utilization
-pcs node utilization n1 memory=8
-pcs node attribute n1 gateway_up=1
-pcs resource create web ocf:pacemaker:Dummy
-pcs resource create ip ocf:pacemaker:Dummy
-`
-	for name, test := range map[string]struct{ mistake, ask string }{
-		"demand":   {"pcs resource utilization web memroy=4", "web"},
-		"capacity": {"pcs resource utilization web memory=9", "web"},
-		"disabled": {"pcs resource disable web", "web"},
-		"rule":     {"pcs constraint location web rule score=-INFINITY not_defined gateway-up or gateway-up lt integer 1", "web"},
-		"option":   {"pcs property set stop-all-resources=true", "web"},
-		"opt-in":   {"pcs property set symmetric-cluster=false", "web"},
-		"outscore": {"pcs constraint location web prefers n1=50 n2=10", "web n2"},
-		"reversed": {"pcs resource clone web\npcs constraint location ip prefers n1\npcs constraint colocation add web-clone with ip", "web-clone n2"},
-		"apart":    {"pcs constraint location web avoids n2\npcs constraint location ip avoids n2\npcs constraint colocation add web with ip -INFINITY", "web n1"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			read := func(text string) *model.Cluster {
-				cluster, err := pcs.Parse("test.sh", text)
-				if err != nil {
-					t.Fatal(err)
-				}
-				return cluster
-			}
-			text := base + test.mistake
-			started, err := whatif.Start(t.Context(), read(text), nil)
+	for _, s := range slices.Concat(scenarios(), reports()) {
+		result := s.result(t)
+		why := explainer(t, result)
+		for ask := range strings.SplitSeq(s.ask, "; ") {
+			fix, err := why.Fix(t.Context(), scenario{ask: ask}.answer(t, why))
 			if err != nil {
 				t.Fatal(err)
 			}
-			why := explainer(t, simulate(t, started.Cluster))
-			fix, err := why.Fix(t.Context(), scenario{ask: test.ask}.answer(t, why))
-			if err != nil || fix == nil {
-				t.Fatalf("no fix: %v", err)
+			for i := 0; fix != nil && i < len(shells); i++ {
+				checked++
+				t.Run(s.name+"/"+ask+"/"+string(shells[i]), func(t *testing.T) {
+					typed, events := typeIn(t, result.Input, printed(t, fix, shells[i]))
+					// Events that come with a change are not to wait until that has settled.
+					if len(events) > 0 {
+						typed = simulate(t, typed, events...).Input
+						typed.Status.Quorum = fix.Cluster.Status.Quorum
+					}
+					if diff := cmp.Diff(placements(settle(t, fix.Cluster)), placements(settle(t, typed))); diff != "" {
+						t.Errorf("%s has another effect when typed (-simulated +typed):\n%s", printed(t, fix, shells[i]), diff)
+					}
+				})
 			}
-			for _, edit := range fix.Edits {
-				text += "\n" + strings.Join(edit.Pcs, "\n")
-			}
-			checkCommands(t, read(text), fix)
-		})
+		}
+	}
+	if checked < 150 {
+		t.Errorf("only %d fixes were checked", checked)
 	}
 }
 

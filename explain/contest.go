@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
-// outscored tells why a primitive's node beat others that it could have used.
+// whyOutscored tells why a primitive's node beat others that it could have used.
 // It is enough to beat the best of them.
-func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason {
+func (d *diagnosis) whyOutscored(r *sched.Resource, rivals []*sched.Node) []*reason {
 	winner := r.Assigned
 	if choice := lastNote(r, sched.AboutPlacement); choice.Kind == model.CauseChooser {
 		return []*reason{fact(choice.Kind, r, one(winner), "the chooser put %s on %s, where Pacemaker would have taken %s", r.Name, winner.Name, choice.Value)}
@@ -18,29 +19,34 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 	rival := slices.MaxFunc(rivals, func(a, b *sched.Node) int { return cmp.Compare(r.Allowed.Score(a), r.Allowed.Score(b)) })
 	won, lost := r.Allowed.Score(winner), r.Allowed.Score(rival)
 	rivals = only(rivals, func(n *sched.Node) bool { return r.Allowed.Score(n) == lost })
-	pro, contra := differences(e.stepsOn(r, winner), e.stepsOn(r, rival))
+	pro, contra := differences(d.stepsOn(r, winner), d.stepsOn(r, rival))
 	deciding, idle := deciders(pro, contra, winner)
-	favour, against := e.sayLargest(r, deciding), asides(e.sayLargest(r, contra)...)
-	if e.all {
-		favour = append(favour, asides(e.sayLargest(r, idle)...)...)
+	favour, against := d.largestReasons(r, deciding), asides(d.largestReasons(r, contra)...)
+	if d.all {
+		favour = append(favour, asides(d.largestReasons(r, idle)...)...)
 	}
 	margin := won - lost + 1
 	if won >= model.Infinity {
 		margin = model.Infinity
 	}
-	prefer := func() []remedy { return e.prefer(r.Top(), rival, margin) }
+	prefer := func() []remedy {
+		if d.isGuarded(pro) || d.followsAnother(r) {
+			return nil
+		}
+		return d.mender().prefer(r.Top(), rival, margin)
+	}
 	if r.ActiveOn(rival) && !r.ActiveOn(winner) {
-		against = append(asides(e.tooLittleStickiness(r, rival)), against...)
+		against = append(asides(d.looseHoldReason(r, rival)), against...)
 		against[0].steadiedBy(func() []remedy {
-			if won >= model.Infinity {
+			if won >= model.Infinity || d.isGuarded(pro) {
 				return nil // the move is evidently wanted
 			}
-			return e.override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
+			return d.mender().override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
 		})
 		against = slices.DeleteFunc(against, func(r *reason) bool { return r != against[0] && r.Kind == model.CauseStickiness })
 	}
 	if won <= lost {
-		tie := e.tieBreak(r, rivals).mendedBy(prefer)
+		tie := d.tieReason(r, rivals).mendedBy(prefer)
 		if won >= model.Infinity {
 			tie.detail("Nothing counts for more than INFINITY.")
 		}
@@ -49,6 +55,23 @@ func (e *Explainer) outscored(r *sched.Resource, rivals []*sched.Node) []*reason
 	}
 	contest := fact(model.CauseHighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
 	return []*reason{contest.mendedBy(prefer).since(append(favour, against...)...)}
+}
+
+// isGuarded reports whether a node's health, or what a rule finds there, is among some
+// influences. No fix sets out to outweigh that.
+func (d *diagnosis) isGuarded(influences []influence) bool {
+	return slices.ContainsFunc(influences, func(f influence) bool {
+		l, _ := d.constraintNamed(f.cause().Name).(*model.Location)
+		return f.cause().Kind == model.CauseNodeHealth || f.cause().Kind == model.CauseLocationConstraint && l != nil && watchesNodes(l)
+	})
+}
+
+// followsAnother reports whether r is meant to go where another resource goes, so that
+// to pin it to a node would part the two.
+func (d *diagnosis) followsAnother(r *sched.Resource) bool {
+	return slices.ContainsFunc(d.w.Colocations.Primaries(r), func(c *colocation.Colocation) bool {
+		return c.Explicit && c.Score > 0 && (c.Primary.Kind < sched.Clone || c.PrimaryRole == sched.Promoted)
+	})
 }
 
 // differences compares the steps of two nodes' scores, and returns the causes
@@ -101,14 +124,14 @@ func deciders(pro, contra []influence, winner *sched.Node) (deciding, idle []inf
 	return deciding, idle
 }
 
-// sayLargest puts the first few influences into words, and counts the rest.
-func (e *Explainer) sayLargest(r *sched.Resource, influences []influence) (reasons []*reason) {
+// largestReasons puts the first few influences into words, and counts the rest.
+func (d *diagnosis) largestReasons(r *sched.Resource, influences []influence) (reasons []*reason) {
 	const most = 3
 	for i, f := range influences {
-		if rest := len(influences) - i; i == most && rest > 1 && !e.all {
+		if rest := len(influences) - i; i == most && rest > 1 && !d.all {
 			return append(reasons, asides(fact(f.cause().Kind, r, nil, "%d smaller preferences point the same way", rest))...)
 		}
-		reasons = append(reasons, e.sayInfluence(r, f)...)
+		reasons = append(reasons, d.influenceReasons(r, f)...)
 	}
 	return reasons
 }
@@ -117,10 +140,10 @@ func isTie(r *reason) bool {
 	return slices.Contains([]model.CauseKind{model.CausePreferredNode, model.CauseMostCapacity, model.CauseFewestResources, model.CauseFirstByName}, r.Kind)
 }
 
-// tieBreak tells what chose between nodes with equal scores.
-func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
+// tieReason tells what chose between nodes with equal scores.
+func (d *diagnosis) tieReason(r *sched.Resource, rivals []*sched.Node) *reason {
 	n, kind := r.Assigned, lastNote(r, sched.AboutPlacement).Kind
-	strategy := e.w.Strategy
+	strategy := d.w.Strategy
 	tie := func(how string) *reason {
 		said := fact(kind, r, one(n), "%s ties with %s at a score of %s and %s", n.Name, listNodes(rivals), r.Allowed.Score(n), how)
 		if len(r.Utilization) > 0 && strategy == model.DefaultStrategy {
@@ -143,23 +166,23 @@ func (e *Explainer) tieBreak(r *sched.Resource, rivals []*sched.Node) *reason {
 	return tie("was the best choice at the moment it was placed")
 }
 
-func (e *Explainer) stickiness(r *sched.Resource, step sched.Step) *reason {
+func (d *diagnosis) stickinessReason(r *sched.Resource, step sched.Step) *reason {
 	const name = "resource-stickiness"
 	said := fact(model.CauseStickiness, r, one(step.Node), "%s=%s holds %s on %s", name, step.Amount, nameOf(r), step.Node.Name).setting(name)
-	if source := e.sourceOf(r, name); source.id != r.ConfigName {
+	if source := d.sourceOf(r, name); source.id != r.ConfigName {
 		said.detail("%s", source.sentence())
 	}
 	if step.Amount >= model.Infinity { // which no preference can outweigh
-		said.mendedBy(func() []remedy { return e.override(r.Top(), e.sourceOf(r, name), name, "1000") })
+		said.mendedBy(func() []remedy { return d.mender().override(r.Top(), d.sourceOf(r, name), name, "1000") })
 	}
 	return said
 }
 
-func (e *Explainer) tooLittleStickiness(r *sched.Resource, n *sched.Node) *reason {
+func (d *diagnosis) looseHoldReason(r *sched.Resource, n *sched.Node) *reason {
 	const name = "resource-stickiness"
 	if r.Stickiness > 0 {
 		return fact(model.CauseStickiness, r, one(n), "%s=%s is too little to hold %s on %s", name, r.Stickiness, nameOf(r), n.Name).setting(name)
 	}
 	said := fact(model.CauseStickiness, r, one(n), "%s has %s=%s, so nothing holds it on %s", nameOf(r), name, r.Stickiness, n.Name).setting(name)
-	return e.noteMisplaced(said, r, name)
+	return d.noteMisplaced(said, r, name)
 }

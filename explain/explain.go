@@ -1,11 +1,13 @@
 // Package explain tells why a cluster does what it does: why a resource is
 // stopped, where it is, or about to change, and why a node is fenced.
 //
-//	engine, err := pengine.New(cluster, pengine.WithTrace())
-//	result, err := engine.Simulate(ctx, model.NodeFail{Node: "node1"})
-//	why, err := explain.New(result)
+//	settlement, err := whatif.Settle(ctx, cluster, events)
+//	why, err := settlement.Explain(ctx)
 //	answer, err := why.Resource("db")
 //	fmt.Println(answer.Summary)
+//
+// That tells how things end, with the cluster's fencing, quorum and agents. [New]
+// explains a single transition instead.
 //
 // An [Answer] follows colocations, orderings, groups and clones down to the
 // root causes. It is read from what the engine recorded as it decided, so it is
@@ -16,43 +18,34 @@
 package explain
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"slices"
 
-	"github.com/pacesim/pacesim/internal/engine/state"
-	"github.com/pacesim/pacesim/internal/text/secret"
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
-	"github.com/pacesim/pacesim/sched"
 )
 
 // ErrUnknownName is in the error for a resource or node that does not exist. It is
 // [model.ErrUnknownName].
 var ErrUnknownName = model.ErrUnknownName
 
-var errNotMade = errors.New("the explainer was not made by New")
+var errNotMade = errors.New("the explainer was not made by New or Follow")
 
-// Explainer answers questions about one simulation. It remembers what it has
-// worked out, so it is not safe for concurrent use.
+// Explainer answers questions about one transition, or about the course of a cluster
+// until it rests. It remembers what it has worked out, so it is not safe for
+// concurrent use.
 type Explainer struct {
-	result *pengine.Result
-	w      *state.World
-	all    bool
-	// secrets are what no answer may repeat.
-	secrets *secret.Values
-
-	named   map[string][]*sched.Resource
-	changes map[string][]pengine.Change
-	memo
-	index
+	// A story is told from the diagnoses of its transitions. The search for a fix
+	// asks a story of each copy that it tries.
+	story *story
 }
 
 // Option adjusts an [Explainer].
 type Option func(*Explainer)
 
 // WithAll keeps what did not decide the outcome, as asides, and shortens nothing.
-func WithAll() Option { return func(e *Explainer) { e.all = true } }
+func WithAll() Option { return func(e *Explainer) { e.story.all = true } }
 
 // New returns an explainer for the result of an engine that had
 // [pengine.WithTrace], and that went at least as far as scheduling.
@@ -60,70 +53,36 @@ func New(result *pengine.Result, opts ...Option) (*Explainer, error) {
 	if result == nil || result.Trace == nil || result.Transition == nil {
 		return nil, errors.New("only a result that was scheduled with pengine.WithTrace can be explained")
 	}
-	w := state.Open(result.Trace)
-	e := &Explainer{
-		result: result, w: w, secrets: secret.Of(result.Input),
-		named: make(map[string][]*sched.Resource, len(w.All)), changes: make(map[string][]pengine.Change, len(result.Changes)),
+	return explainerOf(&story{moments: []*moment{{result: result}}}, result, opts), nil
+}
+
+// Course is how package whatif hands a settlement over. It has nothing for other callers.
+type Course = live.Handle
+
+// Follow returns an explainer for the course of a cluster until it rests. It is what the
+// method Explain of a settlement calls. A transition that has no trace is scheduled again,
+// when a question first needs it.
+func Follow(ctx context.Context, course Course, opts ...Option) (*Explainer, error) {
+	if live.RunOf(course) == nil {
+		return nil, errors.New("only a settlement that package whatif has made can be explained")
 	}
+	run := live.RunOf(course)
+	last, err := run.Traced(ctx, run.Last)
+	if err != nil {
+		return nil, err
+	}
+	return explainerOf(storyOf(run), last, opts), nil
+}
+
+// explainerOf completes a story, given its last transition with a trace.
+func explainerOf(s *story, last *pengine.Result, opts []Option) *Explainer {
+	e := &Explainer{s}
 	for _, apply := range opts {
 		if apply != nil {
 			apply(e)
 		}
 	}
-	for _, r := range w.All {
-		if e.named[r.Name] = append(e.named[r.Name], r); r.Name != r.ConfigName {
-			e.named[r.ConfigName] = append(e.named[r.ConfigName], r)
-		}
-	}
-	for _, change := range result.Changes {
-		e.changes[change.Resource] = append(e.changes[change.Resource], change)
-	}
-	return e, nil
-}
-
-// About explains the resource with a name or, failing that, the node. Its error
-// suggests names of both kinds.
-func (e *Explainer) About(name string) (*Answer, error) {
-	if e.w == nil {
-		return nil, errNotMade
-	}
-	found, n := e.named[name], e.w.NodeNamed(name)
-	switch {
-	case n != nil && (found == nil || found[0].Is(sched.Connection) && !e.verdictOn(found[0]).notable()):
-		// A remote node shares its name with its connection, which is of
-		// interest only while something is the matter with it.
-		return e.Node(name)
-	case found != nil:
-		return e.Resource(name)
-	}
-	return nil, model.UnknownName(model.ResourceOrNodeName, name, slices.Concat(e.w.ResourceNames(), e.w.NodeNames()))
-}
-
-// resources returns what a name stands for: one resource or, for the configured
-// name of something cloned, each of its instances.
-func (e *Explainer) resources(name string) ([]*sched.Resource, error) {
-	if e.w == nil {
-		return nil, errNotMade
-	}
-	if found := e.named[name]; found != nil {
-		return found, nil
-	}
-	if e.w.NodeNamed(name) != nil {
-		return nil, fmt.Errorf("%w: that is a node, and this question is about a resource", model.UnknownName(model.ResourceName, name, nil))
-	}
-	names := e.w.ResourceNames()
-	for _, r := range e.w.All {
-		names = append(names, r.Name)
-	}
-	return nil, model.UnknownName(model.ResourceName, name, names)
-}
-
-func (e *Explainer) node(name string) (*sched.Node, error) {
-	if e.w == nil {
-		return nil, errNotMade
-	}
-	if n := e.w.NodeNamed(name); n != nil {
-		return n, nil
-	}
-	return nil, model.UnknownName(model.NodeName, name, e.w.NodeNames())
+	end := s.moments[len(s.moments)-1]
+	s.rest = s.adopt(end, last)
+	return e
 }

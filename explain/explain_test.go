@@ -38,10 +38,10 @@ func TestUnknownNames(t *testing.T) {
 	why := explainer(t, scenario{config: "primitive database Dummy"}.result(t))
 	errorOf := func(_ *explain.Answer, err error) error { return err }
 	for want, err := range map[string]error{
-		`there is no resource "databse" (did you mean "database"?)`: errorOf(why.Resource("databse")),
-		`there is no resource "n1": that is a node, and this question is about a resource`:     errorOf(why.Promotion("n1", "")),
-		`there is no node "m1" (did you mean "n1"?)`:                errorOf(why.Placement("database", "m1")),
-		`there is no resource or node "nn2" (did you mean "n2"?)`:   errorOf(why.About("nn2")),
+		`there is no resource "databse" (did you mean "database"?)`:                        errorOf(why.Resource("databse")),
+		`there is no resource "n1": that is a node, and this question is about a resource`: errorOf(why.Promotion("n1", "")),
+		`there is no node "m1" (did you mean "n1"?)`:                                       errorOf(why.Placement("database", "m1")),
+		`there is no resource or node "nn2" (did you mean "n2"?)`:                          errorOf(why.About("nn2")),
 	} {
 		if !errors.Is(err, explain.ErrUnknownName) || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

@@ -15,16 +15,16 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// failed tells why r counts as failed.
-func (e *Explainer) failed(r *sched.Resource) []*reason {
-	return e.sayAll(notes(r.Trace, sched.AboutFailure), r)
+// whyFailed tells why r counts as failed.
+func (d *diagnosis) whyFailed(r *sched.Resource) []*reason {
+	return d.reasonsForAll(notes(r.Trace, sched.AboutFailure), r)
 }
 
 // failedEntry returns the latest failure of r that a node has recorded, of the
 // operation with a key unless that is empty. Without one, the entry is blank.
-func (e *Explainer) failedEntry(r *sched.Resource, n *sched.Node, key string) *model.HistoryEntry {
+func (d *diagnosis) failedEntry(r *sched.Resource, n *sched.Node, key string) *model.HistoryEntry {
 	found := &model.HistoryEntry{Time: model.NotRecorded}
-	for _, s := range e.w.Status.Nodes {
+	for _, s := range d.w.Status.Nodes {
 		if !strings.EqualFold(s.Name, n.Name) && s.ID != n.UUID {
 			continue
 		}
@@ -75,59 +75,59 @@ func outcomeOf(entry *model.HistoryEntry) string {
 	return fmt.Sprintf("exit code %d, %s", entry.Code, words[entry.Code])
 }
 
-// failure puts a failed operation into words, with what the cluster makes of it.
+// failureReason puts a failed operation into words, with what the cluster makes of it.
 // The nodes are those it bears on.
-func (e *Explainer) failure(c sched.Cause, nodes []*sched.Node) *reason {
-	r, entry := c.Resource, e.failedEntry(c.Resource, c.Node, c.Name)
+func (d *diagnosis) failureReason(c sched.Cause, nodes []*sched.Node) *reason {
+	r, entry := c.Resource, d.failedEntry(c.Resource, c.Node, c.Name)
 	fatal := entry.Code == model.ExitNotConfigured || entry.Status == model.ExecFatalError
 	if c.Kind == model.CauseFailureResponse || fatal {
 		nodes = one(c.Node)
 	}
 	outcome := outcomeOf(entry)
 	for _, n := range nodes {
-		if other := outcomeOf(e.failedEntry(r, n, c.Name)); !strings.Contains(outcome, other) {
+		if other := outcomeOf(d.failedEntry(r, n, c.Name)); !strings.Contains(outcome, other) {
 			outcome += "; " + other
 		}
 	}
 	said := fact(c.Kind, r, nodes, "the %s of %s failed on %s (%s)", operationOf(entry), nameOf(r), listNodes(nodes), outcome)
 	said.event = operationOf(entry) + " " + nameOf(r) + " " + listNodes(nodes)
 	if entry.ExitReason != "" {
-		said.detail("The agent said: %q.", e.secrets.Reason(r.ConfigName, entry.ExitReason))
+		said.detail("The agent said: %q.", d.secrets.Reason(r.ConfigName, entry.ExitReason))
 	}
 	stopFailed := entry.Operation == model.Stop
 	if c.Kind == model.CauseFailureResponse {
-		e.respond(said, c, stopFailed)
+		d.addResponse(said, c, stopFailed)
 	}
 	hard := entry.Status == model.ExecNotInstalled || model.ExitInvalidParameter <= entry.Code && entry.Code <= model.ExitNotInstalled
 	switch {
 	case c.Kind == model.CauseFailureResponse && (stopFailed || !hard && !fatal):
 	case fatal:
 		said.detail("That result means that its configuration is wrong, so it bans every node until the failure is cleaned up.")
-	case stopFailed && !e.w.Fencing:
-		e.respond(said, sched.Cause{Value: "block", Resource: r}, true)
+	case stopFailed && !d.w.Fencing:
+		d.addResponse(said, sched.Cause{Value: "block", Resource: r}, true)
 	case stopFailed:
 		said.detail("A failed stop bans the node.")
 	case entry.Status != model.ExecNotConnected:
 		said.detail("That result bans the node until the failure is cleaned up.")
 	}
-	if slices.ContainsFunc(e.actions(r, ordering.ClearFailures), func(a *ordering.Action) bool { return a.Scheduled() && a.Node == c.Node }) {
+	if slices.ContainsFunc(d.actions(r, ordering.ClearFailures), func(a *ordering.Action) bool { return a.Scheduled() && a.Node == c.Node }) {
 		said.detail("This transition clears the failure, since it has expired or the parameters have changed.")
 	}
-	return said.mendedBy(func() []remedy { return e.cleanUp(r, nodes) })
+	return said.mendedBy(func() []remedy { return d.mender().cleanUp(r, nodes) })
 }
 
-// respond adds the response to a failure, where it is more than a restart.
-func (e *Explainer) respond(said *reason, c sched.Cause, stopFailed bool) {
+// addResponse adds the response to a failure, where it is more than a restart.
+func (d *diagnosis) addResponse(said *reason, c sched.Cause, stopFailed bool) {
 	configured := func(policy model.OnFail) bool {
-		for _, op := range e.w.Def(c.Resource).Operations {
+		for _, op := range d.w.Def(c.Resource).Operations {
 			if op.OnFail == policy {
 				return true
 			}
 		}
-		return slices.Contains(namesIn(e.w.Cluster.OperationDefaults), "on-fail")
+		return slices.Contains(namesIn(d.w.Cluster.OperationDefaults), "on-fail")
 	}
 	switch policy := model.OnFail(c.Value); {
-	case policy == model.OnFailBlock && stopFailed && !e.w.Fencing:
+	case policy == model.OnFailBlock && stopFailed && !d.w.Fencing:
 		said.Text += " and stonith-enabled=false rules out fencing"
 		said.setting("stonith-enabled").detail("It may still be running, so it is blocked until the failure is cleaned up.")
 	case policy == model.OnFailFence && stopFailed && !configured(policy):
@@ -145,12 +145,12 @@ func (e *Explainer) respond(said *reason, c sched.Cause, stopFailed bool) {
 	}
 }
 
-// threshold tells of the nodes on which a resource has failed too often.
-func (e *Explainer) threshold(f influence) *reason {
+// thresholdReason tells of the nodes on which a resource has failed too often.
+func (d *diagnosis) thresholdReason(f influence) *reason {
 	const name = "migration-threshold"
 	r, nodes := f.cause().Resource, f.nodes()
 	countOn := func(n *sched.Node) string { return f.on(n).Cause.Value }
-	entry, limit := e.failedEntry(r, nodes[0], ""), e.w.Def(r).MigrationThreshold
+	entry, limit := d.failedEntry(r, nodes[0], ""), d.w.Def(r).MigrationThreshold
 	failedTo := func(operation model.Action) bool {
 		return !slices.ContainsFunc(nodes, func(n *sched.Node) bool {
 			return countOn(n) != model.Infinity.String() || !failedOperation(r, n, operation)
@@ -158,7 +158,7 @@ func (e *Explainer) threshold(f influence) *reason {
 	}
 	var said *reason
 	switch {
-	case failedTo(model.Start) && e.w.StartFailureFatal:
+	case failedTo(model.Start) && d.w.StartFailureFatal:
 		said = fact(model.CauseMigrationThreshold, r, nodes, "%s failed to start on %s", nameOf(r), listNodes(nodes)).setting("start-failure-is-fatal").
 			detail("With start-failure-is-fatal=true, one failed start sets the fail count to INFINITY, past any %s, and bans the node.", name)
 	case failedTo(model.Stop):
@@ -167,7 +167,7 @@ func (e *Explainer) threshold(f influence) *reason {
 		said.event = "stop " + nameOf(r) + " " + listNodes(nodes)
 	default:
 		said = fact(model.CauseMigrationThreshold, r, nodes, "%s has reached its %s=%s on %s", nameOf(r), name, limit, listNodes(nodes)).setting(name)
-		if source := e.sourceOf(r, name); source.id != r.ConfigName {
+		if source := d.sourceOf(r, name); source.id != r.ConfigName {
 			said.detail("%s", source.sentence())
 		}
 		said.detail("The fail count is %s.", perNode(nodes, countOn))
@@ -176,34 +176,42 @@ func (e *Explainer) threshold(f influence) *reason {
 		said.detail("The last %s on %s: %s.", operationOf(entry), nodes[0].Name, outcomeOf(entry))
 	}
 	if entry.ExitReason != "" {
-		said.detail("The agent said: %q.", e.secrets.Reason(r.ConfigName, entry.ExitReason))
+		said.detail("The agent said: %q.", d.secrets.Reason(r.ConfigName, entry.ExitReason))
 	}
-	if timeout, last := e.w.FailureTimeout(r), e.w.RawFailCount(r, nodes[0]).Last; timeout > 0 && last > 0 {
+	if timeout, last := d.w.FailureTimeout(r), d.w.RawFailCount(r, nodes[0]).Last; timeout > 0 && last > 0 {
 		said.detail("Its failure-timeout clears that on %s at %s.", nodes[0].Name, time.Unix(last+timeout, 0).UTC().Format("2006-01-02 15:04:05 MST"))
 	} else if timeout == 0 {
-		e.noteMisplaced(said.detail("There is no failure-timeout, so only a cleanup lifts the ban."), r, "failure-timeout")
+		d.noteMisplaced(said.detail("There is no failure-timeout, so only a cleanup lifts the ban."), r, "failure-timeout")
 	}
-	return said.mendedBy(func() []remedy { return e.cleanUp(r, nodes) })
+	return said.mendedBy(func() []remedy { return d.mender().cleanUp(r, nodes) })
 }
 
-// belowThreshold tells why a failed primitive may stay where it is, although
+// whyBelowThreshold tells why a failed primitive may stay where it is, although
 // one might expect it to fail over.
-func (e *Explainer) belowThreshold(r *sched.Resource) []*reason {
+func (d *diagnosis) whyBelowThreshold(r *sched.Resource) []*reason {
 	const name = "migration-threshold"
 	n := r.Assigned
 	if !r.Is(sched.Failed) || !r.Is(sched.Managed) || r.Top().Kind >= sched.Clone || n == nil || !r.ActiveOn(n) || !n.Clean() || n.Is(sched.NeedsReset) {
 		return nil
 	}
-	limit := e.w.Def(r).MigrationThreshold
+	limit := d.w.Def(r).MigrationThreshold
 	said := fact(model.CauseMigrationThreshold, r, one(n), "%s may stay on %s, since its failures there have not reached %s=%s", r.Name, n.Name, name, limit)
-	if source := e.sourceOf(r, name); source.id != r.ConfigName {
+	if source := d.sourceOf(r, name); source.id != r.ConfigName {
 		said.detail("%s", source.sentence())
 	}
-	return []*reason{e.noteMisplaced(said.setting(name), r, name)}
+	return []*reason{d.noteMisplaced(said.setting(name), r, name)}
 }
 
 // failedOperation reports whether a node counts failures of one operation of r.
 func failedOperation(r *sched.Resource, n *sched.Node, operation model.Action) bool {
 	suffix := "#" + string(operation) + "_0"
 	return n.Attributes.Has(vocab.FailCountPrefix+r.Name+suffix) || n.Attributes.Has(vocab.FailCountPrefix+r.ConfigName+suffix)
+}
+
+// failedProbe returns the probe of r that has failed on a node, or nil.
+func (d *diagnosis) failedProbe(r *sched.Resource, n *sched.Node) *model.HistoryEntry {
+	if entry := d.failedEntry(r, n, ""); entry.ID != "" && history.IsProbe(entry) && entry.Code != model.ExitOK && entry.Code != model.ExitNotRunning {
+		return entry
+	}
+	return nil
 }

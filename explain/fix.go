@@ -6,13 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
-	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/pengine"
 )
 
 // Fix is a change that was made to a copy of the cluster, and that had the
@@ -27,11 +23,19 @@ type Fix struct {
 	Stops    []string `json:"stops,omitempty"`
 	Moves    []string `json:"moves,omitempty"`
 	Promotes []string `json:"promotes,omitempty"`
+	// Afterwards is set if the fix repairs what the settlement's events have done. Otherwise
+	// it is made first, and the events follow once the cluster has settled.
+	Afterwards bool `json:"afterwards,omitempty"`
 	// Cluster is the copy with the edits made, before it has reacted to them.
 	Cluster *model.Cluster `json:"-"`
+	// Edited and Events are the same in two parts: the copy with its configuration changed,
+	// and the edits that are events, such as a cleanup.
+	Edited *model.Cluster `json:"-"`
+	Events []model.Event  `json:"-"`
 }
 
-// Edit is one part of a [Fix]. Its commands are quoted for a POSIX shell.
+// Edit is one part of a [Fix]. Its commands are quoted for a POSIX shell. Where a shell has
+// none that does the job in all its releases, they are those of Pacemaker's own tools.
 type Edit struct {
 	Description string   `json:"description"`
 	Pcs         []string `json:"pcs"`
@@ -50,7 +54,11 @@ const (
 // WriteText writes the fix for a person to read, with the commands of one shell.
 func (f *Fix) WriteText(w io.Writer, shell Shell) error {
 	out, style := bufio.NewWriter(w), term.StyleFor(w)
-	fmt.Fprintln(out, style.Good("Fix"), term.Safe("(checked by simulation: "+f.Effect+")"))
+	title := "Fix"
+	if f.Afterwards {
+		title = "Fix, afterwards"
+	}
+	fmt.Fprintln(out, style.Good(title), term.Safe("(checked by simulation: "+f.Effect+")"))
 	for _, edit := range f.Edits {
 		commands := edit.Pcs
 		if shell == Crm {
@@ -66,165 +74,46 @@ func (f *Fix) WriteText(w io.Writer, shell Shell) error {
 
 // Fix looks for the mildest change that undoes what one of this explainer's
 // answers reports: that starts what is stopped, puts it on the node that was asked
-// about, promotes it, or spares it a restart. For the overview, it takes the first
-// resource that is stopped, blocked or unpromoted.
+// about, promotes it, spares it a restart, or lets a node be fenced. For the overview,
+// it takes the first resource that is stopped, blocked or unpromoted.
+//
+// For a settlement with events, it first looks for a change that keeps them from doing
+// the harm, and then for one that repairs it: see [Fix.Afterwards].
 //
 // It runs a limited number of simulations, and returns nil if none succeeds or
 // nothing needs fixing. It never proposes what puts data at risk, such as
 // turning fencing off.
 func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
-	if a == nil || e.w == nil {
+	if a == nil || e.story == nil {
 		return nil, errors.New("a fix needs an answer from this explainer")
 	}
-	g := a.goal
-	if g.aim == content {
+	if a.goal.aim == content {
 		return nil, nil
 	}
-	s := search{Explainer: e, ctx: ctx, goal: g, tried: map[string]bool{}}
-	if s.extend(nil, e); len(s.queue) == 0 {
+	remedies := a.goal.remedies(e)
+	if len(remedies) == 0 {
 		return nil, nil
 	}
-	var err error
-	options := live.Options{Start: live.StartByEvents, Engine: []pengine.Option{
-		pengine.WithTime(e.result.Time), pengine.WithTrace(), pengine.WithChooser(e.result.Trace.Chooser()),
-	}}
-	if s.cluster, err = live.Open(ctx, e.result.Input, options); err != nil {
+	baseline, err := e.story.baseline(ctx)
+	if err != nil || a.goal.metBy(course{baseline}) {
 		return nil, err
 	}
-	if s.baseline, err = s.cluster.Apply(ctx); err != nil {
-		return nil, err
+	for _, when := range timingsFor(baseline, a.goal) {
+		s := search{ctx: ctx, goal: a.goal, baseline: baseline, when: when, budget: budgetFor(e.story.rest), tried: map[string]bool{}}
+		fix, err := s.run(remedies)
+		if fix != nil || err != nil {
+			return fix, err
+		}
 	}
-	if g.metBy(s.baseline) {
-		return nil, nil
-	}
-	return s.run()
+	return nil, nil
 }
 
-// attempt is remedies to be tried together.
-type attempt []remedy
-
-func (a attempt) cost() (total cost) {
-	for _, r := range a {
-		total += r.cost
+// NeedsFix reports whether an answer tells of something that stays down, or away from the
+// node that was asked about. If so, a nil [Fix] means that no safe one is known.
+func (e *Explainer) NeedsFix(ctx context.Context, a *Answer) (bool, error) {
+	if a == nil || e.story == nil || a.goal.aim == content || a.goal.aim == undisturbed {
+		return false, nil
 	}
-	return total
-}
-
-func (a attempt) key() string {
-	descriptions := make([]string, len(a))
-	for i, r := range a {
-		descriptions[i] = r.Description
-	}
-	slices.Sort(descriptions)
-	return strings.Join(slices.Compact(descriptions), "\n")
-}
-
-// search tries the cheapest attempt first. One that fails is asked what still
-// stands in the way, and comes back with each answer added.
-type search struct {
-	*Explainer
-	ctx  context.Context
-	goal goal
-	// cluster is the one to be fixed, and baseline what becomes of it without a fix.
-	cluster  *live.Cluster
-	baseline *live.Run
-	queue    []attempt
-	tried    map[string]bool
-}
-
-// extend queues an attempt with each remedy that is left after it.
-func (s *search) extend(base attempt, after *Explainer) {
-	const maxEdits = 4
-	if len(base) == maxEdits {
-		return
-	}
-	for _, r := range s.goal.remedies(after) {
-		if next := append(slices.Clip(base), r); !s.tried[next.key()] {
-			s.tried[next.key()], s.queue = true, append(s.queue, next)
-		}
-	}
-	slices.SortStableFunc(s.queue, func(a, b attempt) int { return int(a.cost() - b.cost()) })
-}
-
-// budget is the number of transitions to simulate, which is smaller where each costs more.
-func (s *search) budget() int { return min(max(300_000/(len(s.w.All)*len(s.w.Nodes)+1), 4), 100) }
-
-func (s *search) run() (*Fix, error) {
-	for left := s.budget(); left > 0 && len(s.queue) > 0; left-- {
-		next := s.queue[0]
-		s.queue = s.queue[1:]
-		run, works := s.try(next)
-		if works {
-			return s.report(s.pare(next, run)), s.ctx.Err()
-		}
-		if run == nil {
-			continue
-		}
-		left -= len(run.Steps)
-		telling := run.Last
-		if s.goal.aim == undisturbed {
-			telling = run.Steps[0]
-		}
-		after, err := New(telling)
-		if err != nil {
-			return nil, err
-		}
-		s.extend(next, after)
-	}
-	return nil, s.ctx.Err()
-}
-
-// try settles a copy of the cluster with an attempt made. The run is nil if the
-// engine refuses that, as it does an event that does not suit the cluster.
-func (s *search) try(a attempt) (run *live.Run, works bool) {
-	cluster, events := s.cluster.Model(), []model.Event(nil)
-	for _, r := range a {
-		if events = append(events, r.events...); r.change != nil {
-			cluster = r.change(cluster)
-		}
-	}
-	edited, err := s.cluster.Edited(cluster)
-	if err == nil {
-		run, err = edited.Apply(s.ctx, events...)
-	}
-	if err != nil {
-		return nil, false
-	}
-	return run, run.Settled() && s.goal.improved(s.baseline, run)
-}
-
-// pare leaves out the remedies that later ones have made needless.
-func (s *search) pare(a attempt, run *live.Run) (attempt, *live.Run) {
-	for i := len(a) - 2; i >= 0; i-- {
-		fewer := slices.Concat(a[:i], a[i+1:])
-		if shorter, works := s.try(fewer); works {
-			a, run = fewer, shorter
-		}
-	}
-	return a, run
-}
-
-func (s *search) report(a attempt, run *live.Run) *Fix {
-	fix := &Fix{Cluster: run.Steps[0].Input}
-	for _, r := range a {
-		fix.Edits = append(fix.Edits, r.Edit)
-	}
-	before, _ := standings(s.baseline.Last.After)
-	after, ids := standings(run.Last.After)
-	for _, id := range ids {
-		was, is := before[id], after[id]
-		switch {
-		case len(is.nodes) > len(was.nodes):
-			fix.Starts = append(fix.Starts, id)
-		case len(is.nodes) < len(was.nodes):
-			fix.Stops = append(fix.Stops, id)
-		case !slices.Equal(is.nodes, was.nodes):
-			fix.Moves = append(fix.Moves, id)
-		}
-		if slices.ContainsFunc(is.promoted, func(n string) bool { return !slices.Contains(was.promoted, n) }) {
-			fix.Promotes = append(fix.Promotes, id)
-		}
-	}
-	fix.Effect = s.goal.promise(fix, s.baseline, run)
-	return fix
+	baseline, err := e.story.baseline(ctx)
+	return err == nil && !a.goal.metBy(course{baseline}), err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -31,13 +32,15 @@ const (
 	// available nodes can take resources, and used ones have some.
 	available
 	used
+	// fenceable nodes do not stay unclean.
+	fenceable
 )
 
 // goalFor returns the goal that undoes a resource's state.
 func goalFor(s State, resource, node string) goal {
 	g := goal{resource: resource, node: node, from: s}
 	switch s {
-	case Stopped, Stopping, Blocked, Unmanaged, Elsewhere:
+	case Stopped, Stopping, Blocked, Unmanaged, Elsewhere, RunningTwice, LeftToChance:
 		g.aim = running
 	case Unpromoted, Demoting:
 		g.aim = promoted
@@ -71,7 +74,8 @@ func (g goal) remedies(e *Explainer) (remedies []remedy) {
 				continue
 			}
 			seen[r] = true
-			if visit(r.because); r.remedies != nil && r.steadies == (g.aim == undisturbed) {
+			visit(r.because)
+			if r.remedies != nil && r.steadies == (g.aim == undisturbed) {
 				remedies = append(remedies, r.remedies()...)
 			}
 		}
@@ -146,9 +150,15 @@ func (g goal) serves(s *pengine.Snapshot, r *pengine.ResourceStatus) bool {
 
 // progress measures how near a run comes to the goal, and reports whether every
 // part of the resource is at least represented.
-func (g goal) progress(run *live.Run) (measure int, complete bool) {
-	rest := run.Last.After
+func (g goal) progress(c course) (measure int, complete bool) {
+	run := c.end()
+	rest := run.Next.Status()
 	switch g.aim {
+	case fenceable:
+		if n := rest.Node(g.node); n == nil || n.Unclean {
+			return 0, false
+		}
+		return 1, true
 	case available, used:
 		n := rest.Node(g.node)
 		if n == nil || !n.Online || n.Standby || n.Maintenance || g.aim == used && len(n.Resources) == 0 {
@@ -156,12 +166,16 @@ func (g goal) progress(run *live.Run) (measure int, complete bool) {
 		}
 		return 1, true
 	case undisturbed:
-		return g.calm(run)
+		return g.calm(c)
+	}
+	if g.isEndangered(run) {
+		return 0, false
 	}
 	served := map[string]bool{}
 	var ids []string
 	for _, r := range g.primitives(rest) {
-		if ids = append(ids, r.ConfigID); g.serves(rest, r) {
+		ids = append(ids, r.ConfigID)
+		if g.serves(rest, r) {
 			served[r.ConfigID] = true
 			measure++
 		}
@@ -170,13 +184,21 @@ func (g goal) progress(run *live.Run) (measure int, complete bool) {
 	return measure, measure > 0 && (len(served) == len(prose.Distinct(ids)) || bundle != nil && bundle.Kind == pengine.Bundle)
 }
 
+// isEndangered reports whether a hazard takes the goal's resource down, however well its status looks.
+func (g goal) isEndangered(run *live.Run) bool {
+	own := run.Next.Services().Within(g.resource)
+	return slices.ContainsFunc(own, func(s *services.Service) bool { return s.Twice }) || slices.ContainsFunc(run.Effects, func(e live.Effect) bool {
+		return e.Kind.IsLoss() && slices.Contains(own, run.Next.Services().Service(e.Resource)) && (e.Kind == live.Stopping || len(run.Behind(e)) > 0)
+	})
+}
+
 // calm counts the resource's restarts, moves and stops against a run.
-func (g goal) calm(run *live.Run) (measure int, complete bool) {
-	for _, step := range run.Steps {
+func (g goal) calm(c course) (measure int, complete bool) {
+	for _, step := range c.steps() {
 		own := g.primitives(step.Before)
-		for _, c := range step.Changes {
-			disturbs := c.From != "" && (g.node == "" || c.From == g.node)
-			if disturbs && slices.ContainsFunc(own, func(r *pengine.ResourceStatus) bool { return r.ID == c.Resource }) {
+		for _, change := range step.Changes {
+			disturbs := change.From != "" && (g.node == "" || change.From == g.node)
+			if disturbs && slices.ContainsFunc(own, func(r *pengine.ResourceStatus) bool { return r.ID == change.Resource }) {
 				measure--
 			}
 		}
@@ -185,27 +207,27 @@ func (g goal) calm(run *live.Run) (measure int, complete bool) {
 }
 
 // metBy reports whether a run leaves nothing to wish for.
-func (g goal) metBy(run *live.Run) bool {
+func (g goal) metBy(run course) bool {
 	measure, complete := g.progress(run)
 	switch {
 	case g.aim == undisturbed:
 		return measure == 0
 	case g.aim == running && g.node == "":
-		return measure == len(g.primitives(run.Last.After))
+		return measure == len(g.primitives(run.end().Next.Status()))
 	}
 	return complete
 }
 
-func (g goal) improved(baseline, run *live.Run) bool {
+func (g goal) improved(baseline, run course) bool {
 	before, _ := g.progress(baseline)
 	after, complete := g.progress(run)
 	return complete && after > before
 }
 
 // promise words what a fix achieves, and what else it does.
-func (g goal) promise(fix *Fix, baseline, run *live.Run) string {
+func (g goal) promise(fix *Fix, baseline, run course) string {
 	own := map[string]bool{}
-	for _, r := range g.primitives(run.Last.After) {
+	for _, r := range g.primitives(run.end().Next.Status()) {
 		own[r.ConfigID] = true
 	}
 	others := func(ids []string) []string { return only(ids, func(id string) bool { return !own[id] }) }
@@ -215,19 +237,26 @@ func (g goal) promise(fix *Fix, baseline, run *live.Run) string {
 	}
 	var text string
 	switch before, _ := g.progress(baseline); {
+	case g.aim == fenceable:
+		text = "lets " + g.node + " be fenced"
 	case g.resource == "":
 		text = "lets " + g.node + " take resources"
 	case g.aim == promoted:
 		text = "promotes " + g.resource + where
 	case g.aim == undisturbed:
 		after, _ := g.progress(run)
-		if text = "leaves " + g.resource + " undisturbed" + where; after < 0 {
+		text = "leaves " + g.resource + " undisturbed" + where
+		if after < 0 {
 			text = fmt.Sprintf("disturbs %s in %d places instead of %d", g.resource, -after, -before)
 		}
 	case g.node != "":
 		text = "puts " + g.resource + where
 	case g.from == Unmanaged:
 		text = "puts " + g.resource + " back under the cluster's control"
+	case g.from == RunningTwice:
+		text = "keeps " + g.resource + " from running twice"
+	case g.from == LeftToChance:
+		text = "decides the race, so that " + g.resource + " runs"
 	case len(starts) == len(fix.Starts):
 		text = "unblocks " + g.resource
 	case g.from == Stopping && before == 0:
@@ -237,7 +266,8 @@ func (g goal) promise(fix *Fix, baseline, run *live.Run) string {
 	case before > 0:
 		text = "starts more of " + g.resource
 	default:
-		if text = "starts " + g.resource; len(starts) > 0 {
+		text = "starts " + g.resource
+		if len(starts) > 0 {
 			text, starts = fmt.Sprintf("%s and %d more", text, len(starts)), nil
 		}
 	}

@@ -1,11 +1,10 @@
 package explain
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pacesim/pacesim/colocation"
-	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/engine/needs"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -18,9 +17,9 @@ type index struct {
 	locations   map[string][]*model.Location // by the resource they name
 	colocations map[string]*colocation.Colocation
 	orders      map[*sched.Resource][]state.Order // by the resource that waits
+	needs       map[*sched.Resource][]needs.Need
 	steps       map[*sched.Resource][][]sched.Step
-	pings       map[string]*sched.Resource // by the attribute they set
-	cutOff      map[string]bool            // by node
+	cutOff      map[string]bool // by node
 	stalls      *stalls
 	attributes  []string
 	// logged holds the steps of the printed table that was last asked about.
@@ -31,95 +30,81 @@ type index struct {
 }
 
 // definition returns a resource as it is configured, or nil if it is implied.
-func (e *Explainer) definition(r *sched.Resource) model.Resource {
-	if e.configured == nil {
-		e.configured = map[string]model.Resource{}
-		for r := range e.w.Cluster.AllResources() {
-			e.configured[r.ResourceID()] = r
+func (d *diagnosis) definition(r *sched.Resource) model.Resource {
+	if d.configured == nil {
+		d.configured = map[string]model.Resource{}
+		for r := range d.w.Cluster.AllResources() {
+			d.configured[r.ResourceID()] = r
 		}
 	}
-	return e.configured[r.ConfigName]
+	return d.configured[r.ConfigName]
 }
 
-func (e *Explainer) indexConstraints() {
-	if e.constraints != nil {
+func (d *diagnosis) indexConstraints() {
+	if d.constraints != nil {
 		return
 	}
-	e.constraints, e.locations = map[string]model.Constraint{}, map[string][]*model.Location{}
-	for i, c := range e.w.Cluster.Constraints {
-		e.constraints[e.w.Cluster.ConstraintName(i)] = c
+	d.constraints, d.locations = map[string]model.Constraint{}, map[string][]*model.Location{}
+	for i, c := range d.w.Cluster.Constraints {
+		d.constraints[d.w.Cluster.ConstraintName(i)] = c
 		if l, ok := c.(*model.Location); ok {
-			e.locations[l.Resource] = append(e.locations[l.Resource], l)
+			d.locations[l.Resource] = append(d.locations[l.Resource], l)
 		}
 	}
 }
 
 // constraintNamed returns a configured constraint, or nil.
-func (e *Explainer) constraintNamed(id string) model.Constraint {
-	e.indexConstraints()
-	return e.constraints[id]
+func (d *diagnosis) constraintNamed(id string) model.Constraint {
+	d.indexConstraints()
+	return d.constraints[id]
 }
 
 // colocationBehind returns the colocation through which a cause reached r.
-func (e *Explainer) colocationBehind(r *sched.Resource, cause sched.Cause) *colocation.Colocation {
+func (d *diagnosis) colocationBehind(r *sched.Resource, cause sched.Cause) *colocation.Colocation {
 	related := func(a, b *sched.Resource) bool { return a == b || a.Contains(b) }
 	if cause.Kind == model.CauseDependent {
-		for _, c := range e.w.Colocations.Primaries(cause.Resource) {
+		for _, c := range d.w.Colocations.Primaries(cause.Resource) {
 			if c.ID == cause.Name && c.Primary.Top() == r.Top() {
 				return c
 			}
 		}
 	} else {
-		for _, c := range e.w.Colocations.Primaries(r) {
+		for _, c := range d.w.Colocations.Primaries(r) {
 			if c.ID == cause.Name && related(c.Primary, cause.Resource) {
 				return c
 			}
 		}
 	}
-	if e.colocations == nil {
-		e.colocations = map[string]*colocation.Colocation{}
-		for _, c := range slices.Backward(e.w.Colocations.All()) {
-			e.colocations[c.ID] = c
+	if d.colocations == nil {
+		d.colocations = map[string]*colocation.Colocation{}
+		for _, c := range slices.Backward(d.w.Colocations.All()) {
+			d.colocations[c.ID] = c
 		}
 	}
-	return e.colocations[cause.Name]
+	return d.colocations[cause.Name]
 }
 
 // ordersOn returns the configured orderings in which r itself waits.
-func (e *Explainer) ordersOn(r *sched.Resource) []state.Order {
-	if e.orders == nil {
-		e.orders = map[*sched.Resource][]state.Order{}
-		for _, o := range e.w.Orders {
-			e.orders[o.Then] = append(e.orders[o.Then], o)
+func (d *diagnosis) ordersOn(r *sched.Resource) []state.Order {
+	if d.orders == nil {
+		d.orders = map[*sched.Resource][]state.Order{}
+		for _, o := range d.w.Orders {
+			d.orders[o.Then] = append(d.orders[o.Then], o)
 		}
 	}
-	return e.orders[r]
-}
-
-// pingThatSets returns the top-level resource that keeps a connectivity attribute, or nil.
-func (e *Explainer) pingThatSets(attribute string) *sched.Resource {
-	if e.pings == nil {
-		e.pings = map[string]*sched.Resource{}
-		for r := range e.w.Primitives() {
-			if agent := e.w.Def(r).Agent.Type; agent == "ping" || agent == "pingd" {
-				_, params := edit.SetsOf(e.definition(r))
-				e.pings[cmp.Or(e.evaluate(params).Get("name"), "pingd")] = r.Top()
-			}
-		}
-	}
-	return e.pings[attribute]
+	return d.orders[r]
 }
 
 // wasCutOff reports whether the status has a node offline, and not unclean. The
 // scheduler takes a remote one for online as soon as it has placed the connection.
-func (e *Explainer) wasCutOff(n *sched.Node) bool {
-	if e.cutOff == nil {
-		e.cutOff = map[string]bool{}
-		for _, status := range e.result.Trace.Status().Nodes {
-			e.cutOff[status.Name] = !status.Online && !status.Unclean
+func (d *diagnosis) wasCutOff(n *sched.Node) bool {
+	if d.cutOff == nil {
+		d.cutOff = map[string]bool{}
+		for _, status := range d.result.Trace.Status().Nodes {
+			d.cutOff[status.Name] = !status.Online && !status.Unclean
 		}
 	}
-	return e.cutOff[n.Name]
+	return d.cutOff[n.Name]
 }
 
 // tableOf returns the scores by which r was given its node, or none.
@@ -131,20 +116,20 @@ func tableOf(r *sched.Resource) *sched.Table {
 }
 
 // stepsOn returns the changes that make up r's final score for a node.
-func (e *Explainer) stepsOn(r *sched.Resource, n *sched.Node) []sched.Step {
-	byNode, ok := e.steps[r]
+func (d *diagnosis) stepsOn(r *sched.Resource, n *sched.Node) []sched.Step {
+	byNode, ok := d.steps[r]
 	if !ok {
-		byNode = make([][]sched.Step, len(e.w.NodesByID))
-		for _, step := range tableOf(r).Steps(e.w.NodesByID) {
+		byNode = make([][]sched.Step, len(d.w.NodesByID))
+		for _, step := range tableOf(r).Steps(d.w.NodesByID) {
 			byNode[step.Node.ID] = append(byNode[step.Node.ID], step)
 		}
-		for i, n := range e.w.NodesByID {
+		for i, n := range d.w.NodesByID {
 			byNode[i] = ledger(byNode[i], n, tableOf(r).Score(n))
 		}
-		if e.steps == nil {
-			e.steps = map[*sched.Resource][][]sched.Step{}
+		if d.steps == nil {
+			d.steps = map[*sched.Resource][][]sched.Step{}
 		}
-		e.steps[r] = byNode
+		d.steps[r] = byNode
 	}
 	return byNode[n.ID]
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// location puts a location constraint's scores into words.
-func (e *Explainer) location(f influence) *reason {
+// locationReason puts a location constraint's scores into words.
+func (d *diagnosis) locationReason(f influence) *reason {
 	id, r, nodes := f.cause().Name, f.cause().Resource, f.nodes()
-	l, _ := e.constraintNamed(id).(*model.Location)
+	l, _ := d.constraintNamed(id).(*model.Location)
 	subject := nameOf(r)
 	if l != nil && (l.Role.Canonical() == model.Promoted || l.Rule != nil && l.Rule.Role.Canonical() == model.Promoted) {
 		subject = inRole(r, sched.Promoted)
@@ -33,17 +33,16 @@ func (e *Explainer) location(f influence) *reason {
 	if l == nil {
 		return said
 	}
-	if l.Rule != nil && !e.namesNodes(l.Rule) {
-		if unset := e.unsetAttributes(l.Rule); len(unset) > 0 {
+	if l.Rule != nil && !d.namesNodes(l.Rule) {
+		if unset := d.unsetAttributes(l.Rule); len(unset) > 0 {
 			said.Text += " (no node has the attribute " + strconv.Quote(unset[0]) + ")"
 		} else if names := nodeAttributesIn(l.Rule); len(names) == 1 {
 			said.Text += " (" + valuesOf(names[0], nodes) + ")"
 		}
-		e.describeRule(said, l.Rule, nodes)
+		d.describeRule(said, l.Rule, nodes)
 		if f[0].Amount < 0 {
-			// The rule stays a root cause beside what keeps its attribute unset.
-			said.because = e.absentWriters(l.Rule, nodes)
-			said.roots = append(said.roots, rootsOf(said.because)...)
+			// The rule stays a root cause beside what its attributes stand for.
+			said.besides(d.whyWrittenSo(l.Rule, nodes)...)
 		}
 	}
 	switch {
@@ -53,19 +52,19 @@ func (e *Explainer) location(f influence) *reason {
 		said.detail("DRBD's fence-peer handler made it, and should remove it once the data is in sync again.")
 		return said // removing it by hand can promote stale data
 	}
-	return said.mendedBy(func() []remedy { return e.relocate(l, f[0].Amount) })
+	return said.mendedBy(func() []remedy { return d.mender().relocate(l, f) })
 }
 
 // namesNodes reports whether a rule does no more than list nodes that exist.
-func (e *Explainer) namesNodes(rule *model.Rule) bool {
+func (d *diagnosis) namesNodes(rule *model.Rule) bool {
 	return rule.ScoreAttribute == "" && !slices.ContainsFunc(rule.Conditions, func(c model.Condition) bool {
 		x, ok := c.(*model.Expression)
-		return !ok || x.Attribute != "#uname" || x.Op != model.Eq || e.w.NodeNamed(x.Value) == nil
+		return !ok || x.Attribute != "#uname" || x.Op != model.Eq || d.w.NodeNamed(x.Value) == nil
 	})
 }
 
 // describeRule adds a rule's text, and the values that it found on the nodes.
-func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.Node) {
+func (d *diagnosis) describeRule(said *reason, rule *model.Rule, nodes []*sched.Node) {
 	text := prose.Rule(rule)
 	if rule.ScoreAttribute != "" {
 		text = "score-attribute=" + rule.ScoreAttribute + " " + text
@@ -73,7 +72,7 @@ func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.
 	said.detail("Its rule is: %s.", text)
 	for _, name := range nodeAttributesIn(rule) {
 		said.Setting = cmp.Or(said.Setting, name)
-		if slices.Contains(e.attributeNames(), name) {
+		if slices.Contains(d.attributeNames(), name) {
 			if values := valuesOf(name, nodes); !strings.Contains(said.Text, values) {
 				said.detail("%s.", values)
 			}
@@ -81,16 +80,16 @@ func (e *Explainer) describeRule(said *reason, rule *model.Rule, nodes []*sched.
 			if !strings.Contains(said.Text, strconv.Quote(name)) {
 				said.detail("No node has the attribute %q.", name)
 			}
-			didYouMean(said, name, e.attributeNames())
+			didYouMean(said, name, d.attributeNames())
 		}
 	}
 	for condition := range conditions(rule) {
-		if x, ok := condition.(*model.Expression); ok && x.Attribute == "#uname" && x.Value != "" && x.Source == "" && e.w.NodeNamed(x.Value) == nil {
-			didYouMean(said.detail("There is no node %s.", x.Value), x.Value, e.w.NodeNames())
+		if x, ok := condition.(*model.Expression); ok && x.Attribute == "#uname" && x.Value != "" && x.Source == "" && d.w.NodeNamed(x.Value) == nil {
+			didYouMean(said.detail("There is no node %s.", x.Value), x.Value, d.w.NodeNames())
 		}
 	}
 	if readsClock(rule) {
-		said.detail("The time is %s.", e.w.Now.Format("Monday 2006-01-02 15:04:05 MST"))
+		said.detail("The time is %s.", d.w.Now.Format("Monday 2006-01-02 15:04:05 MST"))
 	}
 }
 
@@ -109,45 +108,27 @@ func valuesOf(attribute string, nodes []*sched.Node) string {
 	})
 }
 
-// absentWriters tells why the ping resources that would set a rule's attributes
-// do not run on the nodes that lack them.
-func (e *Explainer) absentWriters(rule *model.Rule, nodes []*sched.Node) (reasons []*reason) {
-	for _, name := range nodeAttributesIn(rule) {
-		ping := e.pingThatSets(name)
-		if ping == nil {
-			continue
-		}
-		hosts := e.hosts(ping)
-		lacking := only(nodes, func(n *sched.Node) bool {
-			return n.Available() && !n.Attributes.Has(name) && !slices.Contains(hosts, n)
-		})
-		link := fact(model.CauseNodeAttribute, ping, lacking, "%s is set by %s, which does not run on %s", name, ping.Name, listNodes(lacking))
-		reasons = also(reasons, link.setting(name).onlySince(e.notOn(ping, lacking))...)
-	}
-	return reasons
-}
-
 // attributeNames returns the names of all the attributes that any node has.
-func (e *Explainer) attributeNames() []string {
-	if e.attributes == nil {
-		for _, n := range e.w.Nodes {
+func (d *diagnosis) attributeNames() []string {
+	if d.attributes == nil {
+		for _, n := range d.w.Nodes {
 			for _, attr := range n.Attributes {
-				e.attributes = append(e.attributes, attr.Name)
+				d.attributes = append(d.attributes, attr.Name)
 			}
 		}
-		e.attributes = prose.Distinct(e.attributes)
+		d.attributes = prose.Distinct(d.attributes)
 	}
-	return e.attributes
+	return d.attributes
 }
 
-// notAllowed tells why nodes are not in r's table at all.
-func (e *Explainer) notAllowed(r *sched.Resource, nodes []*sched.Node) *reason {
+// notAllowedReason tells why nodes are not in r's table at all.
+func (d *diagnosis) notAllowedReason(r *sched.Resource, nodes []*sched.Node) *reason {
 	switch c := nodes[0].Connection; {
 	case c != nil && c.Is(sched.Bundled):
 		return fact(model.CauseReplicaNode, c.Top(), nodes, "%s reserved for the bundle %s", are(nodes), c.Top().Name)
-	case e.w.Symmetric && c != nil && c.Is(sched.Removed):
+	case d.w.Symmetric && c != nil && c.Is(sched.Removed):
 		return fact(model.CauseNotConfigured, c, nodes, "%s no longer in the configuration", are(nodes))
-	case e.w.Symmetric:
+	case d.w.Symmetric:
 		return fact(model.CauseNoUsableNode, r, nodes, "%s not among the nodes that %s is made for", are(nodes), nameOf(r))
 	}
 	// What is missing for a whole group or clone is missing once, not for each member.
@@ -155,10 +136,10 @@ func (e *Explainer) notAllowed(r *sched.Resource, nodes []*sched.Node) *reason {
 		r = r.Parent
 	}
 	said := fact(model.CauseClusterOption, r, nodes, "no location allows %s on %s, as symmetric-cluster=false requires", nameOf(r), listNodes(nodes))
-	return said.setting("symmetric-cluster").since(e.idleLocations(r, nodes)...).mendedBy(func() []remedy { return e.allow(r.Top(), nodes) })
+	return said.setting("symmetric-cluster").since(d.idleLocationAsides(r, nodes)...).mendedBy(func() []remedy { return d.mender().allow(r.Top(), nodes) })
 }
 
-func (e *Explainer) exclusive(r *sched.Resource, nodes []*sched.Node) *reason {
+func (d *diagnosis) exclusiveReason(r *sched.Resource, nodes []*sched.Node) *reason {
 	var ids []string
 	for owner := r; owner != nil; owner = owner.Parent {
 		for _, l := range owner.Locations {
@@ -175,23 +156,23 @@ func (e *Explainer) exclusive(r *sched.Resource, nodes []*sched.Node) *reason {
 	return said.setting("resource-discovery").detail("It may run only on the nodes that an exclusive location names.")
 }
 
-// idleLocations returns, as asides, r's preferences that look as if they were
+// idleLocationAsides returns, as asides, r's preferences that look as if they were
 // meant to apply to the nodes, and do not.
-func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle []*reason) {
-	e.indexConstraints()
+func (d *diagnosis) idleLocationAsides(r *sched.Resource, nodes []*sched.Node) (idle []*reason) {
+	d.indexConstraints()
 	for owner := r; owner != nil; owner = owner.Parent {
-		for _, l := range e.locations[owner.ConfigName] {
+		for _, l := range d.locations[owner.ConfigName] {
 			applies := slices.ContainsFunc(owner.Locations, func(applied *sched.Location) bool {
 				return applied.Cause.Name == l.ID && len(applied.Scores) > 0
 			})
 			switch {
 			case applies || l.ID == "":
-			case l.Node != "" && e.w.NodeNamed(l.Node) == nil:
+			case l.Node != "" && d.w.NodeNamed(l.Node) == nil:
 				said := fact(model.CauseLocationConstraint, owner, nil, "location %s has no effect: there is no node %s", l.ID, l.Node)
-				idle = append(idle, didYouMean(said, l.Node, config.Names(e.w.Nodes)).constraint(l.ID))
-			case l.Rule != nil && (e.all || e.looksMistyped(l.Rule) || l.Rule.Score >= 0 && len(nodes) < len(e.w.Nodes)) && owner.Name == owner.ConfigName:
+				idle = append(idle, didYouMean(said, l.Node, config.Names(d.w.Nodes)).constraint(l.ID))
+			case l.Rule != nil && (d.all || d.looksMistyped(l.Rule) || l.Rule.Score >= 0 && len(nodes) < len(d.w.Nodes)) && owner.Name == owner.ConfigName:
 				said := fact(model.CauseLocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
-				e.describeRule(said, l.Rule, nodes)
+				d.describeRule(said, l.Rule, nodes)
 				idle = append(idle, said)
 			}
 		}
@@ -199,14 +180,14 @@ func (e *Explainer) idleLocations(r *sched.Resource, nodes []*sched.Node) (idle 
 	return asides(idle...)
 }
 
-// idlePatterns returns, as asides, the preferences for a node whose pattern matches nothing.
-func (e *Explainer) idlePatterns(n *sched.Node) (idle []*reason) {
-	e.indexConstraints()
-	for _, l := range e.locations[""] {
+// idlePatternAsides returns, as asides, the preferences for a node whose pattern matches nothing.
+func (d *diagnosis) idlePatternAsides(n *sched.Node) (idle []*reason) {
+	d.indexConstraints()
+	for _, l := range d.locations[""] {
 		matches := func(r *sched.Resource) bool {
 			return slices.ContainsFunc(r.Locations, func(applied *sched.Location) bool { return applied.Cause.Name == l.ID })
 		}
-		if l.Pattern != "" && l.ID != "" && l.Score >= 0 && strings.EqualFold(l.Node, n.Name) && !slices.ContainsFunc(e.w.Resources, matches) {
+		if l.Pattern != "" && l.ID != "" && l.Score >= 0 && strings.EqualFold(l.Node, n.Name) && !slices.ContainsFunc(d.w.Resources, matches) {
 			said := fact(model.CauseLocationConstraint, nil, one(n), "location %s has no effect: no resource matches /%s/", l.ID, l.Pattern)
 			idle = append(idle, said.constraint(l.ID))
 		}
@@ -215,28 +196,28 @@ func (e *Explainer) idlePatterns(n *sched.Node) (idle []*reason) {
 }
 
 // looksMistyped reports whether a rule has a near miss of an attribute or a node.
-func (e *Explainer) looksMistyped(rule *model.Rule) bool {
+func (d *diagnosis) looksMistyped(rule *model.Rule) bool {
 	for c := range conditions(rule) {
-		if x, ok := c.(*model.Expression); ok && x.Attribute == "#uname" && e.w.NodeNamed(x.Value) == nil && meant(x.Value, e.w.NodeNames()) != "" {
+		if x, ok := c.(*model.Expression); ok && x.Attribute == "#uname" && d.w.NodeNamed(x.Value) == nil && meant(x.Value, d.w.NodeNames()) != "" {
 			return true
 		}
 	}
-	return slices.ContainsFunc(attributesIn(rule), func(name string) bool { return meant(name, e.attributeNames()) != "" })
+	return slices.ContainsFunc(attributesIn(rule), func(name string) bool { return meant(name, d.attributeNames()) != "" })
 }
 
 // unsetAttributes returns those that a rule reads and no node has.
-func (e *Explainer) unsetAttributes(rule *model.Rule) []string {
+func (d *diagnosis) unsetAttributes(rule *model.Rule) []string {
 	return only(attributesIn(rule), func(name string) bool {
-		return !slices.Contains(e.attributeNames(), name) && !strings.Contains(name, "%")
+		return !slices.Contains(d.attributeNames(), name) && !strings.Contains(name, "%")
 	})
 }
 
-func (e *Explainer) health(f influence) *reason {
+func (d *diagnosis) healthReason(f influence) *reason {
 	c, nodes := f.cause(), f.nodes()
 	if c.Name == "" {
 		return fact(c.Kind, nil, nodes, "node-health-base gives every resource %s", amounts(f)).setting("node-health-base")
 	}
 	said := fact(c.Kind, nil, nodes, "the health attribute %s is %s", c.Name, perNode(nodes, func(n *sched.Node) string { return f.on(n).Cause.Value }))
 	return said.setting(c.Name).detail("Under node-health-strategy=%s, that gives every resource %s.",
-		e.optionValue("node-health-strategy"), amounts(f))
+		d.optionValue("node-health-strategy"), amounts(f))
 }

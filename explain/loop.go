@@ -19,12 +19,12 @@ type stalls struct {
 	known  map[*ordering.Action][]*reason
 }
 
-func (e *Explainer) findStalls() *stalls {
+func (d *diagnosis) findStalls() *stalls {
 	s := &stalls{awaits: map[*ordering.Action]*ordering.Action{}, known: map[*ordering.Action][]*reason{}}
-	if e.result.Outcome == pengine.Completed {
+	if d.result.Outcome == pengine.Completed {
 		return s
 	}
-	g := e.w.Graph
+	g := d.w.Graph
 	pending, waiters := make([]int, len(g.Actions())), make([][]*ordering.Action, len(g.Actions()))
 	var ready []*ordering.Action
 	for _, synapse := range g.Synapses() {
@@ -55,12 +55,12 @@ func (e *Explainer) findStalls() *stalls {
 	return s
 }
 
-// stalled tells why an action that is in the transition never runs, if so.
-func (e *Explainer) stalled(a *ordering.Action) []*reason {
-	if e.stalls == nil {
-		e.stalls = e.findStalls()
+// whyStalled tells why an action that is in the transition never runs, if so.
+func (d *diagnosis) whyStalled(a *ordering.Action) []*reason {
+	if d.stalls == nil {
+		d.stalls = d.findStalls()
 	}
-	s := e.stalls
+	s := d.stalls
 	if s.awaits[a] == nil {
 		return nil
 	}
@@ -69,29 +69,29 @@ func (e *Explainer) stalled(a *ordering.Action) []*reason {
 	at := map[*ordering.Action]int{}
 	for s.known[a] == nil {
 		if i, again := at[a]; again {
-			loop := []*reason{e.loop(path[i:])}
+			loop := []*reason{d.loopReason(path[i:])}
 			for _, member := range path[i:] {
 				s.known[member] = loop
 			}
 			path = path[:i]
 		} else if s.awaits[a] == nil {
-			s.known[a] = e.missing(a)
+			s.known[a] = d.whyMissing(a)
 		} else {
 			at[a], path, a = len(path), append(path, a), s.awaits[a]
 		}
 	}
 	for _, waiter := range slices.Backward(path) {
-		s.known[waiter] = e.through(waiter, ordering.Why{Cause: sched.Cause{Name: constraintBetween(a, waiter)}, By: a}, false, s.known[a])
+		s.known[waiter] = d.throughOrdering(waiter, ordering.Why{Cause: sched.Cause{Name: constraintBetween(a, waiter)}, By: a}, false, s.known[a])
 		a = waiter
 	}
 	return s.known[a]
 }
 
-func (e *Explainer) missing(a *ordering.Action) []*reason {
-	if reasons := e.blocked(a); len(rootsOf(reasons)) > 0 {
+func (d *diagnosis) whyMissing(a *ordering.Action) []*reason {
+	if reasons := d.whyBlocked(a); len(rootsOf(reasons)) > 0 {
 		return reasons
 	}
-	return []*reason{fact(model.CauseNotScheduled, a.Resource, one(a.Node), "the transition waits for %s, which is not part of it", e.w.Graph.Text(a))}
+	return []*reason{fact(model.CauseNotScheduled, a.Resource, one(a.Node), "the transition waits for %s, which is not part of it", d.w.Graph.Text(a))}
 }
 
 func constraintBetween(first, then *ordering.Action) string {
@@ -103,8 +103,8 @@ func constraintBetween(first, then *ordering.Action) string {
 	return ""
 }
 
-// loop tells of actions each of which waits for the next, and the last for the first.
-func (e *Explainer) loop(actions []*ordering.Action) *reason {
+// loopReason tells of actions each of which waits for the next, and the last for the first.
+func (d *diagnosis) loopReason(actions []*ordering.Action) *reason {
 	oldest := slices.Index(actions, slices.MinFunc(actions, func(a, b *ordering.Action) int { return int(a.ID - b.ID) }))
 	actions = slices.Concat(actions[oldest:], actions[:oldest])
 	var members, ids, makers, waits []string
@@ -115,11 +115,11 @@ func (e *Explainer) loop(actions []*ordering.Action) *reason {
 			members = append(members, nameOf(a.Resource))
 		}
 		if id != "" {
-			ids, makers = append(ids, id), append(makers, strings.Trim(e.cite(id), " ()"))
+			ids, makers = append(ids, id), append(makers, strings.Trim(d.citation(id), " ()"))
 		} else if r := a.Resource; r != nil && r.Parent != nil && r.Parent.Kind == sched.Group && first.Resource != r {
 			makers = append(makers, "group "+r.Parent.ConfigName)
 		}
-		if link := e.ordering(a, first, id, false); link != nil {
+		if link := d.orderingReason(a, first, id, false); link != nil {
 			waits = append(waits, link.Text)
 		}
 	}
@@ -138,7 +138,7 @@ func (e *Explainer) loop(actions []*ordering.Action) *reason {
 	}
 	return said.mendedBy(func() (remedies []remedy) {
 		// The newest constraint is the likeliest mistake.
-		for _, c := range slices.Backward(e.w.Cluster.Constraints) {
+		for _, c := range slices.Backward(d.w.Cluster.Constraints) {
 			if slices.Contains(ids, c.ConstraintID()) {
 				remedies = append(remedies, removeConstraint(c.ConstraintID(), drastic))
 			}
@@ -147,11 +147,11 @@ func (e *Explainer) loop(actions []*ordering.Action) *reason {
 	})
 }
 
-// colocationLoop tells of the shortest ring of mandatory colocations through a
+// colocationLoopReasons tells of the shortest ring of mandatory colocations through a
 // top-level resource, if there is one.
-func (e *Explainer) colocationLoop(top *sched.Resource) []*reason {
+func (d *diagnosis) colocationLoopReasons(top *sched.Resource) []*reason {
 	from := map[*sched.Resource][]*colocation.Colocation{}
-	for _, c := range e.w.Colocations.All() {
+	for _, c := range d.w.Colocations.All() {
 		if c.Score >= model.Infinity && c.Explicit {
 			from[c.Dependent.Top()] = append(from[c.Dependent.Top()], c)
 		}
@@ -166,7 +166,7 @@ func (e *Explainer) colocationLoop(top *sched.Resource) []*reason {
 	}
 	var members, ids, bonds []string
 	for c := reachedBy[top]; c != nil; c = reachedBy[c.Dependent.Top()] {
-		members, ids, bonds = append(members, nameOf(c.Dependent)), append(ids, c.ID), append(bonds, e.bond(c).Text)
+		members, ids, bonds = append(members, nameOf(c.Dependent)), append(ids, c.ID), append(bonds, d.bondReason(c).Text)
 		if c.Dependent.Top() == top {
 			break
 		}

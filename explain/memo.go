@@ -17,13 +17,13 @@ type question struct {
 type topic uint8
 
 const (
-	whyNowhere topic = iota
-	whyNotOn
-	whyUnpromoted
-	whyBlocked
-	whyRequired
-	whyUnavailable
-	whyFailed
+	ofNoNode topic = iota
+	ofAbsence
+	ofPromotion
+	ofBlockage
+	ofNeed
+	ofNodes
+	ofFailure
 )
 
 func about(t topic, id int32, nodes []*sched.Node) question {

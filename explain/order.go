@@ -10,19 +10,19 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// through puts the ordering by which one action prompts or blocks another in
+// throughOrdering puts the ordering by which one action prompts or blocks another in
 // front of that action's own reasons. The orderings within one resource go
 // without saying.
-func (e *Explainer) through(a *ordering.Action, why ordering.Why, prompts bool, because []*reason) []*reason {
-	link := e.ordering(a, why.By, why.Name, prompts)
+func (d *diagnosis) throughOrdering(a *ordering.Action, why ordering.Why, prompts bool, because []*reason) []*reason {
+	link := d.orderingReason(a, why.By, why.Name, prompts)
 	if link == nil {
 		return because
 	}
 	return link.onlySince(because)
 }
 
-// ordering returns the tie between two actions, or nil if it needs no words.
-func (e *Explainer) ordering(a, by *ordering.Action, id string, prompts bool) *reason {
+// orderingReason returns the tie between two actions, or nil if it needs no words.
+func (d *diagnosis) orderingReason(a, by *ordering.Action, id string, prompts bool) *reason {
 	r, other := a.Resource, by.Resource
 	switch {
 	case r == nil:
@@ -32,39 +32,39 @@ func (e *Explainer) ordering(a, by *ordering.Action, id string, prompts bool) *r
 		if by.Is(ordering.Unfencing) {
 			verb = "unfenced"
 		}
-		return fact(model.CauseFencing, r, one(by.Node), "%s must %s after %s is %s", nameOf(r), e.verb(a), by.Node.Name, verb)
+		return fact(model.CauseFencing, r, one(by.Node), "%s must %s after %s is %s", nameOf(r), d.verb(a), by.Node.Name, verb)
 	case other == nil && implied(id):
 		return nil
 	case other == nil:
-		return fact(model.CauseOrdering, r, nil, "%s can %s only after enough others have%s", nameOf(r), e.verb(a), e.cite(id)).constraint(id)
+		return fact(model.CauseOrdering, r, nil, "%s can %s only after enough others have%s", nameOf(r), d.verb(a), d.citation(id)).constraint(id)
 	case by.Task == ordering.Monitor && !by.Recurring() && by.Node != nil:
 		return fact(model.CauseProbe, other, one(by.Node), "%s must first be probed on %s", nameOf(other), by.Node.Name)
 	case implied(id):
-		return e.impliedOrdering(a, by)
+		return d.impliedOrderingReason(a, by)
 	}
 
 	// An instance or a member speaks for the resource that the constraint names.
-	then, first := e.namedBy(id, r), e.namedBy(id, other)
+	then, first := d.namedBy(id, r), d.namedBy(id, other)
 	var link *reason
 	switch task := baseTask(a); {
 	case !prompts:
-		link = fact(model.CauseOrdering, then, nil, "%s can %s only after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+		link = fact(model.CauseOrdering, then, nil, "%s can %s only after %s %s", nameOf(then), d.verb(a), nameOf(first), d.verbs(by))
 	case (task == ordering.Stop || task == ordering.Demote) && (baseTask(by) == ordering.Stop || baseTask(by) == ordering.Demote):
-		link = fact(model.CauseOrdering, then, nil, "%s must %s when %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+		link = fact(model.CauseOrdering, then, nil, "%s must %s when %s %s", nameOf(then), d.verb(a), nameOf(first), d.verbs(by))
 	default:
-		link = fact(model.CauseOrdering, then, nil, "%s must %s again after %s %s", nameOf(then), e.verb(a), nameOf(first), e.verbs(by))
+		link = fact(model.CauseOrdering, then, nil, "%s must %s again after %s %s", nameOf(then), d.verb(a), nameOf(first), d.verbs(by))
 	}
-	link.Text += e.cite(id)
+	link.Text += d.citation(id)
 	if prompts && then.Kind >= sched.Clone && first.Kind >= sched.Clone && !then.Is(sched.Interleave) {
 		link.setting("interleave").detail("%s does not have interleave=true, so each of its instances depends on every instance of %s.", then.Name, first.Name)
-		e.noteMisplaced(link, then, "interleave").steadiedBy(func() []remedy { return []remedy{e.setMeta(then.Name, "interleave", "true")} })
+		d.noteMisplaced(link, then, "interleave").steadiedBy(func() []remedy { return d.mender().setMeta(then.Name, "interleave", "true") })
 	}
 	return link.constraint(id)
 }
 
 // namedBy returns r or the ancestor of it that an ordering names.
-func (e *Explainer) namedBy(id string, r *sched.Resource) *sched.Resource {
-	o, ok := e.constraintNamed(id).(*model.Order)
+func (d *diagnosis) namedBy(id string, r *sched.Resource) *sched.Resource {
+	o, ok := d.constraintNamed(id).(*model.Order)
 	for owner := r; ok && owner != nil; owner = owner.Parent {
 		if owner.Name == o.First || owner.Name == o.Then {
 			return owner
@@ -76,7 +76,7 @@ func (e *Explainer) namedBy(id string, r *sched.Resource) *sched.Resource {
 	return r
 }
 
-func (e *Explainer) impliedOrdering(a, by *ordering.Action) *reason {
+func (d *diagnosis) impliedOrderingReason(a, by *ordering.Action) *reason {
 	r, other := a.Resource, by.Resource
 	switch {
 	case r == other || r.Contains(other) || other.Contains(r):
@@ -92,19 +92,19 @@ func (e *Explainer) impliedOrdering(a, by *ordering.Action) *reason {
 	case r.Launcher == other:
 		return fact(model.CauseOrdering, r, nil, "%s is provided by %s", nameOf(r), nameOf(other))
 	}
-	return fact(model.CauseOrdering, r, nil, "the %s of %s is tied to the %s of %s", e.noun(a), nameOf(r), e.noun(by), nameOf(other))
+	return fact(model.CauseOrdering, r, nil, "the %s of %s is tied to the %s of %s", d.noun(a), nameOf(r), d.noun(by), nameOf(other))
 }
 
 // noun, verb and verbs give an action's forms: "promotion", "be promoted" and
 // "is promoted".
-func (e *Explainer) noun(a *ordering.Action) string  { return e.forms(a)[0] }
-func (e *Explainer) verb(a *ordering.Action) string  { return e.forms(a)[1] }
-func (e *Explainer) verbs(a *ordering.Action) string { return e.forms(a)[2] }
+func (d *diagnosis) noun(a *ordering.Action) string  { return d.forms(a)[0] }
+func (d *diagnosis) verb(a *ordering.Action) string  { return d.forms(a)[1] }
+func (d *diagnosis) verbs(a *ordering.Action) string { return d.forms(a)[2] }
 
-func (e *Explainer) forms(a *ordering.Action) [3]string {
+func (d *diagnosis) forms(a *ordering.Action) [3]string {
 	switch task := baseTask(a); task {
 	case ordering.Start, ordering.Stop:
-		name := string(e.w.Graph.TaskName(task))
+		name := string(d.w.Graph.TaskName(task))
 		return [...]string{name, name, name + "s"}
 	case ordering.Promote:
 		return [...]string{"promotion", "be promoted", "is promoted"}
@@ -115,19 +115,19 @@ func (e *Explainer) forms(a *ordering.Action) [3]string {
 	case ordering.Monitor:
 		return [...]string{"monitor", "be monitored", "is monitored"}
 	default:
-		name := string(e.w.Graph.TaskName(task))
+		name := string(d.w.Graph.TaskName(task))
 		return [...]string{name, "run " + name, "runs " + name}
 	}
 }
 
-// awaitsFencing returns an aside if r can go on only once nodes have been fenced
+// awaitsFencingAside returns an aside if r can go on only once nodes have been fenced
 // that it does not run on.
-func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason {
-	if len(e.result.Fencings) == 0 {
+func (d *diagnosis) awaitsFencingAside(r *sched.Resource, given []*reason) []*reason {
+	if len(d.result.Fencings) == 0 {
 		return nil
 	}
 	var nodes []*sched.Node
-	for _, a := range slices.Concat(e.actions(r, ordering.Start), e.actions(r, ordering.Promote)) {
+	for _, a := range slices.Concat(d.actions(r, ordering.Start), d.actions(r, ordering.Promote)) {
 		for first := range a.Predecessors() {
 			if a.Scheduled() && first.Scheduled() && first.Task == ordering.Fence && !first.Is(ordering.Unfencing|ordering.Pseudo) && !r.ActiveOn(first.Node) {
 				nodes = append(nodes, first.Node)
@@ -138,7 +138,7 @@ func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason 
 		return nil
 	}
 	said := fact(model.CauseFencing, r, nodes, "that happens only once %s fenced", are(nodes))
-	if causes := rootsOf(e.unclean(nodes[0])); len(causes) > 0 && !includes(rootsOf(given), causes[0]) {
+	if causes := rootsOf(d.whyUnclean(nodes[0])); len(causes) > 0 && !includes(rootsOf(given), causes[0]) {
 		if said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text); causes[0].Detail != "" {
 			said.detail("%s", causes[0].Detail)
 		}
@@ -146,31 +146,31 @@ func (e *Explainer) awaitsFencing(r *sched.Resource, given []*reason) []*reason 
 	return asides(said)
 }
 
-// notLive returns an aside for a resource that is stopped and started although
+// notLiveAside returns an aside for a resource that is stopped and started although
 // one would expect it to migrate.
-func (e *Explainer) notLive(r *sched.Resource) []*reason {
+func (d *diagnosis) notLiveAside(r *sched.Resource) []*reason {
 	const name = "allow-migrate"
 	if !r.CurrentNode().Clean() || r.Is(sched.Connection) {
 		return nil
 	}
 	if !r.Is(sched.Migratable) {
 		said := fact(model.CauseMetaAttribute, r, nil, "it is stopped and started, since it does not have %s=true", name).setting(name)
-		if e.noteMisplaced(said, r, name).Detail != "" || e.w.Def(r).Agent.Type == "VirtualDomain" {
+		if d.noteMisplaced(said, r, name).Detail != "" || d.w.Def(r).Agent.Type == "VirtualDomain" {
 			return asides(said)
 		}
 		return nil
 	}
-	for a := range e.w.Graph.Of(r) {
+	for a := range d.w.Graph.Of(r) {
 		if by := a.Reason.By; by != nil && by.Resource != nil && !a.Recurring() {
 			id := cmp.Or(constraintBetween(by, a), constraintBetween(a, by))
-			said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it is ordered with %s, which does not%s", nameOf(by.Resource), e.cite(id))
+			said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it is ordered with %s, which does not%s", nameOf(by.Resource), d.citation(id))
 			return asides(said.constraint(id))
 		}
 	}
 	for owner := r; owner != nil; owner = owner.Parent {
-		for _, o := range e.ordersOn(owner) {
-			if o.Kind == model.Mandatory && len(e.someMemberDoes(o.First, ordering.Stop)) > 0 {
-				said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it must be stopped while %s is%s", nameOf(o.First), e.cite(o.ID))
+		for _, o := range d.ordersOn(owner) {
+			if o.Kind == model.Mandatory && len(d.whyMemberActs(o.First, ordering.Stop)) > 0 {
+				said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it must be stopped while %s is%s", nameOf(o.First), d.citation(o.ID))
 				return asides(said.constraint(o.ID))
 			}
 		}

@@ -5,59 +5,177 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
 // Overview explains every resource that is stopped, blocked, unmanaged,
 // unpromoted or about to change, and every node that must be fenced, in
-// [Answer.Groups].
+// [Answer.Groups]. It leaves out the instances that a clone is not meant to have.
 func (e *Explainer) Overview() *Answer {
-	if e.w == nil {
+	if e.story == nil {
 		return &Answer{}
 	}
-	var findings []finding
-	for _, n := range e.w.Nodes {
-		if v := e.troubleWith(n); v.notable() && v.state != Unavailable {
-			findings = append(findings, finding{Effect{Node: n.Name, State: v.state}, 0, rootsOf(v.reasons)})
-		}
-		e.forgetPartial()
-	}
-	for _, r := range e.w.Resources {
-		findings = append(findings, e.findingsIn(r)...)
-		e.forgetPartial()
-	}
+	findings := e.story.findings()
 	parts := partition(findings, finding.key)
 	slices.SortStableFunc(parts, func(a, b []finding) int {
 		return cmp.Or(cmp.Compare(gravity(a), gravity(b)), cmp.Compare(len(b), len(a)))
 	})
 
-	a := &Answer{Causes: []Cause{}, full: e.all}
+	a := &Answer{Causes: []Cause{}, full: e.story.all}
 	for _, part := range parts {
-		group := Group{Causes: causesOf(part[0].roots)}
+		roots := changeableFirst(part[0].roots)
+		group := Group{Causes: causesOf(roots)}
 		for _, f := range part {
 			group.Effects = append(group.Effects, f.Effect)
 		}
-		a.Groups, a.reasons = append(a.Groups, group), also(a.reasons, part[0].roots...)
+		a.Groups, a.reasons = append(a.Groups, group), also(a.reasons, roots...)
 	}
 	a.Causes = append(a.Causes, causesOf(a.reasons)...)
-	a.goal = e.firstGoal(a.Groups)
-	a.State, a.Summary = e.headline(findings)
+	a.goal = e.story.firstGoal(a.Groups)
+	a.State, a.Summary = e.story.headline(findings)
 	return a
 }
 
-// firstGoal returns the goal of getting the first resource that is down going.
-func (e *Explainer) firstGoal(groups []Group) goal {
-	for _, group := range groups {
-		for _, f := range group.Effects {
-			if g := goalFor(f.State, f.Resource, ""); f.Resource != "" && (g.aim == running || f.State == Unpromoted) {
-				g.resource = e.named[f.Resource][0].ConfigName
-				return g
+// findings returns all that is notable in the story.
+func (s *story) findings() (findings []finding) {
+	for _, n := range s.rest.w.Nodes {
+		if v := s.verdictOnTrouble(n); v.notable() && v.state != Unavailable {
+			findings = append(findings, finding{Effect{Node: n.Name, State: v.state}, 0, rootsOf(v.reasons)})
+		}
+		s.forgetPartial()
+	}
+	for _, top := range s.rest.w.Resources {
+		findings = append(findings, s.findingsIn(top)...)
+		s.forgetPartial()
+	}
+	// What is no longer configured is forgotten once it has stopped.
+	for _, m := range s.moments {
+		isForgotten := func(c pengine.Change) bool { return s.rest.named[value.BaseName(c.Resource)] == nil }
+		for _, change := range only(m.done, isForgotten) {
+			d := s.diagnose(m)
+			if found := d.named[change.Resource]; found != nil {
+				findings = append(findings, d.findingsIn(found[0])...)
 			}
 		}
 	}
-	return goal{}
+	return findings
+}
+
+// findingsIn returns what is notable in the course of a top-level resource.
+func (s *story) findingsIn(top *sched.Resource) (findings []finding) {
+	switch t := s.threadOf(top); {
+	case t.isQuiet():
+		return s.rest.findingsIn(top)
+	case t.isPlain():
+		d := s.diagnose(t.acts[0])
+		if found := d.named[top.Name]; found != nil {
+			return d.findingsIn(found[0])
+		}
+	}
+
+	// No single transition tells it all, so each primitive has its own story.
+	ids := primitivesIn(top)
+	for _, id := range ids {
+		v := s.verdictOnResource(id).verdict
+		f := finding{Effect{Resource: id, State: v.state}, 1, rootsOf(v.reasons)}
+		if v.state == Starting {
+			f.roots = startsFreely()
+		}
+		if v.notable() {
+			findings = append(findings, f)
+		}
+	}
+	return underOneName(top, findings, len(ids))
+}
+
+// underOneName makes one finding of those on all the primitives of a resource, if they are alike.
+func underOneName(top *sched.Resource, findings []finding, primitives int) []finding {
+	differs := func(f finding) bool { return f.State != findings[0].State || f.key() != findings[0].key() }
+	if len(findings) != primitives || primitives == 0 || slices.ContainsFunc(findings, differs) {
+		return findings
+	}
+	findings[0].Resource, findings[0].primitives = top.Name, primitives
+	return findings[:1]
+}
+
+func startsFreely() []*reason {
+	return []*reason{fact(model.CauseRoleChange, nil, nil, "nothing keeps them stopped")}
+}
+
+// firstGoal returns the goal of getting the first resource that is down going or, if there
+// is none, of fencing a node that cannot be.
+func (s *story) firstGoal(groups []Group) (fallback goal) {
+	for _, group := range groups {
+		for _, f := range group.Effects {
+			g, found := goalFor(f.State, f.Resource, ""), s.rest.named[f.Resource]
+			if found != nil && (g.aim == running || f.State == Unpromoted) {
+				g.resource = found[0].ConfigName
+				return g
+			}
+			if f.Node != "" && f.State == Blocked && fallback.aim == content {
+				fallback = goal{aim: fenceable, node: f.Node}
+			}
+		}
+	}
+	return fallback
+}
+
+// headline sums the findings up. It does not take silence for health.
+func (s *story) headline(findings []finding) (State, string) {
+	if s.run != nil && s.run.Unrest != nil && (s.run.Unrest.Kind != live.IsStuck || len(findings) == 0) {
+		return Degraded, "In the end, " + s.run.Unrest.String() + "."
+	}
+	if len(findings) == 0 {
+		switch {
+		case s.isUnsafe():
+			return Degraded, "The cluster has nothing to change, but " + s.run.Hazards[0].Message + "."
+		case len(s.rest.w.Resources) == 0:
+			return Healthy, "The cluster has nothing to do, because it has no resources."
+		}
+		return Healthy, "The cluster has nothing to change, because every resource runs where it should."
+	}
+
+	slices.SortStableFunc(findings, func(a, b finding) int { return seriousness(a.State) - seriousness(b.State) })
+	type sort struct {
+		node  bool
+		state State
+	}
+	var parts []string
+	state, foretells := Changing, false
+	for _, alike := range partition(findings, func(f finding) sort { return sort{f.Node != "", f.State} }) {
+		total, first := 0, alike[0]
+		for _, f := range alike {
+			total += max(f.primitives, 1)
+		}
+		noun := "resource"
+		if first.Node != "" {
+			noun = "node"
+		}
+		parts = append(parts, prose.Count(total, noun)+" "+first.phrase(total))
+		switch first.State {
+		case Stopped, Blocked, Unmanaged, Unpromoted:
+			state = Degraded
+		case Stopping, RunningTwice, LeftToChance:
+			state, foretells = Degraded, true
+		default:
+			foretells = true
+		}
+	}
+	if s.isUnsafe() {
+		state = Degraded
+	}
+	switch {
+	case foretells:
+		return state, prose.And(parts) + "."
+	case len(s.acts) > 0 || s.isUnsafe():
+		return state, inTheEnd + prose.And(parts) + "."
+	}
+	return state, "The cluster will change nothing, although " + prose.And(parts) + "."
 }
 
 // finding is an effect, on some number of primitives, with its root causes.
@@ -86,19 +204,19 @@ func gravity(findings []finding) int {
 
 // findingsIn returns what is notable in a top-level resource, under its own name
 // if all of it fares alike.
-func (e *Explainer) findingsIn(top *sched.Resource) (findings []finding) {
+func (d *diagnosis) findingsIn(top *sched.Resource) (findings []finding) {
 	if top.Is(sched.Removed) && len(top.Active) == 0 {
 		return nil
 	}
-	all := e.judge(top)
+	all := d.verdictsWithin(top)
 	for _, j := range all {
 		f := finding{Effect{Resource: j.Name, State: j.state}, 1, rootsOf(j.reasons)}
 		if j.state == Starting {
-			f.roots = []*reason{fact(model.CauseRoleChange, nil, nil, "nothing keeps them stopped")}
+			f.roots = startsFreely()
 		}
 		if j.state == Promoting {
 			// A failover belongs with what has brought the old instance down.
-			if fall := rootsOf(e.succession(instanceOf(j.Resource))); len(fall) > 0 {
+			if fall := rootsOf(d.whySucceeds(instanceOf(j.Resource))); len(fall) > 0 {
 				f.roots = fall
 			}
 		}
@@ -107,56 +225,13 @@ func (e *Explainer) findingsIn(top *sched.Resource) (findings []finding) {
 		}
 	}
 	if len(all) == 0 {
-		findings = []finding{{Effect{Resource: top.Name, State: Stopped}, 1, rootsOf(e.verdictOn(top).reasons)}}
+		findings = []finding{{Effect{Resource: top.Name, State: Stopped}, 1, rootsOf(d.verdictOn(top).reasons)}}
 	}
-	if len(findings) == len(all) && !slices.ContainsFunc(findings, func(f finding) bool { return f.State != findings[0].State || f.key() != findings[0].key() }) {
-		findings = findings[:1]
-		findings[0].Resource, findings[0].primitives = top.Name, len(all)
-	}
-	if clone := cloneOf(top); clone != nil && clone.Is(sched.Promotable) && len(e.hosts(clone)) > 0 && len(promotedInstances(clone)) == 0 {
-		findings = append(findings, finding{Effect{Resource: top.Name, State: Unpromoted}, 1, rootsOf(e.notPromotedOn(clone, nil))})
+	findings = underOneName(top, findings, len(all))
+	if clone := cloneOf(top); clone != nil && clone.Is(sched.Promotable) && len(d.hosts(clone)) > 0 && len(promotedInstances(clone)) == 0 {
+		findings = append(findings, finding{Effect{Resource: top.Name, State: Unpromoted}, 1, rootsOf(d.whyNotPromotedOn(clone, nil))})
 	}
 	return findings
-}
-
-// headline sums the findings up. It does not take silence for health.
-func (e *Explainer) headline(findings []finding) (State, string) {
-	if len(findings) == 0 {
-		if len(e.w.Resources) == 0 {
-			return Healthy, "The cluster has nothing to do, because it has no resources."
-		}
-		return Healthy, "The cluster has nothing to change, because every resource runs where it should."
-	}
-	slices.SortStableFunc(findings, func(a, b finding) int { return seriousness(a.State) - seriousness(b.State) })
-	type sort struct {
-		node  bool
-		state State
-	}
-	var parts []string
-	state, acts := Changing, false
-	for _, alike := range partition(findings, func(f finding) sort { return sort{f.Node != "", f.State} }) {
-		total, first := 0, alike[0]
-		for _, f := range alike {
-			total += max(f.primitives, 1)
-		}
-		noun := "resource"
-		if first.Node != "" {
-			noun = "node"
-		}
-		parts = append(parts, prose.Count(total, noun)+" "+first.phrase(total))
-		switch first.State {
-		case Stopped, Blocked, Unmanaged, Unpromoted:
-			state = Degraded
-		case Stopping:
-			state, acts = Degraded, true
-		default:
-			acts = true
-		}
-	}
-	if !acts {
-		return state, "The cluster will change nothing, although " + prose.And(parts) + "."
-	}
-	return state, prose.And(parts) + "."
 }
 
 // phrase returns what follows a number of subjects that have the effect.

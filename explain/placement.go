@@ -8,7 +8,7 @@ import (
 )
 
 // hosts returns the nodes that any of r is given, in the order of their names.
-func (e *Explainer) hosts(r *sched.Resource) []*sched.Node {
+func (d *diagnosis) hosts(r *sched.Resource) []*sched.Node {
 	if r.Kind == sched.Primitive {
 		return one(r.Assigned)
 	}
@@ -20,11 +20,11 @@ func (e *Explainer) hosts(r *sched.Resource) []*sched.Node {
 			}
 		}
 	}
-	return only(e.w.Nodes, given.Has)
+	return only(d.w.Nodes, given.Has)
 }
 
 // candidates returns the nodes that anyone would expect r to be able to use.
-func (e *Explainer) candidates(r *sched.Resource) []*sched.Node {
+func (d *diagnosis) candidates(r *sched.Resource) []*sched.Node {
 	if bundle := r.Top(); bundle.Kind == sched.Bundle && r.Outermost().Kind == sched.Clone {
 		var inside []*sched.Node
 		for _, replica := range bundle.Replicas {
@@ -38,43 +38,43 @@ func (e *Explainer) candidates(r *sched.Resource) []*sched.Node {
 		return launched.Is(sched.Connection) && !launched.Is(sched.Bundled)
 	}
 	needsClusterNode := r.Is(sched.Connection|sched.FenceDevice) || slices.ContainsFunc(r.Launched, isGuest)
-	return only(e.w.Nodes, func(n *sched.Node) bool {
+	return only(d.w.Nodes, func(n *sched.Node) bool {
 		return n.Connection == nil || !n.Connection.Is(sched.Bundled|sched.Removed) && !needsClusterNode
 	})
 }
 
-// nowhere tells why r, or some of it, is given no node.
-func (e *Explainer) nowhere(r *sched.Resource) []*reason {
-	return e.placing(about(whyNowhere, int32(r.ID), nil), r, func() []*reason { return e.withoutNode(r) })
+// whyNowhere tells why r, or some of it, is given no node.
+func (d *diagnosis) whyNowhere(r *sched.Resource) []*reason {
+	return d.oncePlacing(about(ofNoNode, int32(r.ID), nil), r, func() []*reason { return d.whyWithoutNode(r) })
 }
 
-// placing answers a question about r's place. If that leads only back to itself,
+// oncePlacing answers a question about r's place. If that leads only back to itself,
 // the loop is the cause.
-func (e *Explainer) placing(q question, r *sched.Resource, work func() []*reason) []*reason {
-	return e.once(q, func() []*reason {
+func (d *diagnosis) oncePlacing(q question, r *sched.Resource, work func() []*reason) []*reason {
+	return d.once(q, func() []*reason {
 		reasons := work()
-		if len(rootsOf(reasons)) == 0 && e.onlyCircle(q) {
-			return e.colocationLoop(r.Top())
+		if len(rootsOf(reasons)) == 0 && d.onlyCircle(q) {
+			return d.colocationLoopReasons(r.Top())
 		}
 		return reasons
 	})
 }
 
-func (e *Explainer) withoutNode(r *sched.Resource) []*reason {
-	nodes := e.candidates(r)
+func (d *diagnosis) whyWithoutNode(r *sched.Resource) []*reason {
+	nodes := d.candidates(r)
 	if r.Kind != sched.Primitive {
-		return e.notOn(r, nodes)
+		return d.whyNotOn(r, nodes)
 	}
 	// Where siblings run is not the reason why there is no room for one more.
-	full := only(nodes, func(n *sched.Node) bool { return e.hasStep(r, n, model.CauseCloneNodeMax) })
+	full := only(nodes, func(n *sched.Node) bool { return d.hasStep(r, n, model.CauseCloneNodeMax) })
 	if len(full) == 0 || len(full) == len(nodes) {
-		return e.unassigned(r, nodes)
+		return d.whyUnassigned(r, nodes)
 	}
-	reasons := e.unassigned(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(full, n) }))
-	if !r.Is(sched.Bundled) && !slices.ContainsFunc(e.named[r.ConfigName], func(sibling *sched.Resource) bool { return sibling.Assigned != nil }) {
+	reasons := d.whyUnassigned(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(full, n) }))
+	if !r.Is(sched.Bundled) && !slices.ContainsFunc(d.named[r.ConfigName], func(sibling *sched.Resource) bool { return sibling.Assigned != nil }) {
 		return reasons
 	}
-	return also(reasons, asides(e.nodeLimit(collectiveOf(r), full))...)
+	return also(reasons, asides(d.nodeLimitReason(collectiveOf(r), full))...)
 }
 
 // collectiveOf returns the clone or bundle that limits the copies of r.
@@ -85,70 +85,70 @@ func collectiveOf(r *sched.Resource) *sched.Resource {
 	return r.Top()
 }
 
-func (e *Explainer) hasStep(r *sched.Resource, n *sched.Node, kind model.CauseKind) bool {
-	return slices.ContainsFunc(e.stepsOn(r, n), func(s sched.Step) bool { return s.Cause.Kind == kind })
+func (d *diagnosis) hasStep(r *sched.Resource, n *sched.Node, kind model.CauseKind) bool {
+	return slices.ContainsFunc(d.stepsOn(r, n), func(s sched.Step) bool { return s.Cause.Kind == kind })
 }
 
-// unassigned tells why a primitive that has no node did not get one of these.
-func (e *Explainer) unassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
+// whyUnassigned tells why a primitive that has no node did not get one of these.
+func (d *diagnosis) whyUnassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
 	switch cause := lastNote(r, sched.AboutPlacement); cause.Kind {
 	case model.CauseLeftAlone:
-		return also(also(e.unmanaged(r), e.keptStopped(r)...), e.bannedAnyway(r, nodes)...)
+		return also(also(d.whyUnmanaged(r), d.whyKeptStopped(r)...), d.whyBannedAnyway(r, nodes)...)
 	case model.CauseNoPartner:
-		return e.partnerless(r, cause, nodes)
+		return d.whyPartnerless(r, cause, nodes)
 	case model.CauseClusterOption, model.CauseCloneMax:
-		if barred := only(nodes, func(n *sched.Node) bool { return e.firmlyBarred(r, n) }); cause.Kind == model.CauseCloneMax && len(barred) == len(nodes) {
-			return also(e.barred(r, nodes), e.say(cause, r)...)
+		if barred := only(nodes, func(n *sched.Node) bool { return d.firmlyBarred(r, n) }); cause.Kind == model.CauseCloneMax && len(barred) == len(nodes) {
+			return also(d.whyBarred(r, nodes), d.reasonsFor(cause, r)...)
 		}
-		return also(also(e.say(cause, r), e.keptStopped(r)...), e.bannedAnyway(r, nodes)...)
+		return also(also(d.reasonsFor(cause, r), d.whyKeptStopped(r)...), d.whyBannedAnyway(r, nodes)...)
 	}
 	if len(nodes) == 0 {
 		return []*reason{fact(model.CauseNoUsableNode, nil, nil, "the cluster has no node that could run it")}
 	}
-	return e.barred(r, nodes)
+	return d.whyBarred(r, nodes)
 }
 
-// bannedAnyway tells of the bans that would keep a stopped primitive off all the
+// whyBannedAnyway tells of the bans that would keep a stopped primitive off all the
 // nodes, had the scheduler come as far as looking for one.
-func (e *Explainer) bannedAnyway(r *sched.Resource, nodes []*sched.Node) []*reason {
-	if len(r.Active) > 0 || len(nodes) == 0 || !e.barredEverywhere(r, nodes) {
+func (d *diagnosis) whyBannedAnyway(r *sched.Resource, nodes []*sched.Node) []*reason {
+	if len(r.Active) > 0 || len(nodes) == 0 || !d.barredEverywhere(r, nodes) {
 		return nil
 	}
-	return e.barred(r, nodes)
+	return d.whyBarred(r, nodes)
 }
 
-// partnerless explains an instance that lacks the instance it is paired with.
-func (e *Explainer) partnerless(r *sched.Resource, cause sched.Cause, nodes []*sched.Node) []*reason {
-	open := only(nodes, func(n *sched.Node) bool { return !e.firmlyBarred(r, n) })
+// whyPartnerless explains an instance that lacks the instance it is paired with.
+func (d *diagnosis) whyPartnerless(r *sched.Resource, cause sched.Cause, nodes []*sched.Node) []*reason {
+	open := only(nodes, func(n *sched.Node) bool { return !d.firmlyBarred(r, n) })
 	intended := intendedNode(r)
 	if intended != nil {
 		open = one(intended)
 	}
 	if len(open) == 0 {
-		return e.barred(r, nodes)
+		return d.whyBarred(r, nodes)
 	}
-	link := fact(model.CauseNoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, e.cite(cause.Name))
-	if _, ordered := e.constraintNamed(cause.Name).(*model.Order); ordered {
-		link.Text = nameOf(r.Top()) + " can start only after " + cause.Resource.Name + " starts on the same node" + e.cite(cause.Name)
-	} else if c := e.colocationBehind(r, cause); c != nil {
-		link.Text = e.bond(c).Text
+	link := fact(model.CauseNoPartner, r, nil, "%s needs an instance of %s on its own node%s", nameOf(r), cause.Resource.Name, d.citation(cause.Name))
+	if _, ordered := d.constraintNamed(cause.Name).(*model.Order); ordered {
+		link.Text = nameOf(r.Top()) + " can start only after " + cause.Resource.Name + " starts on the same node" + d.citation(cause.Name)
+	} else if c := d.colocationBehind(r, cause); c != nil {
+		link.Text = d.bondReason(c).Text
 	}
-	reasons := []*reason{link.constraint(cause.Name).since(e.notOn(cause.Resource, open)...)}
-	if len(e.hosts(cause.Resource)) == 0 {
-		return also(link.onlySince(link.because), e.keptStopped(r)...)
+	reasons := []*reason{link.constraint(cause.Name).since(d.whyNotOn(cause.Resource, open)...)}
+	if len(d.hosts(cause.Resource)) == 0 {
+		return also(link.onlySince(link.because), d.whyKeptStopped(r)...)
 	}
 	if intended != nil {
-		return also(reasons, e.keptStopped(r)...)
+		return also(reasons, d.whyKeptStopped(r)...)
 	}
-	return also(reasons, e.barred(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(open, n) }))...)
+	return also(reasons, d.whyBarred(r, only(nodes, func(n *sched.Node) bool { return !slices.Contains(open, n) }))...)
 }
 
-// cite returns " (order a-then-b)", or nothing for an implied constraint.
-func (e *Explainer) cite(id string) string {
+// citation returns " (order a-then-b)", or nothing for an implied constraint.
+func (d *diagnosis) citation(id string) string {
 	if implied(id) {
 		return ""
 	}
-	switch e.constraintNamed(id).(type) {
+	switch d.constraintNamed(id).(type) {
 	case *model.Colocation:
 		return " (colocation " + id + ")"
 	case *model.Order:
@@ -157,50 +157,50 @@ func (e *Explainer) cite(id string) string {
 	return " (constraint " + id + ")"
 }
 
-// notOn tells why r is given none of the nodes.
-func (e *Explainer) notOn(r *sched.Resource, nodes []*sched.Node) []*reason {
+// whyNotOn tells why r is given none of the nodes.
+func (d *diagnosis) whyNotOn(r *sched.Resource, nodes []*sched.Node) []*reason {
 	if len(nodes) == 0 {
 		return nil
 	}
-	return e.placing(about(whyNotOn, int32(r.ID), nodes), r, func() []*reason {
+	return d.oncePlacing(about(ofAbsence, int32(r.ID), nodes), r, func() []*reason {
 		switch {
 		case r.Kind == sched.Group:
-			return e.groupNotOn(r, nodes)
+			return d.whyGroupNotOn(r, nodes)
 		case r.Kind != sched.Primitive:
-			return e.noInstanceOn(r, nodes)
+			return d.whyNoInstanceOn(r, nodes)
 		case r.Assigned == nil:
-			return e.unassigned(r, nodes)
+			return d.whyUnassigned(r, nodes)
 		case lastNote(r, sched.AboutPlacement).Kind == model.CauseLeftAlone:
-			return e.unmanaged(r)
+			return d.whyUnmanaged(r)
 		}
 		nodes = only(nodes, func(n *sched.Node) bool { return n != r.Assigned })
 		closed := only(nodes, func(n *sched.Node) bool { return !tableOf(r).Usable(n) })
 		if len(closed) == len(nodes) {
-			return e.barred(r, closed)
+			return d.whyBarred(r, closed)
 		}
-		return also(e.outscored(r, only(nodes, tableOf(r).Usable)), e.barred(r, closed)...)
+		return also(d.whyOutscored(r, only(nodes, tableOf(r).Usable)), d.whyBarred(r, closed)...)
 	})
 }
 
-// groupNotOn asks the first member that is not there: the rest follow it.
-func (e *Explainer) groupNotOn(group *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+// whyGroupNotOn asks the first member that is not there: the rest follow it.
+func (d *diagnosis) whyGroupNotOn(group *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
 	for _, member := range group.Children {
 		if slices.Contains(nodes, member.Assigned) {
 			continue
 		}
-		if reasons == nil || member.Assigned == nil && e.barredEverywhere(member, nodes) {
-			reasons = also(reasons, e.notOn(member, nodes)...)
+		if reasons == nil || member.Assigned == nil && d.barredEverywhere(member, nodes) {
+			reasons = also(reasons, d.whyNotOn(member, nodes)...)
 		}
 	}
 	return reasons
 }
 
-func (e *Explainer) barredEverywhere(r *sched.Resource, nodes []*sched.Node) bool {
-	return !slices.ContainsFunc(nodes, func(n *sched.Node) bool { return !e.firmlyBarred(r, n) })
+func (d *diagnosis) barredEverywhere(r *sched.Resource, nodes []*sched.Node) bool {
+	return !slices.ContainsFunc(nodes, func(n *sched.Node) bool { return !d.firmlyBarred(r, n) })
 }
 
-// noInstanceOn tells why a clone or bundle has no working instance on the nodes.
-func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+// whyNoInstanceOn tells why a clone or bundle has no working instance on the nodes.
+func (d *diagnosis) whyNoInstanceOn(collective *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
 	instances := collective.Instances()
 	var taken sched.NodeSet
 	for _, instance := range instances {
@@ -212,11 +212,11 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 		for leaf := range instance.Leaves() {
 			switch {
 			case leaf.Is(sched.Blocked):
-				reasons = also(reasons, e.unmanaged(leaf)...)
+				reasons = also(reasons, d.whyUnmanaged(leaf)...)
 			case leaf.Assigned == nil:
-				reasons = also(reasons, e.notOn(leaf, one(n))...)
+				reasons = also(reasons, d.whyNotOn(leaf, one(n))...)
 			case leaf.Inner != nil && leaf.Inner.Assigned == nil:
-				reasons = also(reasons, e.nowhere(leaf.Inner)...)
+				reasons = also(reasons, d.whyNowhere(leaf.Inner)...)
 			}
 		}
 	}
@@ -225,22 +225,22 @@ func (e *Explainer) noInstanceOn(collective *sched.Resource, nodes []*sched.Node
 		return reasons
 	}
 	if spare := spareInstance(collective); spare != nil {
-		return also(reasons, e.notOn(spare, empty)...)
+		return also(reasons, d.whyNotOn(spare, empty)...)
 	}
 	first := firstLeaf(instances[0])
-	closed := only(empty, func(n *sched.Node) bool { return e.firmlyBarred(first, n) })
-	reasons = also(reasons, e.barred(first, closed)...)
+	closed := only(empty, func(n *sched.Node) bool { return d.firmlyBarred(first, n) })
+	reasons = also(reasons, d.whyBarred(first, closed)...)
 	open := only(empty, func(n *sched.Node) bool { return !slices.Contains(closed, n) })
 	if len(open) == 0 {
 		return reasons
 	}
 	if doubled := doubledInstance(collective); doubled != nil {
 		link := fact(model.CauseMember, doubled, nil, "%s shares %s with another instance", doubled.Name, doubled.PlannedNode().Name)
-		if stays := link.onlySince(e.notOn(doubled, open)); len(stays) > 0 {
+		if stays := link.onlySince(d.whyNotOn(doubled, open)); len(stays) > 0 {
 			return also(reasons, stays...)
 		}
 	}
-	return also(reasons, e.totalLimit(collective))
+	return also(reasons, d.totalLimitReason(collective))
 }
 
 // doubledInstance returns an instance whose node has an earlier one too, or nil.
@@ -291,18 +291,18 @@ func firstLeaf(r *sched.Resource) *sched.Resource {
 	return r
 }
 
-// placed tells why a primitive is given the node that it is.
-func (e *Explainer) placed(r *sched.Resource) []*reason {
-	others := only(e.candidates(r), func(n *sched.Node) bool { return n != r.Assigned })
+// whyPlaced tells why a primitive is given the node that it is.
+func (d *diagnosis) whyPlaced(r *sched.Resource) []*reason {
+	others := only(d.candidates(r), func(n *sched.Node) bool { return n != r.Assigned })
 	switch {
 	case len(others) == 0:
 		return []*reason{fact(model.CauseHighestScore, r, one(r.Assigned), "%s is the only node that could run it", r.Assigned.Name)}
-	case slices.ContainsFunc(others, tableOf(r).Usable) && !e.all:
+	case slices.ContainsFunc(others, tableOf(r).Usable) && !d.all:
 		// Why the better nodes lose says little without the bans, but bans on a
 		// few of many nodes say nothing.
 		if open := only(others, tableOf(r).Usable); len(open) > 2 {
 			others = open
 		}
 	}
-	return e.notOn(r, others)
+	return d.whyNotOn(r, others)
 }

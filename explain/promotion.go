@@ -8,42 +8,6 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// Promotion tells why a resource is promoted where it is, or nowhere. Given a
-// node, which may be empty, it tells why it is or is not promoted there.
-func (e *Explainer) Promotion(resource, node string) (*Answer, error) {
-	found, err := e.resources(resource)
-	if err != nil {
-		return nil, err
-	}
-	r := found[0]
-	clone, nodes := cloneOf(r), e.w.Nodes
-	if node != "" {
-		n, err := e.node(node)
-		if err != nil {
-			return nil, err
-		}
-		node, nodes = n.Name, one(n)
-	}
-	var v verdict
-	switch {
-	case clone == nil || !clone.Is(sched.Promotable):
-		v = verdict{Unpromoted, "is not promoted", []*reason{e.notPromotable(r, clone)}}
-	case resource != r.ConfigName && node == "":
-		v = e.promotionOfInstance(instanceOf(r))
-	default:
-		v = e.promotion(clone, nodes, node)
-	}
-	a := e.answer(resource, v)
-	a.Resource, a.Node = resource, node
-	if v.state == Unpromoted || v.state == Blocked {
-		a.goal = goal{aim: promoted, resource: r.ConfigName, node: node}
-	}
-	if resource != r.ConfigName && node == "" && r.PlannedNode() != nil {
-		a.goal.node = hostOf(r.PlannedNode()).Name
-	}
-	return a, nil
-}
-
 // cloneOf returns the clone that r is, is in or, for a bundle, holds; or nil.
 func cloneOf(r *sched.Resource) *sched.Resource {
 	if clone := r.Outermost(); clone.Kind == sched.Clone {
@@ -87,14 +51,14 @@ func promotedInstances(r *sched.Resource) []*sched.Resource {
 	})
 }
 
-func (e *Explainer) promotedOn(r *sched.Resource) (nodes []*sched.Node) {
+func (d *diagnosis) promotedOn(r *sched.Resource) (nodes []*sched.Node) {
 	for _, instance := range promotedInstances(r) {
 		nodes = append(nodes, hostOf(instance.PlannedNode()))
 	}
 	return nodes
 }
 
-func (e *Explainer) notPromotable(r, clone *sched.Resource) *reason {
+func (d *diagnosis) notPromotableReason(r, clone *sched.Resource) *reason {
 	if clone == nil {
 		return fact(model.CauseMetaAttribute, r, nil, "%s is not in a promotable clone", r.Top().Name).setting("promotable")
 	}
@@ -103,22 +67,22 @@ func (e *Explainer) notPromotable(r, clone *sched.Resource) *reason {
 		said.Text, said.Setting = clone.Parent.Name+" has no promoted-max", "promoted-max"
 		return said
 	}
-	return e.noteMisplaced(said, clone, "promotable").mendedBy(func() []remedy { return []remedy{e.setMeta(clone.Name, "promotable", "true")} })
+	return d.noteMisplaced(said, clone, "promotable").mendedBy(func() []remedy { return d.mender().makePromotable(clone) })
 }
 
-// promotion judges a clone's promotion on some nodes: all, or the one named.
-func (e *Explainer) promotion(clone *sched.Resource, nodes []*sched.Node, named string) verdict {
+// verdictOnPromotion judges a clone's promotion on some nodes: all, or the one named.
+func (d *diagnosis) verdictOnPromotion(clone *sched.Resource, nodes []*sched.Node, named string) verdict {
 	chosen := only(promotedInstances(clone), func(instance *sched.Resource) bool { return isOn(instance, nodes) })
 	if len(chosen) == 0 && named != "" {
-		return verdict{Unpromoted, "is not promoted on " + named, e.notPromotedOn(clone, nodes)}
+		return verdict{Unpromoted, "is not promoted on " + named, d.whyNotPromotedOn(clone, nodes)}
 	}
 	if len(chosen) == 0 {
-		return verdict{Unpromoted, "is promoted nowhere", e.notPromotedOn(clone, nil)}
+		return verdict{Unpromoted, "is promoted nowhere", d.whyNotPromotedOn(clone, nil)}
 	}
 	var hosts []*sched.Node
 	v := verdict{state: Promoted}
 	for _, instance := range chosen {
-		own := e.promotionOfInstance(instance)
+		own := d.verdictOnInstancePromotion(instance)
 		if own.state == Blocked {
 			return own
 		}
@@ -132,21 +96,36 @@ func (e *Explainer) promotion(clone *sched.Resource, nodes []*sched.Node, named 
 	return v
 }
 
-func (e *Explainer) promotionOfInstance(instance *sched.Resource) verdict {
+func (d *diagnosis) verdictOnInstancePromotion(instance *sched.Resource) verdict {
 	n := hostOf(instance.PlannedNode())
 	if n == nil || instance.OverallNextRole() != sched.Promoted {
-		return verdict{Unpromoted, "is not promoted", e.passedOver(instance)}
+		return verdict{Unpromoted, "is not promoted", d.whyPassedOver(instance)}
 	}
 	for leaf := range instance.Leaves() {
 		if leaf.Is(sched.Blocked) {
-			return verdict{Blocked, "is stuck in the promoted role on " + n.Name, e.unmanaged(leaf)}
+			return verdict{Blocked, "is stuck in the promoted role on " + n.Name, d.whyUnmanaged(leaf)}
 		}
-		if hindrance := e.hindered(leaf, ordering.Promote); len(hindrance) > 0 {
+		if hindrance := d.whyHindered(leaf, ordering.Promote); len(hindrance) > 0 {
 			return verdict{Blocked, "cannot be promoted on " + n.Name, hindrance}
 		}
 	}
 	if instance.OverallRole() == sched.Promoted && instance.ActiveOn(instance.PlannedNode()) {
-		return verdict{Promoted, "is promoted on " + n.Name, e.chosen(instance)}
+		return verdict{Promoted, "is promoted on " + n.Name, d.whyChosen(instance)}
 	}
-	return verdict{Promoting, "will be promoted on " + n.Name, e.chosen(instance)}
+	return verdict{Promoting, "will be promoted on " + n.Name, d.whyChosen(instance)}
+}
+
+// verdictOnRole judges the promotion of a resource on a node or, if that is nil, anywhere.
+func (d *diagnosis) verdictOnRole(name string, n *sched.Node) verdict {
+	r := d.named[name][0]
+	switch clone := cloneOf(r); {
+	case clone == nil || !clone.Is(sched.Promotable):
+		return verdict{Unpromoted, "is not promoted", []*reason{d.notPromotableReason(r, clone)}}
+	case n != nil:
+		return d.verdictOnPromotion(clone, one(n), n.Name)
+	case name != r.ConfigName:
+		return d.verdictOnInstancePromotion(instanceOf(r))
+	default:
+		return d.verdictOnPromotion(clone, d.w.Nodes, "")
+	}
 }

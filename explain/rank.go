@@ -13,7 +13,7 @@ import (
 )
 
 // promotionSteps returns what an instance's promotion score is made of.
-func (e *Explainer) promotionSteps(instance *sched.Resource) (steps []sched.Step) {
+func (d *diagnosis) promotionSteps(instance *sched.Resource) (steps []sched.Step) {
 	n := instance.PlannedNode()
 	for _, step := range instance.Trace.Promotion {
 		if step.Cause.Kind != model.CauseCloneScore {
@@ -22,7 +22,7 @@ func (e *Explainer) promotionSteps(instance *sched.Resource) (steps []sched.Step
 			continue
 		}
 		// The clone's table holds the rest, beside the instance's own share.
-		steps = append(steps, only(e.stepsOn(instance.Parent, n), func(s sched.Step) bool { return s.Cause.Kind != model.CausePromotion })...)
+		steps = append(steps, only(d.stepsOn(instance.Parent, n), func(s sched.Step) bool { return s.Cause.Kind != model.CausePromotion })...)
 	}
 	return steps
 }
@@ -34,67 +34,80 @@ func promotionScore(instance *sched.Resource) model.Score {
 	return 0
 }
 
-// chosen tells why an instance is picked for promotion.
-func (e *Explainer) chosen(instance *sched.Resource) (reasons []*reason) {
+// whyChosen tells why an instance is picked for promotion.
+func (d *diagnosis) whyChosen(instance *sched.Resource) (reasons []*reason) {
 	if leaf := firstLeaf(instance); instance.PlannedNode() == nil {
 		return nil // an ordering has since taken its node away
 	} else if !leaf.Is(sched.Managed) {
-		return e.unmanaged(leaf)
+		return d.whyUnmanaged(leaf)
 	}
 	rivals := only(instance.Parent.Children, func(other *sched.Resource) bool {
 		return lastNote(other, sched.AboutPromotion).Kind == model.CausePromotedMax && other.PlannedNode() != nil
 	})
 	if len(rivals) > 0 {
 		best := slices.MaxFunc(rivals, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
-		reasons = e.outranks(instance, best)
+		reasons = d.whyOutranks(instance, best)
 	} else {
-		pro, contra := differences(e.promotionSteps(instance), nil)
+		pro, contra := differences(d.promotionSteps(instance), nil)
 		score := fact(model.CausePromotion, instance, one(instance.PlannedNode()), "%s has a promotion score of %s on %s",
 			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
-		reasons = []*reason{score.since(append(e.sayLargest(instance, pro), asides(e.sayLargest(instance, contra)...)...)...)}
+		reasons = []*reason{score.since(append(d.largestReasons(instance, pro), asides(d.largestReasons(instance, contra)...)...)...)}
 	}
-	return also(e.succession(instance), reasons...)
+	return also(d.whySucceeds(instance), reasons...)
 }
 
-// succession tells why the instances that are promoted now cannot stay so,
+// whySucceeds tells why the instances that are promoted now cannot stay so,
 // apart from those that merely score less than this one.
-func (e *Explainer) succession(instance *sched.Resource) (reasons []*reason) {
+func (d *diagnosis) whySucceeds(instance *sched.Resource) (reasons []*reason) {
 	for _, other := range instance.Parent.Children {
 		outranked := lastNote(other, sched.AboutPromotion).Kind == model.CausePromotedMax && other.PlannedNode() == other.CurrentNode()
 		if other.OverallRole() == sched.Promoted && other.OverallNextRole() != sched.Promoted && !outranked {
 			link := fact(model.CausePromotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(prose.Distinct(other.Active)))
-			reasons = also(reasons, link.onlySince(e.deposed(other))...)
+			reasons = also(reasons, link.onlySince(d.whyDeposed(other))...)
 		}
 	}
 	return reasons
 }
 
-// deposed tells why an instance that is promoted does not stay so.
-func (e *Explainer) deposed(instance *sched.Resource) []*reason {
-	switch n := instance.CurrentNode(); {
-	case n != nil && instance.PlannedNode() != n:
-		return e.notOn(instance, one(n))
-	case n != nil && n.Is(sched.NeedsReset):
-		return e.unclean(n)
+// whyRoleIsFree tells why the promoted instances of a clone, which may be nil, lose that role.
+func (d *diagnosis) whyRoleIsFree(clone *sched.Resource) []*reason {
+	if clone == nil || len(clone.Children) == 0 {
+		return nil
 	}
-	return e.passedOver(instance)
+	return d.whySucceeds(clone.Children[0])
 }
 
-// outranks tells why one instance is promoted rather than another that could be.
-func (e *Explainer) outranks(winner, loser *sched.Resource) []*reason {
+// whyDeposed tells why an instance that is promoted does not stay so.
+func (d *diagnosis) whyDeposed(instance *sched.Resource) []*reason {
+	switch n := instance.CurrentNode(); {
+	case n != nil && instance.PlannedNode() != n:
+		return d.whyNotOn(instance, one(n))
+	case n != nil && n.Is(sched.NeedsReset):
+		return d.whyUnclean(n)
+	}
+	return d.whyPassedOver(instance)
+}
+
+// whyOutranks tells why one instance is promoted rather than another that could be.
+func (d *diagnosis) whyOutranks(winner, loser *sched.Resource) []*reason {
 	if leaf := firstLeaf(winner); !leaf.Is(sched.Managed) {
 		link := fact(model.CausePromotedMax, winner, winner.Active, "%s is left promoted on %s, and promoted-max=%d allows no more",
 			winner.Name, listNodes(winner.Active), winner.Parent.Limits.PromotedMax)
-		return []*reason{link.setting("promoted-max").since(e.unmanaged(leaf)...)}
+		return []*reason{link.setting("promoted-max").since(d.whyUnmanaged(leaf)...)}
 	}
 	here, there, won, lost := winner.PlannedNode(), loser.PlannedNode(), promotionScore(winner), promotionScore(loser)
-	pro, contra := differences(e.promotionSteps(winner), e.promotionSteps(loser))
+	pro, contra := differences(d.promotionSteps(winner), d.promotionSteps(loser))
 	limit := winner.Parent.Limits.PromotedMax
 	contest := fact(model.CausePromotedMax, winner, one(here), "the promotion score is %s on %s against %s on %s, and promoted-max=%d",
 		won, here.Name, lost, there.Name, limit).setting("promoted-max")
-	contest.mendedBy(func() []remedy { return movePromoted(loser.Top(), hostOf(there)) })
+	contest.mendedBy(func() []remedy {
+		if d.isGuarded(pro) {
+			return nil
+		}
+		return d.mender().preferPromoted(loser.Top(), hostOf(there), won-lost+1)
+	})
 	if won > lost {
-		return []*reason{contest.since(append(e.sayLargest(winner, pro), asides(e.sayLargest(loser, contra)...)...)...)}
+		return []*reason{contest.since(append(d.largestReasons(winner, pro), asides(d.largestReasons(loser, contra)...)...)...)}
 	}
 	tie := "comes first in the order of placement"
 	if role := winner.OverallRole(); role > loser.OverallRole() {
@@ -104,21 +117,21 @@ func (e *Explainer) outranks(winner, loser *sched.Resource) []*reason {
 	return []*reason{contest.detail("promoted-max=%d allows no more.", limit)}
 }
 
-// passedOver tells why an instance is not picked for promotion.
-func (e *Explainer) passedOver(instance *sched.Resource) []*reason {
-	return e.once(about(whyUnpromoted, int32(instance.ID), nil), func() []*reason { return e.allPassedOver([]*sched.Resource{instance}) })
+// whyPassedOver tells why an instance is not picked for promotion.
+func (d *diagnosis) whyPassedOver(instance *sched.Resource) []*reason {
+	return d.once(about(ofPromotion, int32(instance.ID), nil), func() []*reason { return d.whyAllPassedOver([]*sched.Resource{instance}) })
 }
 
-// allPassedOver is passedOver for instances of one clone. Those with one reason share it.
-func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reason) {
+// whyAllPassedOver is passedOver for instances of one clone. Those with one reason share it.
+func (d *diagnosis) whyAllPassedOver(instances []*sched.Resource) (reasons []*reason) {
 	var steps []sched.Step
 	for _, instance := range instances {
-		if hosts := e.hosts(instance); len(hosts) > 1 {
+		if hosts := d.hosts(instance); len(hosts) > 1 {
 			split := fact(model.CauseMetaAttribute, instance, hosts, "the members of %s are spread over %s (collocated=false)", instance.Name, listNodes(hosts))
 			reasons = also(reasons, split.setting("collocated").detail("Only an instance that is all on one node can be promoted."))
 			continue
 		} else if len(hosts) == 0 {
-			reasons = also(reasons, e.nowhere(instance)...)
+			reasons = also(reasons, d.whyNowhere(instance)...)
 			continue
 		}
 		switch cause := lastNote(instance, sched.AboutPromotion); cause.Kind {
@@ -128,30 +141,30 @@ func (e *Explainer) allPassedOver(instances []*sched.Resource) (reasons []*reaso
 				reasons = also(reasons, said.detail("A member with a negative priority keeps its group from being promoted."))
 				break
 			}
-			steps = append(steps, drawbacks(e.promotionSteps(instance))...)
+			steps = append(steps, drawbacks(d.promotionSteps(instance))...)
 		case model.CausePromotion: // it was picked, and then held back
-			reasons = also(reasons, e.heldBelow(firstLeaf(instance), sched.Promoted)...)
+			reasons = also(reasons, d.whyHeldBelow(firstLeaf(instance), sched.Promoted)...)
 		case model.CausePromotedMax:
 			if winners := promotedInstances(instance); len(winners) > 0 {
 				last := slices.MinFunc(winners, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
-				reasons = also(reasons, e.outranks(last, instance)...)
+				reasons = also(reasons, d.whyOutranks(last, instance)...)
 				break
 			}
 			for _, other := range instance.Parent.Children {
 				if lastNote(other, sched.AboutPromotion).Kind == model.CausePromotion {
-					reasons = also(reasons, e.passedOver(other)...)
+					reasons = also(reasons, d.whyPassedOver(other)...)
 				}
 			}
 			if instance.Parent.Limits.PromotedMax == 0 {
-				reasons = also(reasons, e.say(cause, instance)...)
+				reasons = also(reasons, d.reasonsFor(cause, instance)...)
 			}
 		default:
-			reasons = also(reasons, e.say(cause, instance)...)
+			reasons = also(reasons, d.reasonsFor(cause, instance)...)
 		}
 	}
 	for _, part := range partition(steps, originOf) {
 		on := func(instance *sched.Resource) bool { return instance.PlannedNode() == part[0].Node }
-		reasons = also(reasons, e.sayInfluence(instances[slices.IndexFunc(instances, on)], part)...)
+		reasons = also(reasons, d.influenceReasons(instances[slices.IndexFunc(instances, on)], part)...)
 	}
 	return reasons
 }
@@ -165,42 +178,42 @@ func drawbacks(steps []sched.Step) []sched.Step {
 	return only(steps, func(s sched.Step) bool { return s.Amount < 0 })
 }
 
-// notPromotedOn tells why a clone or bundle is promoted on none of the nodes,
+// whyNotPromotedOn tells why a clone or bundle is promoted on none of the nodes,
 // which are all if nil.
-func (e *Explainer) notPromotedOn(r *sched.Resource, nodes []*sched.Node) []*reason {
+func (d *diagnosis) whyNotPromotedOn(r *sched.Resource, nodes []*sched.Node) []*reason {
 	clone := cloneOf(r)
 	if clone == nil || !clone.Is(sched.Promotable) {
-		return []*reason{e.notPromotable(r, clone)}
+		return []*reason{d.notPromotableReason(r, clone)}
 	}
 	if nodes == nil || len(promotedInstances(clone)) == 0 && len(nodes) > 1 {
-		nodes = e.candidates(clone.Top())
+		nodes = d.candidates(clone.Top())
 	}
-	return e.once(about(whyUnpromoted, int32(clone.ID), nodes), func() []*reason {
-		if len(e.hosts(clone.Top())) == 0 {
-			return e.nowhere(clone.Top())
+	return d.once(about(ofPromotion, int32(clone.ID), nodes), func() []*reason {
+		if len(d.hosts(clone.Top())) == 0 {
+			return d.whyNowhere(clone.Top())
 		}
 		present := only(clone.Children, func(instance *sched.Resource) bool { return isOn(instance, nodes) })
-		slices.SortFunc(present, func(a, b *sched.Resource) int { return value.CompareNames(e.hosts(a)[0].Name, e.hosts(b)[0].Name) })
-		reasons := e.allPassedOver(only(present, func(instance *sched.Resource) bool { return instance.OverallNextRole() != sched.Promoted }))
+		slices.SortFunc(present, func(a, b *sched.Resource) int { return value.CompareNames(d.hosts(a)[0].Name, d.hosts(b)[0].Name) })
+		reasons := d.whyAllPassedOver(only(present, func(instance *sched.Resource) bool { return instance.OverallNextRole() != sched.Promoted }))
 		empty := only(nodes, func(n *sched.Node) bool {
 			return !slices.ContainsFunc(present, func(instance *sched.Resource) bool { return isOn(instance, one(n)) })
 		})
 		if clone.Parent != nil {
 			for _, replica := range clone.Parent.Replicas {
 				if slices.Contains(empty, replica.Container.Assigned) {
-					reasons = also(reasons, e.nowhere(replica.Instance)...)
+					reasons = also(reasons, d.whyNowhere(replica.Instance)...)
 				}
 			}
 		}
 		if len(present) >= int(clone.Limits.Max) && len(nodes) > 1 {
 			return reasons // every instance is accounted for
 		}
-		return also(reasons, e.notOn(clone.Top(), empty)...)
+		return also(reasons, d.whyNotOn(clone.Top(), empty)...)
 	})
 }
 
-// promotionAttribute tells what the nodes' promotion attributes say.
-func (e *Explainer) promotionAttribute(f influence) *reason {
+// promotionScoreReason tells what the nodes' promotion attributes say.
+func (d *diagnosis) promotionScoreReason(f influence) *reason {
 	c, nodes := f.cause(), f.nodes()
 	if c.Kind == model.CauseNoPromotionScore {
 		name := vocab.PromotionScore(nameOf(c.Resource))
@@ -209,35 +222,35 @@ func (e *Explainer) promotionAttribute(f influence) *reason {
 			return said.detail("The node attribute %s does not count until the instance has run there, or while it may not.", name)
 		}
 		said.detail("Its agent sets the node attribute %s once an instance is fit to be promoted: see the agent's log.", name)
-		if other := meant(name, e.attributeNames()); other != "" && e.named[other[min(len(vocab.PromotionScorePrefix), len(other)):]] == nil {
+		if other := meant(name, d.attributeNames()); other != "" && d.named[other[min(len(vocab.PromotionScorePrefix), len(other)):]] == nil {
 			said.detail("There is an attribute %s, which does not count.", other)
 		}
-		return said
+		return d.backToReplica(said, name, nodes)
 	}
 	said := fact(c.Kind, c.Resource, nodes, "the promotion score %s is %s", c.Name, perNode(nodes, func(n *sched.Node) string { return f.on(n).Cause.Value }))
 	if f[0].Amount < 0 {
 		said.detail("The agent sets that node attribute below zero when the instance must not be promoted, as when its data is behind.")
 	}
-	return said.setting(c.Name)
+	return d.backToReplica(said.setting(c.Name), c.Name, nodes)
 }
 
-// sayOfPromotion is the part of [Explainer.say] for the causes that concern promotion.
-func (e *Explainer) sayOfPromotion(c sched.Cause) []*reason {
+// reasonsForPromotion is the part of [diagnosis.reasonsFor] for the causes that concern promotion.
+func (d *diagnosis) reasonsForPromotion(c sched.Cause) []*reason {
 	switch c.Kind {
 	case model.CauseRoleChange:
 		var reasons []*reason
 		for leaf := range c.Resource.Leaves() {
-			if reasons = also(reasons, e.heldBelow(leaf, sched.Promoted)...); !leaf.Is(sched.Managed) {
-				reasons = also(reasons, e.unmanaged(leaf)...)
+			if reasons = also(reasons, d.whyHeldBelow(leaf, sched.Promoted)...); !leaf.Is(sched.Managed) {
+				reasons = also(reasons, d.whyUnmanaged(leaf)...)
 			} else if leaf.Assigned == nil {
-				reasons = also(reasons, e.nowhere(leaf)...)
+				reasons = also(reasons, d.whyNowhere(leaf)...)
 			}
 		}
 		return reasons
 	case model.CausePromotedMax, model.CausePromotedNodeMax:
 		return []*reason{fact(c.Kind, c.Resource, nil, "%s has %s=%s", c.Resource.Name, c.Kind, c.Value).setting(c.Kind.String())}
 	case model.CauseCollectiveBan:
-		return e.barred(c.Resource, one(c.Node))
+		return d.whyBarred(c.Resource, one(c.Node))
 	}
 	return nil
 }

@@ -65,6 +65,24 @@ func (r *reason) mendedBy(remedies func() []remedy) *reason {
 
 func (r *reason) steadiedBy(remedies func() []remedy) { r.steadies, r.remedies = true, remedies }
 
+// isChangeable reports whether the reason is one that an administrator has set, or can lift.
+func (r *reason) isChangeable() bool {
+	switch r.Kind {
+	case model.CauseClusterOption, model.CauseMetaAttribute, model.CauseTargetRole, model.CauseStickiness, model.CauseNoFenceDevice:
+		return true
+	case model.CauseNodeState:
+		return false
+	}
+	return r.Constraint != "" || r.remedies != nil
+}
+
+// besides makes r rest on other reasons, and stay a root beside theirs.
+func (r *reason) besides(because ...*reason) *reason {
+	r.because = because
+	r.roots = append(r.roots, rootsOf(because)...)
+	return r
+}
+
 // since makes r rest on other reasons. It stays a root if they have none.
 func (r *reason) since(because ...*reason) *reason {
 	r.because = because

@@ -7,164 +7,223 @@ import (
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
+	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
 
 func removeConstraint(id string, c cost) remedy {
-	return propose(c, "remove the constraint %s", id).pcs("constraint", "delete", id).crm("configure", "delete", id).
+	return propose(c, "remove the constraint %s", id).typed(deletion(id)).
 		by(func(c *model.Cluster) *model.Cluster { return edit.RemoveConstraint(c, id) })
 }
 
-// replace proposes a constraint in place of the one with its ID. The caller adds
-// the commands that make it.
-func replace(with model.Constraint, c cost, description string) remedy {
-	fix := removeConstraint(with.ConstraintID(), c)
-	fix.Description = description
-	return fix.by(func(c *model.Cluster) *model.Cluster {
-		return edit.AddConstraint(edit.RemoveConstraint(c, with.ConstraintID()), with)
-	})
+func deletion(id string) commands {
+	return native(words("constraint", "delete", id), words("configure", "delete", id))
+}
+
+// adding makes a remedy add a constraint, in place of any with its ID.
+func (r remedy) adding(constraint model.Constraint) remedy {
+	return r.by(func(c *model.Cluster) *model.Cluster { return edit.AddConstraint(c, constraint) })
+}
+
+// freeID returns a valid ID, like the given one, that no constraint or resource has.
+func (m mender) freeID(wish string) string {
+	id := xmlid.Sanitize(wish)
+	for m.constraintNamed(id) != nil || m.named[id] != nil {
+		id += "-2"
+	}
+	return id
+}
+
+// relocate proposes changes to a location that has an unwanted influence.
+func (m mender) relocate(l *model.Location, f influence) []remedy {
+	switch amount := f[0].Amount; {
+	case l.ID == "":
+	case vocab.IsMoveOrBan(l.ID):
+		return []remedy{removeConstraint(l.ID, mending)}
+	case watchesNodes(l):
+		// The rule guards against something real, so it may only be corrected.
+		return m.respell(l)
+	case l.Rule != nil && readsClock(l.Rule):
+	case amount >= model.Infinity:
+		return []remedy{removeConstraint(l.ID, drastic)}
+	case amount < 0 && !m.isGuard(l, f.cause().Resource):
+		fix := removeConstraint(l.ID, drastic)
+		fix.Description += ", if " + nameOf(f.cause().Resource) + " can run on " + listNodes(f.nodes())
+		return []remedy{fix}
+	}
+	return nil
+}
+
+// isGuard reports whether a ban evidently keeps a resource from where it cannot work, or
+// would do harm.
+func (m mender) isGuard(l *model.Location, r *sched.Resource) bool {
+	// Who turns probes off knows that the software is not there, and a pattern or a set
+	// bans more than was asked about.
+	if l.Discovery != "" && l.Discovery != model.DiscoverAlways || l.Resource == "" {
+		return true
+	}
+	var banned []*sched.Node
+	for _, applied := range m.w.Locations {
+		for _, pair := range applied.Scores {
+			if applied.Cause.Name == l.ID && pair.Score < 0 {
+				banned = append(banned, pair.Node)
+			}
+		}
+	}
+	for leaf := range r.Top().Leaves() {
+		spec := agentspec.Of(m.w.Def(leaf).Agent)
+		// To let it in would change what the rules that read its attribute allow.
+		if p, _ := spec.Publishes(agentspec.Instance{ID: leaf.ConfigName, Params: m.w.Params(leaf, nil)}); p.Connectivity {
+			return true
+		}
+		// A remote node lacks Corosync, which locks need, and seldom has what a clone provides.
+		isForClusterNodes := spec.Type == agentspec.Controld || spec.Type == agentspec.LVMLockd || r.Top().Kind == sched.Clone
+		if slices.ContainsFunc(banned, func(n *sched.Node) bool {
+			return n.Is(sched.Remote) && isForClusterNodes || m.failedProbe(leaf, n) != nil
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // crmScore writes a score as the crm shell's constraints begin.
 func crmScore(s model.Score) string { return strings.Replace(s.String(), "INFINITY", "inf", 1) + ":" }
 
-// relocate proposes changes to a location that gives an unwanted score.
-func (e *Explainer) relocate(l *model.Location, amount model.Score) []remedy {
-	switch {
-	case l.ID == "":
-		return nil
-	case vocab.IsMoveOrBan(l.ID):
-		return []remedy{removeConstraint(l.ID, mending)}
-	case l.Rule != nil && slices.ContainsFunc(attributesIn(l.Rule), func(name string) bool { return name[0] != '#' }):
-		// The rule guards against something real, so it may only be corrected.
-		return e.respell(l)
-	case l.Rule != nil && readsClock(l.Rule):
-		return nil
-	case amount < 0 || amount >= model.Infinity:
-		return []remedy{removeConstraint(l.ID, drastic)}
-	}
-	return nil
-}
-
 // respell corrects the mistyped attributes of a rule that both shells can
 // write on a line.
-func (e *Explainer) respell(l *model.Location) []remedy {
+func (m mender) respell(l *model.Location) []remedy {
 	rule, wrong, right := *l.Rule, "", ""
 	rule.Conditions = nil
 	for _, condition := range l.Rule.Conditions {
 		x, ok := condition.(*model.Expression)
 		if !ok || x.Source != "" && x.Source != model.FromLiteral || strings.ContainsAny(x.Attribute+x.Value, " \t\"'()") ||
-			secret.Value(x.Attribute, x.Value) != x.Value {
+			strings.HasPrefix(x.Value, "-") || secret.Value(x.Attribute, x.Value) != x.Value {
 			return nil
 		}
-		if name := meant(x.Attribute, e.attributeNames()); name != "" {
-			wrong, right, x = x.Attribute, name, new(*x)
+		x = new(*x)
+		x.ID = ""
+		if name := meant(x.Attribute, m.attributeNames()); name != "" {
+			wrong, right = x.Attribute, name
 			x.Attribute = name
 		}
 		rule.Conditions = append(rule.Conditions, x)
 	}
-	if wrong == "" || l.Resource == "" || l.Discovery != "" || rule.Role != "" || rule.ScoreAttribute != "" {
+	if wrong == "" || l.Resource == "" || l.Discovery != "" || l.Role != "" || rule.Role != "" || rule.ScoreAttribute != "" {
 		return nil
 	}
+	// The old rule goes only once the new one guards in its place.
 	corrected := *l
-	corrected.Rule = &rule
-	return []remedy{replace(&corrected, mending, "write "+right+" for "+wrong+" in the rule of "+l.ID).
-		pcs("constraint", "location", l.Resource, "rule", "constraint-id="+l.ID, "score="+rule.Score.String(), strings.Join(ruleWords(&rule, Pcs), " ")).
-		crm(append([]string{"configure", "location", l.ID, l.Resource, "rule", crmScore(rule.Score)}, ruleWords(&rule, Crm)...)...)}
+	corrected.ID, corrected.Rule, rule.ID = m.freeID(l.ID+"-2"), &rule, ""
+	add := native(
+		append(words("constraint", "location", l.Resource, "rule", "constraint-id="+corrected.ID, "score="+rule.Score.String()), ruleWords(&rule, Pcs)...),
+		append(words("configure", "location", corrected.ID, l.Resource, "rule", crmScore(rule.Score)), ruleWords(&rule, Crm)...))
+	return propose(mending, "write %s for %s in the rule of %s", right, wrong, l.ID).typed(add.then(deletion(l.ID))).
+		by(func(c *model.Cluster) *model.Cluster {
+			return edit.RemoveConstraint(edit.AddConstraint(c, &corrected), l.ID)
+		}).offered()
 }
 
 // ruleWords writes a rule of plain expressions in a shell's syntax.
-func ruleWords(rule *model.Rule, shell Shell) (words []string) {
+func ruleWords(rule *model.Rule, shell Shell) (all []string) {
 	for i, condition := range rule.Conditions {
 		if i > 0 {
-			words = append(words, string(cmp.Or(rule.Op, model.And)))
+			all = append(all, string(cmp.Or(rule.Op, model.And)))
 		}
 		switch x := condition.(*model.Expression); {
 		case x.Op == model.Defined || x.Op == model.NotDefined:
-			words = append(words, string(x.Op), x.Attribute)
+			all = append(all, string(x.Op), x.Attribute)
 		case x.Type == "":
-			words = append(words, x.Attribute, string(x.Op), x.Value)
+			all = append(all, x.Attribute, string(x.Op), x.Value)
 		case shell == Crm:
-			words = append(words, x.Attribute, string(x.Type)+":"+string(x.Op), x.Value)
+			all = append(all, x.Attribute, string(x.Type)+":"+string(x.Op), x.Value)
 		default:
-			words = append(words, x.Attribute, string(x.Op), string(x.Type), x.Value)
+			all = append(all, x.Attribute, string(x.Op), string(x.Type), x.Value)
 		}
 	}
-	return words
-}
-
-// prefer adds to a top-level resource's score for a node. As pcs would, it
-// replaces the plain locations that already name the two.
-func (e *Explainer) prefer(top *sched.Resource, n *sched.Node, by model.Score) []remedy {
-	if e.definition(top) == nil {
-		return nil
-	}
-	e.indexConstraints()
-	old := only(e.locations[top.Name], func(l *model.Location) bool { return strings.EqualFold(l.Node, n.Name) })
-	if len(old) > 1 || len(old) == 1 && (old[0].ID == "" || old[0].Role != "" || old[0].Discovery != "" || old[0].Score <= -model.Infinity) {
-		return nil
-	}
-	l := &model.Location{ID: top.Name + "-prefers-" + strings.Map(idRune, n.Name), Resource: top.Name, Node: n.Name, Score: by}
-	for e.constraintNamed(l.ID) != nil {
-		l.ID += "-2"
-	}
-	fix := propose(routine, "").by(func(c *model.Cluster) *model.Cluster { return edit.AddConstraint(c, l) })
-	if len(old) == 1 {
-		l.ID, l.Score = old[0].ID, old[0].Score.Add(by)
-		fix = replace(l, routine, "")
-	}
-	fix.Description = "give " + top.Name + " a score of " + l.Score.String() + " for " + n.Name
-	return []remedy{fix.pcs("constraint", "location", "add", l.ID, l.Resource, l.Node, "score="+l.Score.String()).
-		crm("configure", "location", l.ID, l.Resource, crmScore(l.Score), l.Node)}
-}
-
-// idRune replaces what a node's name may hold and an ID may not.
-func idRune(r rune) rune {
-	if r == '.' || r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
-		return r
-	}
-	return '-'
+	return all
 }
 
 // allow lets a resource of an opt-in cluster use one of the nodes.
-func (e *Explainer) allow(top *sched.Resource, nodes []*sched.Node) (remedies []remedy) {
+func (m mender) allow(top *sched.Resource, nodes []*sched.Node) (remedies []remedy) {
 	nodes = only(nodes, (*sched.Node).Available)
 	for _, n := range nodes[:min(len(nodes), 2)] {
-		remedies = append(remedies, e.prefer(top, n, 0)...)
+		remedies = append(remedies, m.prefer(top, n, 0)...)
 	}
 	return remedies
 }
 
+// prefer adds to a top-level resource's score for a node. Since pcs replaces a plain location
+// that already names the two, that one is raised instead.
+func (m mender) prefer(top *sched.Resource, n *sched.Node, by model.Score) []remedy {
+	if m.definition(top) == nil {
+		return nil
+	}
+	m.indexConstraints()
+	old := only(m.locations[top.Name], func(l *model.Location) bool { return strings.EqualFold(l.Node, n.Name) })
+	l := &model.Location{ID: m.freeID(top.Name + "-prefers-" + n.Name), Resource: top.Name, Node: n.Name, Score: by}
+	typed := native(words("constraint", "location", "add", l.ID, l.Resource, l.Node, by.String()), words("configure", "location", l.ID, l.Resource, crmScore(by), l.Node))
+	if len(old) > 0 {
+		if was := old[0]; len(old) > 1 || was.ID == "" || was.Role != "" || was.Discovery != "" || was.Score <= -model.Infinity || vocab.IsMoveOrBan(was.ID) {
+			return nil
+		}
+		l.ID, l.Score = old[0].ID, old[0].Score.Add(by)
+		typed = cibadmin("modify", "constraints", "rsc_location", "id", l.ID, "score", l.Score.String())
+	}
+	return propose(routine, "give %s a score of %s for %s", top.Name, l.Score, n.Name).typed(typed).adding(l).offered()
+}
+
+// preferPromoted draws a clone's promoted role to a node whose instance is fit for it. The score
+// is no higher than it must be, so that the agent can still rule that instance out.
+func (m mender) preferPromoted(top *sched.Resource, n *sched.Node, by model.Score) []remedy {
+	if by >= model.Infinity/2 {
+		return nil // a move holds it where it is
+	}
+	l := &model.Location{ID: m.freeID(top.Name + "-promoted-on-" + n.Name), Resource: top.Name, Role: m.promotedRole(), Node: n.Name, Score: by}
+	typed := cibadmin("create", "constraints", "rsc_location", "id", l.ID, "rsc", l.Resource, "role", string(l.Role), "node", l.Node, "score", by.String())
+	return propose(routine, "give the promoted role of %s a score of %s for %s", top.Name, by, n.Name).typed(typed).adding(l).offered()
+}
+
+// promotedRole returns the name of that role, which is Master before Pacemaker 2.1. The
+// releases of pcs disagree on it.
+func (m mender) promotedRole() model.Role {
+	if set := m.w.Cluster.FeatureSet; set != "" && value.CompareVersions(set, "3.10") < 0 {
+		return "Master"
+	}
+	return model.Promoted
+}
+
 // loosen proposes to turn round a colocation that confines a clone, or to make
 // a wish of one that keeps two resources apart.
-func (e *Explainer) loosen(c *colocation.Colocation) []remedy {
-	old, ok := e.constraintNamed(c.ID).(*model.Colocation)
-	if !ok || old.ID == "" || len(old.Sets) > 0 || old.Role != "" || old.WithRole != "" || old.NodeAttribute != "" || old.Influence != "" ||
-		old.Resource != c.Dependent.Name || old.With != c.Primary.Name {
+func (m mender) loosen(c *colocation.Colocation) []remedy {
+	old := m.plainColocation(c)
+	if old == nil || old.Role != "" || old.WithRole != "" || old.NodeAttribute != "" || old.Influence != "" {
 		return nil
 	}
 	changed := *old
-	var fix remedy
 	switch {
 	case c.Score <= -model.Infinity:
 		changed.Score = -1000
-		fix = replace(&changed, drastic, "let "+old.Resource+" share a node with "+old.With+" when it has no other")
+		return propose(drastic, "let %s share a node with %s when it has no other, if the two can", old.Resource, old.With).
+			typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, "score", changed.Score.String())).adding(&changed).offered()
 	case confinesClone(c):
 		changed.Resource, changed.With = old.With, old.Resource
-		fix = replace(&changed, routine, "turn the colocation "+old.ID+" round")
-	default:
-		return nil
+		return propose(routine, "turn the colocation %s round", old.ID).
+			typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, "rsc", changed.Resource, "with-rsc", changed.With)).adding(&changed).offered()
 	}
-	return []remedy{fix.pcs("constraint", "colocation", "add", changed.Resource, "with", changed.With, "score="+changed.Score.String(), "id="+old.ID).
-		crm("configure", "colocation", old.ID, crmScore(changed.Score), changed.Resource, changed.With)}
+	return nil
 }
 
-// movePromoted sends a clone's promoted role to a node whose instance is fit for it.
-func movePromoted(top *sched.Resource, n *sched.Node) []remedy {
-	return []remedy{propose(routine, "move the promoted role of %s to %s, by a constraint that stays until it is cleared", top.Name, n.Name).
-		pcs("resource", "move-with-constraint", top.Name, n.Name, "--promoted").crm("resource", "move", top.Name, n.Name).
-		as(model.ResourceMove{Resource: top.Name, Node: n.Name})}
+// plainColocation returns the constraint that makes a colocation, if it makes no other, or nil.
+func (m mender) plainColocation(c *colocation.Colocation) *model.Colocation {
+	old, ok := m.constraintNamed(c.ID).(*model.Colocation)
+	if !ok || old.ID == "" || len(old.Sets) > 0 || old.Resource != c.Dependent.Name || old.With != c.Primary.Name {
+		return nil
+	}
+	return old
 }

@@ -2,7 +2,10 @@ package explain
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 )
@@ -45,4 +48,11 @@ func attributesIn(rule *model.Rule) (names []string) {
 		names = append(names, rule.ScoreAttribute)
 	}
 	return prose.Distinct(names)
+}
+
+// watchesNodes reports whether a location goes by an attribute that is set on the nodes.
+func watchesNodes(l *model.Location) bool {
+	return l.Rule != nil && slices.ContainsFunc(attributesIn(l.Rule), func(name string) bool {
+		return !strings.HasPrefix(name, "#") || vocab.IsHealth(name)
+	})
 }

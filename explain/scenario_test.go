@@ -19,6 +19,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the answers in testdata")
 
+var clock = pengine.WithTime(time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC))
+
 const preamble = "node n1\nnode n2\nproperty stonith-enabled=false\n"
 
 const fenced = "primitive sbd stonith:fence_sbd\nproperty stonith-enabled=true\n"
@@ -119,7 +121,6 @@ func scenarios() []scenario {
 }
 
 func (s scenario) result(t *testing.T) *pengine.Result {
-	clock := pengine.WithTime(time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC))
 	started, err := whatif.Start(t.Context(), parse(t, s.config), nil, clock)
 	if err != nil {
 		t.Fatal(err)

@@ -7,54 +7,8 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// Placement tells why a resource is not on a node, or what happens to it there,
-// with what its score for the node is made of.
-func (e *Explainer) Placement(resource, node string) (*Answer, error) {
-	found, err := e.resources(resource)
-	if err != nil {
-		return nil, err
-	}
-	n, err := e.node(node)
-	if err != nil {
-		return nil, err
-	}
-	r, whole := found[0], found[0].Kind >= sched.Clone || len(found) > 1
-	if whole {
-		r, whole = e.instanceFor(found, n)
-	}
-	var v verdict
-	switch here := isOn(r, one(n)) || r.ActiveOn(n); {
-	case here:
-		v = e.verdictOn(r)
-	case whole:
-		v = verdict{e.absence(collectiveOf(r)), "has no instance on " + n.Name, e.notOn(collectiveOf(r).Top(), one(n))}
-	default:
-		v = verdict{e.absence(r), "is not on " + n.Name, e.notOn(r, one(n))}
-	}
-	if v.state == Elsewhere {
-		v.reasons = also(v.reasons, e.idleLocations(firstLeaf(r), one(n))...)
-		v.reasons = also(v.reasons, e.idlePatterns(n)...)
-		v.reasons = also(v.reasons, e.besideUnpromoted(r)...)
-		for leaf := range r.Leaves() {
-			if !e.firmlyBarred(leaf, n) {
-				v.reasons = also(v.reasons, e.belowThreshold(leaf)...)
-			}
-		}
-	}
-	a := e.answer(resource, v)
-	a.Resource, a.Node, a.goal = resource, n.Name, goalFor(v.state, found[0].ConfigName, n.Name)
-	if v.state == Moving && r.ActiveOn(n) {
-		a.goal.aim = running // there, rather than where it is going
-	}
-	if r.Kind == sched.Group {
-		r = r.Children[0] // which holds the scores that place the group
-	}
-	a.Score = e.score(r, n)
-	return a, nil
-}
-
-func (e *Explainer) absence(r *sched.Resource) State {
-	if len(e.hosts(r)) == 0 {
+func (d *diagnosis) absence(r *sched.Resource) State {
+	if len(d.hosts(r)) == 0 {
 		return Stopped
 	}
 	return Elsewhere
@@ -62,7 +16,7 @@ func (e *Explainer) absence(r *sched.Resource) State {
 
 // instanceFor picks the instance of a collective, or the one of several, that
 // a question about a node is really about. It reports whether none is there.
-func (e *Explainer) instanceFor(found []*sched.Resource, n *sched.Node) (instance *sched.Resource, absent bool) {
+func (d *diagnosis) instanceFor(found []*sched.Resource, n *sched.Node) (instance *sched.Resource, absent bool) {
 	instances := found
 	if found[0].Kind >= sched.Clone {
 		instances = found[0].Instances()
@@ -79,59 +33,44 @@ func (e *Explainer) instanceFor(found []*sched.Resource, n *sched.Node) (instanc
 	return instances[max(spare, 0)], true
 }
 
-// Score returns what the last score that crm_simulate -s prints for a resource
-// and a node is made of, or nil if it prints none. The configured name of
-// something cloned stands for its first instance.
-func (e *Explainer) Score(resource, node string) (*Score, error) {
-	found, err := e.resources(resource)
-	if err != nil {
-		return nil, err
-	}
-	n, err := e.node(node)
-	if err != nil {
-		return nil, err
-	}
-	return e.score(found[0], n), nil
-}
-
-func (e *Explainer) score(r *sched.Resource, n *sched.Node) *Score {
-	defer e.forgetPartial()
+func (d *diagnosis) score(r *sched.Resource, n *sched.Node) *Score {
+	defer d.forgetPartial()
 	logged := r.Trace.LoggedWith(n)
 	if logged == nil {
 		return nil
 	}
 	var steps []sched.Step
-	if e.logged.table != logged {
-		e.logged.table, e.logged.steps = logged, logged.Steps(e.w.NodesByID)
+	if d.logged.table != logged {
+		d.logged.table, d.logged.steps = logged, logged.Steps(d.w.NodesByID)
 	}
-	for _, step := range e.logged.steps {
+	for _, step := range d.logged.steps {
 		if step.Node == n {
 			steps = append(steps, step)
 		}
 	}
 	steps = ledger(steps, n, logged.Score(n))
-	s := &Score{Resource: r.Name, Total: logged.Score(n), Contributions: e.contributions(r, steps)}
-	if final := e.stepsOn(r, n); r.Kind == sched.Primitive && len(final) > len(steps) && slices.Equal(final[:len(steps)], steps) {
-		s.Later = e.contributions(r, final[len(steps):])
+	s := &Score{Resource: r.Name, Total: logged.Score(n), Contributions: d.contributions(r, steps)}
+	if final := d.stepsOn(r, n); r.Kind == sched.Primitive && len(final) > len(steps) && slices.Equal(final[:len(steps)], steps) {
+		s.Later = d.contributions(r, final[len(steps):])
 	}
 	return s
 }
 
-func (e *Explainer) contributions(r *sched.Resource, steps []sched.Step) []Contribution {
+func (d *diagnosis) contributions(r *sched.Resource, steps []sched.Step) []Contribution {
 	all := make([]Contribution, len(steps))
 	for i, step := range steps {
-		all[i] = Contribution{e.contribution(r, step), step.Amount}
+		all[i] = Contribution{d.contribution(r, step), step.Amount}
 	}
 	return all
 }
 
 // contribution words one step by itself, without following it further.
-func (e *Explainer) contribution(r *sched.Resource, step sched.Step) Cause {
+func (d *diagnosis) contribution(r *sched.Resource, step sched.Step) Cause {
 	c, nodes := step.Cause, one(step.Node)
 	var said *reason
 	switch c.Kind {
 	case model.CausePrimary, model.CauseDependent:
-		said = e.bond(e.colocationBehind(r, c))
+		said = d.bondReason(d.colocationBehind(r, c))
 		said.Kind = c.Kind
 	case model.CauseCollectiveBan:
 		said = fact(c.Kind, c.Resource, nodes, "%s as a whole may not use %s", c.Resource.Name, step.Node.Name)
@@ -147,11 +86,40 @@ func (e *Explainer) contribution(r *sched.Resource, step sched.Step) Cause {
 		}
 	default:
 		said = fact(c.Kind, r, nodes, "%s is to be stopped", r.Name)
-		if reasons := e.sayInfluence(r, influence{step}); len(reasons) > 0 {
+		if reasons := d.influenceReasons(r, influence{step}); len(reasons) > 0 {
 			said = reasons[0]
 		}
 	}
 	cause := said.Cause
 	cause.Detail = ""
 	return cause
+}
+
+// verdictOnPlacement judges some resources on one node. It also returns the one of them,
+// or the instance, that the question is really about.
+func (d *diagnosis) verdictOnPlacement(found []*sched.Resource, n *sched.Node) (verdict, *sched.Resource) {
+	r, whole := found[0], found[0].Kind >= sched.Clone || len(found) > 1
+	if whole {
+		r, whole = d.instanceFor(found, n)
+	}
+	var v verdict
+	switch {
+	case isOn(r, one(n)) || r.ActiveOn(n):
+		v = d.verdictOn(r)
+	case whole:
+		v = verdict{d.absence(collectiveOf(r)), "has no instance on " + n.Name, d.whyNotOn(collectiveOf(r).Top(), one(n))}
+	default:
+		v = verdict{d.absence(r), "is not on " + n.Name, d.whyNotOn(r, one(n))}
+	}
+	if v.state == Elsewhere {
+		v.reasons = also(v.reasons, d.idleLocationAsides(firstLeaf(r), one(n))...)
+		v.reasons = also(v.reasons, d.idlePatternAsides(n)...)
+		v.reasons = also(v.reasons, d.besideUnpromotedAside(r)...)
+		for leaf := range r.Leaves() {
+			if !d.firmlyBarred(leaf, n) {
+				v.reasons = also(v.reasons, d.whyBelowThreshold(leaf)...)
+			}
+		}
+	}
+	return v, r
 }

@@ -28,8 +28,8 @@ func namesIn(sets model.Sets) (names []string) {
 }
 
 // sourceOf finds the nearest place that gives a meta-attribute its effective value.
-func (e *Explainer) sourceOf(r *sched.Resource, name string) source {
-	effective := e.w.Def(r).Meta.Get(name)
+func (d *diagnosis) sourceOf(r *sched.Resource, name string) source {
+	effective := d.w.Def(r).Meta.Get(name)
 	gives := func(sets model.Sets) bool {
 		return slices.ContainsFunc(sets, func(set model.AttrSet) bool {
 			return slices.ContainsFunc(set.Attrs, func(a model.Attr) bool { return a.Name == name && a.Value == effective })
@@ -39,17 +39,17 @@ func (e *Explainer) sourceOf(r *sched.Resource, name string) source {
 		r = r.Launcher // a guest's connection is implied by it
 	}
 	for ; r != nil; r = r.Parent {
-		definition := e.definition(r)
+		definition := d.definition(r)
 		if meta, _ := edit.SetsOf(definition); gives(meta) {
 			return source{id: r.ConfigName}
 		}
 		if p, ok := definition.(*model.Primitive); ok && p.Template != "" {
-			if slices.ContainsFunc(e.w.Cluster.Templates, func(t model.Primitive) bool { return t.ID == p.Template && gives(t.Meta) }) {
+			if slices.ContainsFunc(d.w.Cluster.Templates, func(t model.Primitive) bool { return t.ID == p.Template && gives(t.Meta) }) {
 				return source{id: p.Template, template: true}
 			}
 		}
 	}
-	return source{defaults: gives(e.w.Cluster.ResourceDefaults)}
+	return source{defaults: gives(d.w.Cluster.ResourceDefaults)}
 }
 
 func (s source) sentence() string {
@@ -93,7 +93,7 @@ func didYouMean(said *reason, name string, known []string) *reason {
 
 // noteMisplaced adds to a reason about a meta-attribute that r lacks, if the
 // configuration has something that was evidently meant to be it.
-func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) *reason {
+func (d *diagnosis) noteMisplaced(said *reason, r *sched.Resource, name string) *reason {
 	slip := func(sets model.Sets) string {
 		for _, written := range namesIn(sets) {
 			if meant(written, []string{name}) != "" || written == "default-"+name || "resource-"+written == name {
@@ -107,7 +107,7 @@ func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) 
 		owners = append(owners, p)
 	}
 	for _, owner := range owners {
-		meta, params := edit.SetsOf(e.definition(owner))
+		meta, params := edit.SetsOf(d.definition(owner))
 		if written := slip(meta); written != "" {
 			said.detail("%s has %s, which the scheduler does not know. Did you mean %q?", owner.ConfigName, written, name)
 		}
@@ -116,15 +116,15 @@ func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) 
 		}
 	}
 	if r.Kind == sched.Clone {
-		if meta, _ := edit.SetsOf(e.definition(r.Children[0])); slices.Contains(namesIn(meta), name) {
+		if meta, _ := edit.SetsOf(d.definition(r.Children[0])); slices.Contains(namesIn(meta), name) {
 			said.detail("%s has %s, but it counts only on the clone.", r.Children[0].ConfigName, name)
 		}
 	}
-	if written := slip(e.w.Cluster.ResourceDefaults); written != "" {
+	if written := slip(d.w.Cluster.ResourceDefaults); written != "" {
 		said.detail("The resource defaults have %s, which the scheduler does not know. Did you mean %q?", written, name)
 	}
-	written := slip(e.w.Cluster.Options)
-	if slices.Contains(namesIn(e.w.Cluster.Options), name) {
+	written := slip(d.w.Cluster.Options)
+	if slices.Contains(namesIn(d.w.Cluster.Options), name) {
 		written = name
 	}
 	if written != "" {
@@ -134,12 +134,12 @@ func (e *Explainer) noteMisplaced(said *reason, r *sched.Resource, name string) 
 }
 
 // optionValue returns a cluster option as it is written, or "".
-func (e *Explainer) optionValue(name string) string {
-	return e.evaluate(e.w.Cluster.Options).Get(name)
+func (d *diagnosis) optionValue(name string) string {
+	return d.evaluate(d.w.Cluster.Options).Get(name)
 }
 
 // evaluate returns the settings that hold now, on no node in particular.
-func (e *Explainer) evaluate(sets model.Sets) sched.Settings {
-	rules := rule.Context{Now: e.w.Now, Findings: new(rule.Findings)}
+func (d *diagnosis) evaluate(sets model.Sets) sched.Settings {
+	rules := rule.Context{Now: d.w.Now, Findings: new(rule.Findings)}
 	return rules.Evaluate(sets)
 }

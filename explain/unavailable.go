@@ -8,28 +8,28 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// unavailable tells why nodes can run nothing. Those with one reason share it.
-func (e *Explainer) unavailable(nodes []*sched.Node) []*reason {
-	return e.once(about(whyUnavailable, 0, nodes), func() (reasons []*reason) {
+// whyUnavailable tells why nodes can run nothing. Those with one reason share it.
+func (d *diagnosis) whyUnavailable(nodes []*sched.Node) []*reason {
+	return d.once(about(ofNodes, 0, nodes), func() (reasons []*reason) {
 		var causes []sched.Cause
 		for _, n := range nodes {
-			for _, c := range e.conditionOf(n) {
+			for _, c := range d.conditionOf(n) {
 				switch {
 				case c.Kind == model.CauseFailureResponse && c.Value == string(model.OnFailStandby):
-					reasons = also(reasons, fact(c.Kind, nil, one(n), "%s is put in standby", n.Name).since(e.say(c, c.Resource)...))
+					reasons = also(reasons, fact(c.Kind, nil, one(n), "%s is put in standby", n.Name).since(d.reasonsFor(c, c.Resource)...))
 				case c.Kind == model.CauseFailureResponse, c.Kind == model.CauseTicketMissing, c.Kind == model.CauseNoQuorum:
-					reasons = also(reasons, fact(model.CauseFencing, nil, one(n), "%s must be fenced", n.Name).since(e.say(c, c.Resource)...))
+					reasons = also(reasons, fact(model.CauseFencing, nil, one(n), "%s must be fenced", n.Name).since(d.reasonsFor(c, c.Resource)...))
 				default:
 					causes = append(causes, c)
 				}
 			}
 		}
-		return also(reasons, e.sayOfNodes(causes)...)
+		return also(reasons, d.reasonsForNodes(causes)...)
 	})
 }
 
 // conditionOf returns the causes of a node's being unavailable.
-func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
+func (d *diagnosis) conditionOf(n *sched.Node) []sched.Cause {
 	if n.Available() {
 		return nil
 	}
@@ -54,22 +54,22 @@ func (e *Explainer) conditionOf(n *sched.Node) []sched.Cause {
 	return causes
 }
 
-// unclean tells why a node must be fenced.
-func (e *Explainer) unclean(n *sched.Node) []*reason {
-	causes := e.conditionOf(n)
+// whyUnclean tells why a node must be fenced.
+func (d *diagnosis) whyUnclean(n *sched.Node) []*reason {
+	causes := d.conditionOf(n)
 	if n.Available() { // a guest is available again as soon as its connection is placed
 		causes = notes(n.Trace, sched.AboutNode)
 	}
 	grave := only(causes, func(c sched.Cause) bool {
 		return c.Kind != model.CauseNodeAttribute && c.Condition != sched.ConnectionStopping
 	})
-	if reasons := e.sayOfNodes(grave); len(reasons) > 0 {
+	if reasons := d.reasonsForNodes(grave); len(reasons) > 0 {
 		return reasons
 	}
-	return e.sayOfNodes(causes)
+	return d.reasonsForNodes(causes)
 }
 
-func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
+func (d *diagnosis) reasonsForNodes(causes []sched.Cause) (reasons []*reason) {
 	shared := func(c sched.Cause) sched.Cause {
 		switch c.Kind {
 		case model.CauseNodeAttribute:
@@ -86,11 +86,11 @@ func (e *Explainer) sayOfNodes(causes []sched.Cause) (reasons []*reason) {
 		}
 		switch c := alike[0]; c.Kind {
 		case model.CauseNodeAttribute:
-			reasons = also(reasons, nodeMode(c.Name, nodes))
+			reasons = also(reasons, d.modeReason(c.Name, nodes))
 		case model.CauseNodeState:
-			reasons = also(reasons, e.nodeState(c.Condition, nodes))
+			reasons = also(reasons, d.whyInCondition(c.Condition, nodes)...)
 		default:
-			reasons = also(reasons, e.say(c, c.Resource)...)
+			reasons = also(reasons, d.reasonsFor(c, c.Resource)...)
 		}
 	}
 	return reasons
@@ -101,16 +101,16 @@ func unplacedNodes(nodes []*sched.Node) *reason {
 	return fact(model.CauseNodeUnavailable, nil, nodes, "the scheduler decides this before it has placed what provides %s", listNodes(nodes))
 }
 
-func nodeMode(attribute string, nodes []*sched.Node) *reason {
+func (d *diagnosis) modeReason(attribute string, nodes []*sched.Node) *reason {
 	if attribute == "shutdown" {
 		return fact(model.CauseNodeShutdown, nil, nodes, "%s shutting down", are(nodes)).setting(attribute)
 	}
 	return fact(model.CauseNodeAttribute, nil, nodes, "%s in %s", are(nodes), attribute).setting(attribute).
-		mendedBy(func() []remedy { return leaveMode(attribute, nodes) })
+		mendedBy(func() []remedy { return d.mender().leaveMode(attribute, nodes) })
 }
 
-// nodeState tells of nodes that are not members in good standing.
-func (e *Explainer) nodeState(condition sched.Condition, nodes []*sched.Node) *reason {
+// nodeStateReason tells of nodes that are not members in good standing.
+func (d *diagnosis) nodeStateReason(condition sched.Condition, nodes []*sched.Node) *reason {
 	names := listNodes(nodes)
 	said := func(format string, args ...any) *reason {
 		return fact(model.CauseNodeState, nil, nodes, format, args...)
@@ -138,61 +138,61 @@ func (e *Explainer) nodeState(condition sched.Condition, nodes []*sched.Node) *r
 	return said("the recorded state of %s makes no sense", names)
 }
 
-// sayOfNode is the part of [Explainer.say] for the causes that concern a node.
-func (e *Explainer) sayOfNode(c sched.Cause) []*reason {
+// reasonsForNode is the part of [diagnosis.reasonsFor] for the causes that concern a node.
+func (d *diagnosis) reasonsForNode(c sched.Cause) []*reason {
 	n, nodes := c.Node, one(c.Node)
 	switch c.Kind {
 	case model.CauseNodeAttribute, model.CauseNodeState:
-		return e.sayOfNodes([]sched.Cause{c})
+		return d.reasonsForNodes([]sched.Cause{c})
 	case model.CauseNodeShutdown:
 		if n.Is(sched.Remote) && !n.Attributes.Has("shutdown") {
-			return e.unavailable(nodes)
+			return d.whyUnavailable(nodes)
 		}
-		return []*reason{nodeMode("shutdown", nodes)}
+		return []*reason{d.modeReason("shutdown", nodes)}
 	case model.CauseNodeUnavailable:
-		reasons := e.unavailable(nodes)
+		reasons := d.whyUnavailable(nodes)
 		if n.Guest() && n.Launcher().Assigned == nil {
-			reasons = also(reasons, e.connection(sched.Cause{Resource: n.Connection})...)
+			reasons = also(reasons, d.connectionReasons(sched.Cause{Resource: n.Connection})...)
 		}
 		if n.Is(sched.NeedsReset) {
-			reasons = also(reasons, e.unclean(n)...)
+			reasons = also(reasons, d.whyUnclean(n)...)
 		}
-		if n.Is(sched.Unclean) && !e.w.CanFence(n) {
-			reasons = also(reasons, e.unfenceable(n)...)
+		if n.Is(sched.Unclean) && !d.w.CanFence(n) {
+			reasons = also(reasons, d.whyUnfenceable(n)...)
 		}
 		if len(reasons) == 0 && n.Available() {
 			return []*reason{unplacedNodes(nodes)}
 		}
 		return reasons
 	case model.CauseUnfenceable:
-		return e.unfenceable(n)
+		return d.whyUnfenceable(n)
 	case model.CauseActiveOnLostNode:
 		lost := fact(c.Kind, c.Resource, nodes, "%s is recorded as active on %s, which cannot be reached", nameOf(c.Resource), n.Name)
-		return []*reason{lost.since(e.lost(n)...)}
+		return []*reason{lost.since(d.whyLost(n)...)}
 	case model.CauseGuestFenced:
 		if n == nil {
-			return e.failedWithin(c.Resource)
+			return d.whyFailedWithin(c.Resource)
 		}
-		return fact(c.Kind, n.Launcher(), nodes, "the guest node %s must be recovered", n.Name).onlySince(e.lost(n))
+		return fact(c.Kind, n.Launcher(), nodes, "the guest node %s must be recovered", n.Name).onlySince(d.whyLost(n))
 	case model.CauseConnectionState:
-		return e.connection(c)
+		return d.connectionReasons(c)
 	case model.CauseFencing:
 		if n.Is(sched.Unclean | sched.NeedsReset) {
-			return e.unclean(n)
+			return d.whyUnclean(n)
 		}
 		return []*reason{unfenced(n, c.Value)}
 	}
-	return e.sayOfPromotion(c)
+	return d.reasonsForPromotion(c)
 }
 
-// lost is like unclean, for use while explaining one of the node's own causes.
-func (e *Explainer) lost(n *sched.Node) []*reason {
-	return e.once(about(whyUnavailable, 1, one(n)), func() []*reason {
-		reasons := e.sayOfNodes(only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool {
+// whyLost is like unclean, for use while explaining one of the node's own causes.
+func (d *diagnosis) whyLost(n *sched.Node) []*reason {
+	return d.once(about(ofNodes, 1, one(n)), func() []*reason {
+		reasons := d.reasonsForNodes(only(notes(n.Trace, sched.AboutNode), func(c sched.Cause) bool {
 			return c.Kind != model.CauseNodeAttribute && c.Kind != model.CauseUnfenceable && (c.Kind != model.CauseActiveOnLostNode || c.Node != n)
 		}))
 		if c := n.Connection; len(reasons) == 0 && c != nil && c.CurrentNode() != nil {
-			reasons = e.unavailable(one(c.CurrentNode()))
+			reasons = d.whyUnavailable(one(c.CurrentNode()))
 		}
 		switch {
 		case len(reasons) > 0:
@@ -200,56 +200,56 @@ func (e *Explainer) lost(n *sched.Node) []*reason {
 			said := fact(model.CauseConnectionState, n.Connection, one(n), "the connection to node %s is down while resources are recorded as active there", n.Name)
 			reasons = append(reasons, said)
 		default:
-			reasons = append(reasons, e.nodeState(sched.PeerOffline, one(n)))
+			reasons = append(reasons, d.nodeStateReason(sched.PeerOffline, one(n)))
 		}
 		return reasons
 	})
 }
 
-// failedWithin tells of the failures of what a launcher runs.
-func (e *Explainer) failedWithin(launcher *sched.Resource) (reasons []*reason) {
+// whyFailedWithin tells of the failures of what a launcher runs.
+func (d *diagnosis) whyFailedWithin(launcher *sched.Resource) (reasons []*reason) {
 	for _, r := range launcher.Launched {
-		reasons = also(reasons, e.failed(r)...)
+		reasons = also(reasons, d.whyFailed(r)...)
 	}
 	return reasons
 }
 
-// connection tells how the resource behind a remote node takes the node down.
-func (e *Explainer) connection(c sched.Cause) []*reason {
+// connectionReasons tells how the resource behind a remote node takes the node down.
+func (d *diagnosis) connectionReasons(c sched.Cause) []*reason {
 	r := c.Resource
 	switch launcher := r.Launcher; {
 	case c.Condition == sched.ConnectionUnmanaged:
-		return fact(c.Kind, r, nil, "the connection to node %s is unmanaged", r.Name).onlySince(e.unmanaged(r))
+		return fact(c.Kind, r, nil, "the connection to node %s is unmanaged", r.Name).onlySince(d.whyUnmanaged(r))
 	case c.Condition == sched.ConnectionFailed && r.Is(sched.Failed):
-		return e.once(about(whyFailed, int32(r.ID), nil), func() []*reason { return e.failed(r) })
+		return d.once(about(ofFailure, int32(r.ID), nil), func() []*reason { return d.whyFailed(r) })
 	case c.Condition == sched.ConnectionFailed:
 		link := fact(c.Kind, r, nil, "the connection to node %s is lost, and no other node can take it over", r.Name)
-		return []*reason{link.since(e.nowhere(r)...)}
+		return []*reason{link.since(d.whyNowhere(r)...)}
 	case launcher != nil && launcher.Assigned == nil:
-		return fact(c.Kind, r, nil, "node %s is provided by %s", r.Name, launcher.Name).onlySince(e.nowhere(launcher))
+		return fact(c.Kind, r, nil, "node %s is provided by %s", r.Name, launcher.Name).onlySince(d.whyNowhere(launcher))
 	}
-	return fact(c.Kind, r, nil, "the connection to node %s cannot run", r.Name).onlySince(e.nowhere(r))
+	return fact(c.Kind, r, nil, "the connection to node %s cannot run", r.Name).onlySince(d.whyNowhere(r))
 }
 
-// unfenceable tells why a node cannot be fenced.
-func (e *Explainer) unfenceable(n *sched.Node) (reasons []*reason) {
+// whyUnfenceable tells why a node cannot be fenced.
+func (d *diagnosis) whyUnfenceable(n *sched.Node) (reasons []*reason) {
 	link := fact(model.CauseUnfenceable, nil, one(n), "%s cannot be fenced", n.Name)
 	switch {
 	case n.Guest():
 		for _, host := range only(n.Launcher().Active, func(host *sched.Node) bool { return !host.Is(sched.Online) && !host.Guest() }) {
-			reasons = also(reasons, e.say(sched.Cause{Kind: model.CauseNodeUnavailable, Node: host}, nil)...)
+			reasons = also(reasons, d.reasonsFor(sched.Cause{Kind: model.CauseNodeUnavailable, Node: host}, nil)...)
 		}
 		if len(reasons) == 0 {
 			reasons = append(reasons, fact(model.CauseConnectionState, n.Launcher(), nil, "%s runs on a guest node that cannot be reached", n.Launcher().Name))
 		}
-	case !e.w.Fencing:
+	case !d.w.Fencing:
 		reasons = append(reasons, fact(model.CauseClusterOption, nil, nil, "stonith-enabled=false rules out fencing").setting("stonith-enabled"))
-	case !e.w.HasFenceDevice:
-		reasons = e.say(sched.Cause{Kind: model.CauseNoFenceDevice}, nil)
-	case !e.w.CanFence(n):
-		reasons = append(reasons, e.noQuorum())
-	case e.w.Maintenance:
-		reasons = append(reasons, e.option("maintenance-mode", "true"))
+	case !d.w.HasFenceDevice:
+		reasons = d.reasonsFor(sched.Cause{Kind: model.CauseNoFenceDevice}, nil)
+	case !d.w.CanFence(n):
+		reasons = append(reasons, d.quorumReason())
+	case d.w.Maintenance:
+		reasons = append(reasons, d.optionReason("maintenance-mode", "true"))
 	default:
 		reasons = append(reasons, fact(model.CauseLeftAlone, nil, nil, "no resource is managed"))
 	}

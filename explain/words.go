@@ -76,3 +76,8 @@ func perNode(nodes []*sched.Node, describe func(*sched.Node) string) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// without returns the names that are not among others.
+func without(names, others []string) []string {
+	return only(names, func(name string) bool { return !slices.Contains(others, name) })
+}

@@ -82,7 +82,7 @@ func constraintDiagram(result *pengine.Result, opts ConstraintOptions) (*diagram
 		return nil, errors.New("drawing constraints needs a result made with pengine.WithTrace, as far as the stage pengine.Constrain")
 	}
 	status := result.Trace.Status()
-	d := diagram.New(status, result.Trace.Constraints())
+	d := diagram.New(result.Trace)
 	if len(opts.Around) == 0 {
 		return d, nil
 	}

@@ -61,7 +61,7 @@ func Write(w io.Writer, result *pengine.Result, opts Options) error {
 	nodes := nodesOf(result)
 	p := &page{
 		Findings: findingsOf(opts.Findings, result.Input), Nodes: nodes, Resources: resourcesOf(result, nodes),
-		Diagram: diagram.New(result.Trace.Status(), result.Trace.Constraints()).Stacked(), Plan: planOf(result),
+		Diagram: diagram.New(result.Trace).Stacked(), Plan: planOf(result),
 	}
 	if err := p.explain(explainer); err != nil {
 		return err

@@ -18,7 +18,7 @@ type outcome struct {
 	*whatif.Settlement
 	run           *live.Run
 	before, after *services.Map
-	explainers    map[*pengine.Result]*explain.Explainer
+	explainer     *explain.Explainer
 }
 
 // finding is what is so instead of what was expected.
@@ -35,7 +35,7 @@ func found(text string, why ...*explain.Answer) *finding {
 // judge tests a step's expectations.
 func (s *step) judge(settlement *whatif.Settlement) Step {
 	run := live.RunOf(settlement)
-	o := &outcome{settlement, run, run.Start.Services(), run.Next.Services(), map[*pengine.Result]*explain.Explainer{}}
+	o := &outcome{settlement, run, run.Start.Services(), run.Next.Services(), nil}
 	result := Step{Name: s.name, Line: s.at.Position().Line, Checks: []Check{}, Hazards: run.Hazards}
 	expectations := s.expectations
 	if !settlement.Settled {
@@ -59,7 +59,7 @@ func (o *outcome) restless() *finding {
 	if len(o.Unrest.Resources) == 0 {
 		return found(o.Unrest.String())
 	}
-	return found(o.Unrest.String(), o.whyChanged(o.Unrest.Resources[0]))
+	return found(o.Unrest.String(), o.why(o.Unrest.Resources[0]))
 }
 
 // fenced wants exactly the given nodes fenced. A guest node falls with its host, so
@@ -122,14 +122,14 @@ func (o *outcome) running(s *services.Service) *finding {
 	if len(s.Nodes) > 0 {
 		return nil
 	}
-	return found(whereIs(s), o.whyAtRest(s.ID))
+	return found(whereIs(s), o.why(s.ID))
 }
 
 func (o *outcome) stopped(s *services.Service) *finding {
 	if len(s.Nodes)+len(s.InDoubt) == 0 {
 		return nil
 	}
-	return found(whereIs(s), o.whyHere(s.ID))
+	return found(whereIs(s), o.why(s.ID))
 }
 
 func runsOn(nodes []string) serviceTest {
@@ -137,13 +137,13 @@ func runsOn(nodes []string) serviceTest {
 		switch absent := without(nodes, s.Nodes); {
 		case len(nodes) == 0 && len(s.Nodes)+len(s.Lingering) == 0:
 		case len(nodes) == 0:
-			return found(whereIs(s), o.whyHere(s.ID))
+			return found(whereIs(s), o.why(s.ID))
 		case len(s.Nodes) == 0:
 			return o.running(s)
 		case len(absent) > 0:
 			return found(whereIs(s), o.whyNotOn(s.ID, absent[0]))
 		case len(s.Nodes) > len(nodes):
-			return found(whereIs(s), o.whyHere(s.ID))
+			return found(whereIs(s), o.why(s.ID))
 		}
 		return nil
 	}
@@ -154,7 +154,7 @@ func notOn(nodes []string) serviceTest {
 		if len(without(without(nodes, s.Nodes), s.InDoubt)) == len(nodes) {
 			return nil
 		}
-		return found(whereIs(s), o.whyHere(s.ID))
+		return found(whereIs(s), o.why(s.ID))
 	}
 }
 
@@ -185,7 +185,7 @@ func company(resource string, together bool) serviceTest {
 			case together && len(alone) > 0:
 				return found(both, o.whyNotOn(s.ID, other.Nodes[0]), o.whyNotOn(other.ID, alone[0]))
 			case !together && len(alone) < len(s.Nodes):
-				return found(both, o.whyHere(s.ID), o.whyHere(other.ID))
+				return found(both, o.why(s.ID), o.why(other.ID))
 			}
 			return nil
 		})(o)
@@ -202,7 +202,7 @@ func backWithin(limit time.Duration) serviceTest {
 			switch down := e.Downtime(); {
 			case e.Resource != s.ID:
 			case e.Kind.IsLoss():
-				return found(e.String(), o.whyAtRest(s.ID))
+				return found(e.String(), o.why(s.ID))
 			case down != nil && down.Expected() > limit:
 				return found(s.ID + " is down for " + down.String() + " (" + down.Path() + ")")
 			}
@@ -228,11 +228,11 @@ func (o *outcome) undisturbed(s *services.Service) *finding {
 // spared wants a service to have been running, and to have met with no harm.
 func (o *outcome) spared(s *services.Service, harms func(whatif.Effect) bool) *finding {
 	if len(o.before.Service(s.ID).Nodes) == 0 {
-		return found(s.ID+" was not running before the step", o.whyHere(s.ID))
+		return found(s.ID+" was not running before the step", o.why(s.ID))
 	}
 	for _, effect := range o.Effects {
 		if effect.Resource == s.ID && harms(effect) {
-			return found(effect.String(), o.whyChanged(s.ID))
+			return found(effect.String(), o.why(s.ID))
 		}
 	}
 	return nil

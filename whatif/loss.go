@@ -24,8 +24,8 @@ type Loss struct {
 // String returns text such as "db is lost because the cluster has no quorum".
 func (l Loss) String() string { return l.Resource + " is " + l.Kind.Words() + " because " + l.Reason }
 
-// Losses explains the effects that are losses, by the state that the cluster ends
-// in. If there are any, it simulates that once more, so the settling needs no trace.
+// Losses explains the effects that are losses, as [Settlement.Explain] does. If there are
+// any, it schedules the state of rest once more, so the settling needs no trace.
 func (s *Settlement) Losses(ctx context.Context) ([]Loss, error) {
 	if s == nil || live.RunOf(s) == nil {
 		return nil, nil
@@ -36,46 +36,27 @@ func (s *Settlement) Losses(ctx context.Context) ([]Loss, error) {
 // lossesOf explains some effects of a run.
 func lossesOf(ctx context.Context, run *live.Run, effects []Effect) ([]Loss, error) {
 	losses := make([]Loss, len(effects))
-	var (
-		why  *explain.Explainer
-		gone map[string]bool
-	)
+	if len(effects) == 0 {
+		return losses, nil
+	}
+	why, err := explain.Follow(ctx, run.Handle())
+	if err != nil {
+		return nil, err
+	}
+	gone := goneIn(run)
 	for i, effect := range effects {
-		loss := &losses[i]
-		*loss = Loss{Resource: effect.Resource, Kind: effect.Kind, Causes: []explain.Cause{}}
-		if hazards := run.Behind(effect); len(hazards) > 0 {
-			for _, h := range hazards {
-				loss.Causes = append(loss.Causes, causeOf(h))
-			}
-			loss.Reason = summedUp(loss.Causes, nil)
-			continue
-		}
-
-		if why == nil {
-			traced, err := run.Traced(ctx, run.Last)
-			if err != nil {
-				return nil, err
-			}
-			if why, err = explain.New(traced); err != nil {
-				return nil, err
-			}
-			gone = goneIn(run)
-		}
-		answer, err := why.Resource(effect.Resource)
+		ask := why.Resource
 		if effect.Kind == Unpromoted {
-			answer, err = why.Promotion(effect.Resource, "")
+			ask = func(id string) (*explain.Answer, error) { return why.Promotion(id, "") }
 		}
+		answer, err := ask(effect.Resource)
 		if err != nil {
 			return nil, err
 		}
-		loss.Reason, loss.Causes = cmp.Or(summedUp(answer.Causes, gone), "it is "+string(answer.State)), append(loss.Causes, answer.Causes...)
+		reason := cmp.Or(summedUp(answer.Causes, gone), "it is "+string(answer.State))
+		losses[i] = Loss{Resource: effect.Resource, Kind: effect.Kind, Reason: reason, Causes: answer.Causes}
 	}
 	return losses, nil
-}
-
-func causeOf(h Hazard) explain.Cause {
-	kinds := map[HazardKind]model.CauseKind{Unfenced: model.CauseUnfenceable, SelfReset: model.CauseNoQuorum, UnnoticedDeath: model.CauseRecurring}
-	return explain.Cause{Kind: cmp.Or(kinds[h.Kind], model.CauseFencing), Text: h.Message, Resource: h.Resource, Nodes: h.Nodes}
 }
 
 // goneIn has the nodes that could take resources before a run, and cannot after it.
@@ -96,7 +77,7 @@ func summedUp(causes []explain.Cause, gone map[string]bool) string {
 	var premises, others []string
 	for _, cause := range causes {
 		allGone := len(cause.Nodes) > 0 && !slices.ContainsFunc(cause.Nodes, func(node string) bool { return !gone[node] })
-		if allGone && cause.Resource+cause.Constraint == "" && (cause.Setting == "" || cause.Setting == "standby") {
+		if allGone && cause.Kind != model.CauseUnfenceable && cause.Resource+cause.Constraint == "" && (cause.Setting == "" || cause.Setting == "standby") {
 			premises = append(premises, cause.Text)
 		} else {
 			others = append(others, cause.Text)

@@ -188,9 +188,7 @@ func (s sweepReport) troubles(scenario *Scenario) []string {
 	}
 	for _, hazard := range scenario.Hazards {
 		isCause := func(l Loss) bool {
-			return slices.ContainsFunc(l.Causes, func(c explain.Cause) bool {
-				return c.Kind == causeOf(hazard).Kind && slices.Equal(c.Nodes, hazard.Nodes)
-			})
+			return slices.ContainsFunc(l.Causes, func(c explain.Cause) bool { return c.Text == hazard.Message })
 		}
 		if !slices.ContainsFunc(scenario.Losses, isCause) {
 			lines = append(lines, "Note that "+hazard.Message+".")

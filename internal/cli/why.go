@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/whatif"
@@ -34,7 +36,8 @@ its root cause. It then suggests a fix, if it finds one that works in simulation
 With only a FILE, it lists all that is stopped, blocked, unpromoted or about to
 change, grouped by root cause. A RESOURCE may be a primitive, a group, a clone, a
 bundle, or an instance such as db:1. For a NODE, it tells why that is fenced or
-takes no resources. Events, such as --node-fail, happen first.
+takes no resources. Events, such as --node-fail, happen first, and the answer tells
+how things end: with the cluster's fencing, quorum and agents.
 
 FILE may be a whole mail or ticket, with a configuration and a status among prose.`,
 		Example: `  pacesim why cluster.xml
@@ -84,17 +87,12 @@ func (q *asker) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// A first transition that could not be carried out does not tell how things end.
-	result := settlement.Transitions[0]
-	if result.Outcome != pengine.Completed {
-		result = settlement.Transitions[len(settlement.Transitions)-1]
-	}
 	printWarnings(cmd, settlement.Warnings, false)
 	var opts []explain.Option
 	if q.all {
 		opts = append(opts, explain.WithAll())
 	}
-	why, err := explain.New(result, opts...)
+	why, err := settlement.Explain(cmd.Context(), opts...)
 	if err != nil {
 		return err
 	}
@@ -102,13 +100,29 @@ func (q *asker) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var fix *explain.Fix
+	var given advice
 	if !q.noFix {
-		if fix, err = why.Fix(cmd.Context(), answer); err != nil {
+		given, err = adviceOn(cmd.Context(), why, answer)
+		if err != nil {
 			return err
 		}
 	}
-	return q.write(cmd, settlement, answer, fix)
+	return q.write(cmd, settlement, answer, given)
+}
+
+// advice is a fix or, if one is needed and there is none, word of that.
+type advice struct {
+	Fix       *explain.Fix `json:"fix,omitempty"`
+	NoSafeFix bool         `json:"no_safe_fix,omitempty"`
+}
+
+func adviceOn(ctx context.Context, why *explain.Explainer, answer *explain.Answer) (advice, error) {
+	fix, err := why.Fix(ctx, answer)
+	if fix != nil || err != nil {
+		return advice{Fix: fix}, err
+	}
+	needed, err := why.NeedsFix(ctx, answer)
+	return advice{NoSafeFix: needed}, err
 }
 
 func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, error) {
@@ -123,7 +137,7 @@ func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, er
 	return why.About(names[0])
 }
 
-func (q *asker) write(cmd *cobra.Command, s *whatif.Settlement, answer *explain.Answer, fix *explain.Fix) error {
+func (q *asker) write(cmd *cobra.Command, s *whatif.Settlement, answer *explain.Answer, given advice) error {
 	w := cmd.OutOrStdout()
 	if q.json {
 		return writeJSON(w, struct {
@@ -131,18 +145,23 @@ func (q *asker) write(cmd *cobra.Command, s *whatif.Settlement, answer *explain.
 			*explain.Answer
 			Hazards     []whatif.Hazard `json:"hazards"`
 			Assumptions []string        `json:"assumptions"`
-			Fix         *explain.Fix    `json:"fix,omitempty"`
-		}{jsonV1, answer, s.Hazards, s.Assumptions, fix})
+			advice
+		}{jsonV1, answer, s.Hazards, s.Assumptions, given})
 	}
 	if err := answer.WriteText(w); err != nil {
 		return err
 	}
 	for _, hazard := range s.Hazards {
-		fmt.Fprintf(w, "\nNote that %s.\n", term.Safe(hazard.Message))
+		if !slices.ContainsFunc(answer.Causes, func(c explain.Cause) bool { return c.Text == hazard.Message }) {
+			fmt.Fprintf(w, "\nNote that %s.\n", term.Safe(hazard.Message))
+		}
 	}
-	if fix != nil {
+	if given.NoSafeFix {
+		fmt.Fprintln(w, "\nNo safe fix is known.")
+	}
+	if given.Fix != nil {
 		fmt.Fprintln(w)
-		if err := fix.WriteText(w, q.shell); err != nil {
+		if err := given.Fix.WriteText(w, q.shell); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,8 @@ type style struct {
 	kind      model.OrderKind
 	symmetric bool
 	inverse   bool
+	// anyOf names the set of first actions, if one of them will do.
+	anyOf string
 }
 
 func styleOf(kind model.OrderKind, symmetrical model.Bool) style {
@@ -72,7 +74,7 @@ func (c constraint) sequence(first, then step, s style) {
 func (c constraint) noteOrder(first, then step, s style) {
 	if c.Trace && !s.inverse {
 		c.Orders = append(c.Orders, state.Order{
-			ID: *c.id, Kind: s.kind, Symmetrical: s.symmetric,
+			ID: *c.id, Kind: s.kind, Symmetrical: s.symmetric, AnyOf: s.anyOf,
 			First: first.r, FirstAction: c.Graph.TaskName(first.task), Then: then.r, ThenAction: c.Graph.TaskName(then.task),
 		})
 	}
@@ -210,10 +212,11 @@ func (c constraint) orderWithin(steps []step, set model.ResourceSet, o *model.Or
 func (c constraint) orderBetween(firsts []step, firstSet model.ResourceSet, thens []step, thenSet model.ResourceSet, number int, s style) {
 	// With require-all=false any one is enough, except when they are going down.
 	if task := firsts[0].task; !firstSet.RequireAll.Or(true) && task != ordering.Stop && task != ordering.Demote && task != ordering.NoTask {
-		c.orderAfterSome("one-or-more:"+cmp.Or(firstSet.ID, *c.id+"-"+strconv.Itoa(number)), 1, firsts, thens, s)
+		gate := "one-or-more:" + cmp.Or(firstSet.ID, *c.id+"-"+strconv.Itoa(number))
+		c.orderAfterSome(gate, 1, firsts, thens, s)
 		for _, first := range firsts {
 			for _, then := range thens {
-				c.noteOrder(first, then, style{kind: model.Optional, inverse: s.inverse})
+				c.noteOrder(first, then, style{kind: model.Optional, inverse: s.inverse, anyOf: gate})
 			}
 		}
 		return

@@ -101,6 +101,8 @@ type Order struct {
 	FirstAction, ThenAction model.Action
 	Kind                    model.OrderKind
 	Symmetrical             bool
+	// AnyOf, unless empty, is shared by the orderings of which one must be met. Their kind is Optional.
+	AnyOf string
 }
 
 // TicketNeed is one resource's need for a ticket.

@@ -198,7 +198,7 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 	obstacle := Obstacle{Kind: NotAllowed}
 	for _, executor := range r.executors {
 		params := r.w.Params(device, executor)
-		listed, static := targetsOf(params)
+		listed, static := TargetsOf(params)
 		switch welcome := r.w.WelcomeOf(device, executor); {
 		case static && !hasName(listed, r.Target):
 			obstacle = Obstacle{Kind: NotListed, Listed: listed}

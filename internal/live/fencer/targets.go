@@ -11,9 +11,9 @@ import (
 	"github.com/pacesim/pacesim/sched"
 )
 
-// targetsOf returns the nodes that a device fences. Unless the list is static, the
+// TargetsOf returns the nodes that a device fences. Unless the list is static, the
 // device finds them out by asking the hardware.
-func targetsOf(params sched.Settings) (names []string, static bool) {
+func TargetsOf(params sched.Settings) (names []string, static bool) {
 	list, hasList := params.Lookup("pcmk_host_list")
 	mapping, hasMap := params.Lookup("pcmk_host_map")
 	switch check := strings.ToLower(params.Get("pcmk_host_check")); {

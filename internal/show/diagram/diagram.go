@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/engine/needs"
+	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/sched"
 )
 
 // Diagram is a constraint graph. Its boxes are in the order of the status.
@@ -59,6 +62,10 @@ type Force string
 const (
 	// Needs means that the dependent cannot do without the other resource.
 	Needs Force = "needs"
+	// NeedsOne means that it cannot do without one of those that share the constraint.
+	NeedsOne Force = "needs-one"
+	// Follows is a strict order on a stop or a demotion, which makes no need.
+	Follows Force = "follows"
 	// Excludes keeps the dependent away, whatever that costs.
 	Excludes Force = "excludes"
 	// Prefers is a wish, either way, that gives in.
@@ -67,7 +74,7 @@ const (
 
 // Force returns the strongest force among the arrow's terms.
 func (a Arrow) Force() Force {
-	for _, force := range [...]Force{Excludes, Needs} {
+	for _, force := range [...]Force{Excludes, Needs, NeedsOne, Follows} {
 		if slices.ContainsFunc(a.Terms, func(t Term) bool { return t.Force == force }) {
 			return force
 		}
@@ -99,26 +106,33 @@ type builder struct {
 	arrows map[[2]int]int // by the boxes that they join
 }
 
-// New draws the constraints between the resources of a status.
-func New(status *pengine.Snapshot, constraints *pengine.Constraints) *Diagram {
+// New draws the constraints between the resources of a simulation.
+func New(trace *pengine.Trace) *Diagram {
+	// The world has the same colocations and orderings, in the same order.
+	status, constraints, w := trace.Status(), trace.Constraints(), state.Open(trace)
 	b := builder{Diagram{Boxes: []Box{}, Arrows: []Arrow{}}, map[string]end{}, map[[2]int]int{}}
 	for i := range status.Resources {
 		if r := &status.Resources[i]; !r.Removed {
 			b.addBox(r)
 		}
 	}
-	for _, c := range constraints.Colocations {
+	for _, r := range w.All {
+		if needs.Chains(r) && len(r.Children) > 1 && !r.Is(sched.Removed) {
+			b.Boxes[b.ends[r.Name].box].Chained = true
+		}
+	}
+	for i, c := range constraints.Colocations {
 		from, to := b.ends[c.Dependent], b.ends[c.Primary]
 		if strings.HasPrefix(c.ID, "#") {
-			if c.ID = ""; from.box == to.box {
-				b.chain(from)
+			c.ID = ""
+			if from.box == to.box {
 				continue
 			}
 		}
-		b.addTerm(c.Dependent, c.Primary, colocationTerm(c, from, to))
+		b.addTerm(c.Dependent, c.Primary, colocationTerm(c, needs.IsIdle(w.Colocations.All()[i]), from, to))
 	}
-	for _, o := range constraints.Orders {
-		b.addTerm(o.Then, o.First, orderTerm(o, b.ends[o.Then], b.ends[o.First]))
+	for i, o := range constraints.Orders {
+		b.addTerm(o.Then, o.First, orderTerm(o, forceOf(w.Orders[i]), b.ends[o.Then], b.ends[o.First]))
 	}
 	return &b.Diagram
 }
@@ -143,12 +157,6 @@ func (b *builder) addBox(top *pengine.ResourceStatus) {
 	}
 	visit(top, nil)
 	b.Boxes = append(b.Boxes, box)
-}
-
-func (b *builder) chain(at end) {
-	if at.member != "" {
-		b.Boxes[at.box].Chained = true
-	}
 }
 
 func (b *builder) addTerm(dependent, primary string, term Term) {

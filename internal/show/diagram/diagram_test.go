@@ -31,7 +31,7 @@ func draw(t *testing.T, constraints string) *diagram.Diagram {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return diagram.New(result.Trace.Status(), result.Trace.Constraints())
+	return diagram.New(result.Trace)
 }
 
 func TestSentences(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/engine/needs"
+	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
@@ -19,7 +21,7 @@ func Kind(r *pengine.ResourceStatus) string {
 	return string(r.Kind)
 }
 
-func colocationTerm(c pengine.Colocation, dependent, primary end) Term {
+func colocationTerm(c pengine.Colocation, idle bool, dependent, primary end) Term {
 	relation, on := "with", ""
 	switch sameNode := c.NodeAttribute == "" || c.NodeAttribute == "#uname"; {
 	case sameNode && c.Score < 0:
@@ -31,6 +33,8 @@ func colocationTerm(c pengine.Colocation, dependent, primary end) Term {
 	}
 	force, verb, score := Needs, "must run", ""
 	switch {
+	case idle:
+		force, verb, score = Prefers, "is meant to run", "(no effect)"
 	case c.Score <= -model.Infinity:
 		force = Excludes
 	case c.Score < model.Infinity:
@@ -51,15 +55,29 @@ func roleWord(role model.Role) string {
 	return strings.ToLower(string(role))
 }
 
-func orderTerm(o pengine.Order, then, first end) Term {
-	t := Term{Constraint: o.ID, Force: Needs}
+func forceOf(o state.Order) Force {
+	switch {
+	case needs.Binds(o):
+		return Needs
+	case needs.IsChoice(o):
+		return NeedsOne
+	case o.Kind == model.Mandatory:
+		return Follows
+	}
+	return Prefers
+}
+
+func orderTerm(o pengine.Order, force Force, then, first end) Term {
+	t := Term{Constraint: o.ID, Force: force}
 	var thenAction, firstAction, optional string
-	switch o.Kind {
-	case model.Serialize:
-		t.Force, t.Label, t.Sentence = Prefers, phrase(then.member, "in turn with", first.member), phrase(then.name, "takes turns with", first.name)
+	switch {
+	case force == NeedsOne:
+		optional = "(or another)"
+	case o.Kind == model.Serialize:
+		t.Label, t.Sentence = phrase(then.member, "in turn with", first.member), phrase(then.name, "takes turns with", first.name)
 		return t
-	case model.Optional:
-		t.Force, optional = Prefers, "(optional)"
+	case o.Kind == model.Optional:
+		optional = "(optional)"
 	}
 	// On an arrow, "after" alone means one start after another.
 	if o.ThenAction != model.Start {
