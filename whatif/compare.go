@@ -53,6 +53,8 @@ type Record struct {
 	Moved     int `json:"moved"`
 	Migrated  int `json:"migrated"`
 	Restarted int `json:"restarted"`
+	// MostHit is the most services that any one failure loses, moves or restarts.
+	MostHit int `json:"most_hit"`
 	// OutageSeconds adds up the expected outages of the services that come back, and
 	// LongestSeconds is the longest of them.
 	OutageSeconds  float64 `json:"outage_seconds"`

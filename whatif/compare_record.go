@@ -72,6 +72,7 @@ func (c *contender) record(bouts []bout) Record {
 }
 
 func (r *Record) add(b *bout) {
+	before := r.Lost + r.Moved + r.Restarted
 	r.Lost += len(b.Unmet)
 	if !b.Settled {
 		r.Unsettled++
@@ -88,6 +89,7 @@ func (r *Record) add(b *bout) {
 			r.OutageSeconds, r.LongestSeconds = r.OutageSeconds+down.ExpectedSeconds, max(r.LongestSeconds, down.ExpectedSeconds)
 		}
 	}
+	r.MostHit = max(r.MostHit, r.Lost+r.Moved+r.Restarted-before)
 }
 
 func fullestIn(status *pengine.Snapshot, failure string) (fullest Fullness) {

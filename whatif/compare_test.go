@@ -3,6 +3,7 @@ package whatif_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -57,6 +58,10 @@ func TestCompare(t *testing.T) {
 	}
 	if a, b := c.Schedulers[0], c.Schedulers[1]; a.Fullest.Share != 0.5 || b.Fullest.Share != 0.9 || a.Moved != 2 || b.Moved != 2 || a.OutageSeconds == 0 {
 		t.Errorf("got %+v and %+v", a, b)
+	}
+	var text strings.Builder
+	if err := c.WriteText(&text); err != nil || !strings.Contains(text.String(), "(90% of memory)") || !strings.Contains(text.String(), "First, when n1 fails") {
+		t.Errorf("got %v, and:\n%s", err, &text)
 	}
 	c = compared(t, live, contrary, whatif.CompareOptions{OwnPlacement: true})
 	if d, b := c.FirstDifference, c.Schedulers[1]; d == nil || d.Failure != "" || b.Fullest.Share != 0.9 || b.Fullest.Failure != "" {

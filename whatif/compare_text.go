@@ -49,6 +49,7 @@ func (r *Record) figures() [][2]string {
 		{"moved", strconv.Itoa(r.Moved)},
 		{"migrated", strconv.Itoa(r.Migrated)},
 		{"restarted", strconv.Itoa(r.Restarted)},
+		{"most hit by one failure", strconv.Itoa(r.MostHit)},
 		{"all outages", outage.Words(r.OutageSeconds)},
 		{"longest outage", outage.Words(r.LongestSeconds)},
 		{"fullest node", r.Fullest.String()},

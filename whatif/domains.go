@@ -69,7 +69,7 @@ func (s *sweeper) domainScenarios() (all []Scenario, err error) {
 		}
 		if !s.Splits {
 			scenario := nodeFailure(services.Sorted(nodes))
-			scenario.Name = prose.And(set) + prose.Agree(len(set), " fails", " fail")
+			scenario.Name, scenario.Domains = prose.And(set)+prose.Agree(len(set), " fails", " fail"), set
 			all = append(all, scenario)
 			continue
 		}

@@ -33,7 +33,7 @@ type SweepResult struct {
 	// Required is empty if every service is. WithinSeconds is zero if any outage will do.
 	Required      []string `json:"required,omitempty"`
 	WithinSeconds float64  `json:"within_seconds,omitempty"`
-	// SinglePoints names the scenarios in which one node or resource fails, and that
+	// SinglePoints names the scenarios in which one node, resource or domain fails, and that
 	// leaves some service unmet.
 	SinglePoints []string `json:"single_points_of_failure"`
 
@@ -106,7 +106,8 @@ func (s *sweeper) result(scenarios []Scenario, assumptions [][]model.Assumption)
 
 	slices.SortStableFunc(scenarios, func(a, b Scenario) int { return slices.Compare(b.severity(), a.severity()) })
 	for _, scenario := range scenarios {
-		if len(scenario.FailedNodes) <= 1 && scenario.Sides == nil && len(minus(scenario.Unmet, scenario.Inherited)) > 0 {
+		isSingle := len(scenario.FailedNodes) <= 1 && scenario.Sides == nil || len(scenario.Domains) == 1
+		if isSingle && len(minus(scenario.Unmet, scenario.Inherited)) > 0 {
 			r.SinglePoints = append(r.SinglePoints, scenario.Name)
 		}
 	}

@@ -19,8 +19,10 @@ type Scenario struct {
 	FailedResource string     `json:"failed_resource,omitempty"`
 	FailedOn       string     `json:"failed_on,omitempty"`
 	Sides          [][]string `json:"sides,omitempty"`
-	// PromotedIn, as in "site west", is where the promoted roles were first moved to: see [SweepOptions.By].
-	PromotedIn string `json:"promoted_in,omitempty"`
+	// With [SweepOptions.By], Domains such as "site west" are what fails, and PromotedIn is the
+	// one, if any, to which the promoted roles were moved first.
+	Domains    []string `json:"domains,omitempty"`
+	PromotedIn string   `json:"promoted_in,omitempty"`
 	// Events are the failure, and Command is a command line that shows it in full.
 	Events  []model.Event `json:"-"`
 	Command string        `json:"command"`

@@ -232,6 +232,8 @@ func (s sweepReport) singlePoints() {
 	for _, scenario := range s.Scenarios {
 		switch {
 		case !slices.Contains(s.SinglePoints, scenario.Name):
+		case scenario.Domains != nil:
+			points = prose.Distinct(append(points, scenario.Domains...))
 		case scenario.FailedResource != "":
 			points = append(points, scenario.FailedResource+" on "+scenario.FailedOn)
 		default:
