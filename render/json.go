@@ -1,14 +1,11 @@
 package render
 
 import (
-	"encoding/json"
 	"io"
 
+	"github.com/pacesim/pacesim/internal/text/jsondoc"
 	"github.com/pacesim/pacesim/pengine"
 )
-
-// jsonVersion changes only if a field goes away or takes another meaning.
-const jsonVersion = 1
 
 // JSON writes a result as one object: its fields, after a "format_version".
 // docs/simulate.md describes them.
@@ -16,16 +13,10 @@ func JSON(w io.Writer, result *pengine.Result) error {
 	if result == nil {
 		return errNoResult
 	}
-	return writeJSON(w, struct {
-		Version int `json:"format_version"`
+	return jsondoc.Write(w, struct {
+		jsondoc.Header
 		*pengine.Result
-	}{jsonVersion, resultForJSON(result)})
-}
-
-func writeJSON[T any](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	}{jsondoc.Current(), resultForJSON(result)})
 }
 
 func resultForJSON(result *pengine.Result) *pengine.Result {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/text/jsondoc"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
@@ -170,10 +171,10 @@ func SettlementJSON(w io.Writer, s *whatif.Settlement) error {
 	if s == nil {
 		return errNoResult
 	}
-	return writeJSON(w, struct {
-		Version int `json:"format_version"`
+	return jsondoc.Write(w, struct {
+		jsondoc.Header
 		*whatif.Settlement
-	}{jsonVersion, settlementForJSON(s)})
+	}{jsondoc.Current(), settlementForJSON(s)})
 }
 
 func settlementForJSON(s *whatif.Settlement) *whatif.Settlement {

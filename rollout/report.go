@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/exp/maps"
+
+	"github.com/pacesim/pacesim/internal/text/jsondoc"
 )
 
 var errNoResult = errors.New("there is no prediction")
@@ -37,7 +39,8 @@ func (r Report) IsComplete() bool {
 	return r.Result != nil && len(r.revised().NotPredicted) == 0 && (r.Impact == nil || r.Impact.isComplete())
 }
 
-// WriteJSON writes the report as one line of JSON. It is faster than
+// WriteJSON writes the report as one line of JSON, after a "format_version".
+// It is faster than
 // [json.Marshal] and needs less memory, because it encodes a list of tasks once
 // for all the hosts in a row that share it.
 func (r Report) WriteJSON(w io.Writer) error {
@@ -46,9 +49,10 @@ func (r Report) WriteJSON(w io.Writer) error {
 	}
 	r = r.revised()
 	rest, err := json.Marshal(struct {
+		jsondoc.Header
 		Report
 		Ran struct{} `json:"ran,omitzero"` // hides the result's own
-	}{Report: r})
+	}{Header: jsondoc.Current(), Report: r})
 	if err != nil {
 		return err
 	}

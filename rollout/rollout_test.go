@@ -259,6 +259,7 @@ func TestWriteJSONMatchesTheTags(t *testing.T) {
 	if err := errors.Join(err, rollout.Report{Result: result}.WriteJSON(&text), json.Unmarshal([]byte(text.String()), &got), json.Unmarshal(marshalled, &want)); err != nil {
 		t.Fatal(err)
 	}
+	want["format_version"] = json.RawMessage("1")
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

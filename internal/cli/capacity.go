@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"io"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/render"
 	"github.com/pacesim/pacesim/whatif"
 )
 
@@ -76,6 +78,7 @@ func (f *capacityFlags) addSize(text string) error {
 }
 
 func (f *capacityFlags) run(cmd *cobra.Command, file string) error {
+	f.inputs = new(inputLog)
 	s, err := f.open(cmd, file)
 	if err != nil {
 		return err
@@ -88,9 +91,6 @@ func (f *capacityFlags) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
-	document := struct {
-		jsonHeader
-		*whatif.Headroom
-	}{jsonV1, result}
-	return statusOf(cmp.Or(writeAnswer(cmd, document, f.json, f.all), err), result.Holds())
+	asJSON := func(w io.Writer) error { return render.HeadroomJSON(w, result, f.inputs.evidence(cmd)) }
+	return statusOf(cmp.Or(writeAnswer(cmd, result, asJSON, f.json, f.all), err), result.Holds())
 }

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/pacesim/pacesim/change"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/render"
 
 	"github.com/spf13/cobra"
 
@@ -103,7 +103,8 @@ func (f *diffFlags) compare(cmd *cobra.Command, files []string) (*whatif.Differe
 	if f.commands == "" {
 		proposed, err = f.readProposal(cmd, files[1], cluster)
 	} else {
-		script, err = readCommands(cmd, f.commands)
+		commands := f.inputs.open(cmd, f.commands)
+		script, err = load.Changes(commands, commands.name)
 	}
 	if err != nil {
 		return nil, err
@@ -124,19 +125,8 @@ func (f *diffFlags) compare(cmd *cobra.Command, files []string) (*whatif.Differe
 	return current.Diff(cmd.Context(), proposed, f.options)
 }
 
-func readCommands(cmd *cobra.Command, name string) (*change.Script, error) {
-	if name == "-" {
-		return load.Changes(cmd.InOrStdin(), "standard input")
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	return load.Changes(file, name)
-}
-
 func (f *diffFlags) run(cmd *cobra.Command, files []string) error {
+	f.inputs = new(inputLog)
 	difference, err := f.compare(cmd, files)
 	if err != nil {
 		return err
@@ -146,10 +136,7 @@ func (f *diffFlags) run(cmd *cobra.Command, files []string) error {
 	case f.markdown:
 		err = difference.WriteMarkdown(cmd.OutOrStdout())
 	case f.asJSON:
-		err = writeJSON(cmd.OutOrStdout(), struct {
-			jsonHeader
-			*whatif.Difference
-		}{jsonV1, difference})
+		err = render.DiffJSON(cmd.OutOrStdout(), difference, f.inputs.evidence(cmd))
 	default:
 		err = difference.WriteText(cmd.OutOrStdout())
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/render"
 	"github.com/pacesim/pacesim/whatif"
 )
 
@@ -43,10 +44,7 @@ The values of resource parameters are hidden, since they may be passwords.`,
 				warnf(cmd, "left out %s", file.Error)
 			}
 			if asJSON {
-				return writeJSON(cmd.OutOrStdout(), struct {
-					jsonHeader
-					*whatif.Timeline
-				}{jsonV1, timeline})
+				return render.HistoryJSON(cmd.OutOrStdout(), timeline)
 			}
 			return timeline.WriteText(cmd.OutOrStdout())
 		},

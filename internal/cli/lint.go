@@ -19,6 +19,7 @@ import (
 	"github.com/pacesim/pacesim/lint"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/render"
 )
 
 // foundProblems is lint's exit status for errors or warnings.
@@ -115,10 +116,7 @@ func (l *linter) run(cmd *cobra.Command, files []string) error {
 		err = writeSARIF(cmd.OutOrStdout(), findings, unread)
 	case len(unread) == len(files):
 	case l.json:
-		err = writeJSON(cmd.OutOrStdout(), struct {
-			jsonHeader
-			Findings []lint.Finding `json:"findings"`
-		}{jsonV1, findings})
+		err = render.FindingsJSON(cmd.OutOrStdout(), findings)
 	case len(findings) > 0 || len(unread) == 0:
 		err = writeFindings(cmd.OutOrStdout(), findings)
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
+	"github.com/pacesim/pacesim/internal/base/release"
+	"github.com/pacesim/pacesim/internal/text/jsondoc"
 	"github.com/pacesim/pacesim/lint"
 )
 
@@ -18,7 +20,7 @@ import (
 // be checked: a review tool must not take their silence for health.
 func writeSARIF(w io.Writer, findings []lint.Finding, unread []string) error {
 	run := sarif.NewRun()
-	run.Tool = sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("pacesim").WithVersion(version()))
+	run.Tool = sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("pacesim").WithVersion(release.Version()))
 	var rules []lint.Rule
 	for _, f := range findings {
 		if !slices.Contains(rules, f.Rule) {
@@ -33,7 +35,7 @@ func writeSARIF(w io.Writer, findings []lint.Finding, unread []string) error {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("error").WithMessage(sarifText(file + " could not be checked.")))
 	}
 	run.AddInvocation(invocation)
-	return writeJSON(w, sarif.NewReport().AddRun(run))
+	return jsondoc.Write(w, sarif.NewReport().AddRun(run))
 }
 
 func sarifResult(f lint.Finding) *sarif.Result {

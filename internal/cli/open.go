@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -23,6 +22,8 @@ type opener struct {
 	status   string
 	corosync string
 	settings []model.Attr
+	// inputs is nil unless the answer names what was read.
+	inputs *inputLog
 }
 
 // register adds --from, --status, --corosync and --set to cmd.
@@ -45,10 +46,11 @@ func (o *opener) registerStatus(cmd *cobra.Command) {
 
 // options returns what the flags ask of package load.
 func (o *opener) options(cmd *cobra.Command) []load.Option {
-	if o.status == "-" {
-		return []load.Option{load.As(o.from), load.StatusReader(cmd.InOrStdin(), "standard input")}
+	if o.status == "" {
+		return []load.Option{load.As(o.from)}
 	}
-	return []load.Option{load.As(o.from), load.StatusFile(o.status)}
+	status := o.inputs.open(cmd, o.status)
+	return []load.Option{load.As(o.from), load.StatusReader(status, status.name)}
 }
 
 var errOneInput = errors.New("standard input cannot be both the cluster and its status; a text that has both needs no --status")
@@ -59,12 +61,10 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 	if file == "-" && o.status == "-" {
 		return nil, errOneInput
 	}
+	in := o.inputs.open(cmd, file)
 	opts = slices.Concat(opts, o.options(cmd))
 	cluster, _, err := interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
-		if file == "-" {
-			return load.Reader(cmd.InOrStdin(), "standard input", opts...)
-		}
-		return load.File(file, opts...)
+		return load.Reader(in, in.name, opts...)
 	})
 	if err != nil {
 		return nil, err
@@ -76,12 +76,10 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 func (o *opener) complete(cmd *cobra.Command, cluster *model.Cluster) (*model.Cluster, error) {
 	noteReading(cmd, cluster)
 	if o.corosync != "" {
-		file, err := os.Open(o.corosync)
+		in := o.inputs.open(cmd, o.corosync)
+		var err error
+		cluster, err = load.WithCorosync(cluster, in, in.name)
 		if err != nil {
-			return nil, err
-		}
-		defer file.Close() //nolint:errcheck // It was only read.
-		if cluster, err = load.WithCorosync(cluster, file, o.corosync); err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +89,7 @@ func (o *opener) complete(cmd *cobra.Command, cluster *model.Cluster) (*model.Cl
 // readProposal reads a new configuration for a cluster. What --status has put in
 // standby or maintenance stays so, unless the new configuration says otherwise.
 func (o *opener) readProposal(cmd *cobra.Command, file string, current *model.Cluster) (*model.Cluster, error) {
-	plain := opener{from: o.from, settings: o.settings}
+	plain := opener{from: o.from, settings: o.settings, inputs: o.inputs}
 	proposed, err := plain.read(cmd, file)
 	if err != nil || o.status == "" {
 		return proposed, err

@@ -22,10 +22,10 @@ func TestRolloutCommandLine(t *testing.T) {
 		stdout, stderr string
 	}{
 		{"site.yml -i x,y --fail x:a:b,c", 0, "would exit with status 2", ""},
-		{"site.yml -i x,y -l y --unreachable y:a:b,c --json", 0, `{"batches":[["y"]],"failed":[],"unreachable":["y"],"exit":4,"ran":{"x":[],"y":["a:b,c"]}}` + "\n", ""},
+		{"site.yml -i x,y -l y --unreachable y:a:b,c --json", 0, `{"format_version":1,"batches":[["y"]],"failed":[],"unreachable":["y"],"exit":4,"ran":{"x":[],"y":["a:b,c"]}}` + "\n", ""},
 		{"site.yml -i w,x -i y,z --tolerate 1 --shrinking-batch --json", 0, `"tolerate":[{"play":0,"size":4,"failures":1,"max_fail_percentage":100}]`, ""},
 		{"site.yml -i x,y --tolerate 0", 0, "max_fail_percentage: 0\n", ""},
-		{"site.yml -i x,y -e on=alll --json", 0, `{"batches":[],`, `site.yml:1: the inventory has no host or group "alll" (did you mean "all"?)`},
+		{"site.yml -i x,y -e on=alll --json", 0, `{"format_version":1,"batches":[],`, `site.yml:1: the inventory has no host or group "alll" (did you mean "all"?)`},
 		{"site.yml -i x,y -e on", cannotRun, "", "expected NAME=VALUE"},
 		{"site.yml -i x,y --fail x", cannotRun, "", "--fail: expected HOST:TASK"},
 		{"site.yml -i x,y --tolerate -1", cannotRun, "", "0 or more"},

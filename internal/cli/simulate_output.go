@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/pacesim/pacesim/internal/base/release"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -89,8 +90,8 @@ func (s *simulation) print(write func(io.Writer) error) error {
 func (s *simulation) writeVersion(w io.Writer) error {
 	if s.format == xmlFormat {
 		return s.writeXML(w, `  <version program="Pacemaker" version="3.0.0" author="the pacesim contributors" build=`+
-			quoteXML("pacesim "+version())+" features=\"\"/>\n")
+			quoteXML("pacesim "+release.Version())+" features=\"\"/>\n")
 	}
-	_, err := fmt.Fprintf(w, "Pacemaker 3.0.0\nSimulated by pacesim %s\n", version())
+	_, err := fmt.Fprintf(w, "Pacemaker 3.0.0\nSimulated by pacesim %s\n", release.Version())
 	return err
 }

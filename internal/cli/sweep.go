@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/flagtext"
+	"github.com/pacesim/pacesim/render"
 
 	"github.com/spf13/cobra"
 
@@ -93,6 +94,7 @@ func (f *sweepFlags) setShard(text string) error {
 }
 
 func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
+	f.inputs = new(inputLog)
 	s, err := f.open(cmd, file)
 	if err != nil {
 		return err
@@ -125,8 +127,6 @@ func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult, page 
 			return err
 		}
 	}
-	return writeAnswer(cmd, struct {
-		jsonHeader
-		*whatif.SweepResult
-	}{jsonV1, result}, f.json, f.all)
+	asJSON := func(w io.Writer) error { return render.SweepJSON(w, result, f.inputs.evidence(cmd)) }
+	return writeAnswer(cmd, result, asJSON, f.json, f.all)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pacesim/pacesim/render"
 	"github.com/pacesim/pacesim/whatif"
 )
 
@@ -54,11 +55,8 @@ func (f *sweepFlags) findWeakest(cmd *cobra.Command, s *openedScenario, bar *pro
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
-	document := struct {
-		jsonHeader
-		*whatif.Weaknesses
-	}{jsonV1, result}
-	return statusOf(cmp.Or(writeAnswer(cmd, document, f.json, f.all), err), result.Holds())
+	asJSON := func(w io.Writer) error { return render.WeaknessesJSON(w, result, f.inputs.evidence(cmd)) }
+	return statusOf(cmp.Or(writeAnswer(cmd, result, asJSON, f.json, f.all), err), result.Holds())
 }
 
 // answer is the result of a question.
@@ -67,10 +65,10 @@ type answer interface {
 	WriteFullText(io.Writer) error
 }
 
-func writeAnswer(cmd *cobra.Command, document answer, json, all bool) error {
+func writeAnswer(cmd *cobra.Command, document answer, asJSON func(io.Writer) error, json, all bool) error {
 	switch out := cmd.OutOrStdout(); {
 	case json:
-		return writeJSON(out, document)
+		return asJSON(out)
 	case all:
 		return document.WriteFullText(out)
 	default:

@@ -8,21 +8,13 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
+	"github.com/pacesim/pacesim/render"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/scenario"
 )
-
-// testReport is the JSON of the test command.
-type testReport struct {
-	jsonHeader
-	Passed    int                `json:"passed"`
-	Failed    int                `json:"failed"`
-	Broken    int                `json:"broken"`
-	Scenarios []*scenario.Result `json:"scenarios"`
-}
 
 type testFlags struct {
 	options         scenario.Options
@@ -100,55 +92,44 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.asJSON || f.junit == "-" {
 		text = io.Discard
 	}
-	report := testReport{jsonHeader: jsonV1}
+	var results []*scenario.Result
 	for _, file := range files {
 		result := scenario.Run(cmd.Context(), file, f.options)
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
-		report.add(result)
+		results = append(results, result)
 		f.print(text, result)
 	}
-	if err := writeAssumptions(text, report.assumptions()); err != nil {
+	tally := scenario.Count(results)
+	if err := writeAssumptions(text, assumptionsOf(results)); err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(text, "\n%s\n", report.tally()); err != nil {
+	if _, err := fmt.Fprintf(text, "\n%s\n", tally); err != nil {
 		return err
 	}
 	if f.junit != "" {
-		if err := saveFile(cmd, f.junit, func(w io.Writer) error { return scenario.WriteJUnit(w, report.Scenarios) }); err != nil {
+		if err := saveFile(cmd, f.junit, func(w io.Writer) error { return scenario.WriteJUnit(w, results) }); err != nil {
 			return err
 		}
 	}
 	if f.asJSON {
-		if err := writeJSON(cmd.OutOrStdout(), report); err != nil {
+		if err := render.ScenariosJSON(cmd.OutOrStdout(), results); err != nil {
 			return err
 		}
 	}
 	switch {
-	case report.Broken > 0:
+	case tally.Broken > 0:
 		return &exitError{status: cannotRun}
-	case report.Failed > 0:
+	case tally.Failed > 0:
 		return &exitError{status: 1}
 	}
 	return nil
 }
 
-func (r *testReport) add(result *scenario.Result) {
-	r.Scenarios = append(r.Scenarios, result)
-	switch result.Status {
-	case scenario.Passed:
-		r.Passed++
-	case scenario.Failed:
-		r.Failed++
-	default:
-		r.Broken++
-	}
-}
-
-// assumptions returns those of all scenarios, each once.
-func (r *testReport) assumptions() (all []string) {
-	for _, result := range r.Scenarios {
+// assumptionsOf returns those of all scenarios, each once.
+func assumptionsOf(results []*scenario.Result) (all []string) {
+	for _, result := range results {
 		all = append(all, result.Assumptions...)
 	}
 	return prose.Distinct(all)
@@ -161,14 +142,6 @@ func wrapped(keys []string) string {
 		lines = append(lines, strings.Join(line, ", "))
 	}
 	return strings.Join(lines, ",\n  ")
-}
-
-func (r *testReport) tally() string {
-	text := fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
-	if r.Broken > 0 {
-		text += fmt.Sprintf(", %d could not be run", r.Broken)
-	}
-	return text
 }
 
 func (f *testFlags) print(w io.Writer, result *scenario.Result) {

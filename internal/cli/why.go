@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/text/term"
+	"github.com/pacesim/pacesim/render"
 	"github.com/pacesim/pacesim/whatif"
 
 	"github.com/spf13/cobra"
@@ -100,7 +101,7 @@ func (q *asker) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var given advice
+	var given render.Advice
 	if !q.noFix {
 		given, err = adviceOn(cmd.Context(), why, answer)
 		if err != nil {
@@ -110,19 +111,13 @@ func (q *asker) run(cmd *cobra.Command, args []string) error {
 	return q.write(cmd, settlement, answer, given)
 }
 
-// advice is a fix or, if one is needed and there is none, word of that.
-type advice struct {
-	Fix       *explain.Fix `json:"fix,omitempty"`
-	NoSafeFix bool         `json:"no_safe_fix,omitempty"`
-}
-
-func adviceOn(ctx context.Context, why *explain.Explainer, answer *explain.Answer) (advice, error) {
+func adviceOn(ctx context.Context, why *explain.Explainer, answer *explain.Answer) (render.Advice, error) {
 	fix, err := why.Fix(ctx, answer)
 	if fix != nil || err != nil {
-		return advice{Fix: fix}, err
+		return render.Advice{Fix: fix}, err
 	}
 	needed, err := why.NeedsFix(ctx, answer)
-	return advice{NoSafeFix: needed}, err
+	return render.Advice{NoSafeFix: needed}, err
 }
 
 func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, error) {
@@ -137,16 +132,10 @@ func (q *asker) ask(why *explain.Explainer, names []string) (*explain.Answer, er
 	return why.About(names[0])
 }
 
-func (q *asker) write(cmd *cobra.Command, s *whatif.Settlement, answer *explain.Answer, given advice) error {
+func (q *asker) write(cmd *cobra.Command, s *whatif.Settlement, answer *explain.Answer, given render.Advice) error {
 	w := cmd.OutOrStdout()
 	if q.json {
-		return writeJSON(w, struct {
-			jsonHeader
-			*explain.Answer
-			Hazards     []whatif.Hazard `json:"hazards"`
-			Assumptions []string        `json:"assumptions"`
-			advice
-		}{jsonV1, answer, s.Hazards, s.Assumptions, given})
+		return render.AnswerJSON(w, answer, s, given)
 	}
 	if err := answer.WriteText(w); err != nil {
 		return err

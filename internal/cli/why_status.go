@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pacesim/pacesim/internal/text/jsondoc"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 	"github.com/pacesim/pacesim/load"
@@ -19,11 +20,11 @@ func (q *asker) tellStatus(cmd *cobra.Command, bare *load.StatusOnlyError, names
 	}
 	shown := bare.Shows(name)
 	if q.json {
-		return writeJSON(cmd.OutOrStdout(), struct {
-			jsonHeader
+		return jsondoc.Write(cmd.OutOrStdout(), struct {
+			jsondoc.Header
 			Shown []string `json:"shown"`
 			Needs []string `json:"needs"`
-		}{jsonV1, shown, bare.Needs()})
+		}{jsondoc.Current(), shown, bare.Needs()})
 	}
 	w := bufio.NewWriter(cmd.OutOrStdout())
 	fmt.Fprintln(w, "This is a status without a configuration. By itself, it shows:")
