@@ -44,13 +44,28 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestPages(t *testing.T) {
+// pages returns the paths of the manual's pages, and of those at the top of the repository.
+func pages(t *testing.T) []string {
+	t.Helper()
 	top, topErr := filepath.Glob("../*.md")
 	manual, manualErr := filepath.Glob("*.md")
 	if err := errors.Join(topErr, manualErr); err != nil || len(manual) == 0 {
 		t.Fatalf("no pages found: %v", err)
 	}
-	for _, path := range append(top, manual...) {
+	return append(top, manual...)
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestPages(t *testing.T) {
+	for _, path := range pages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			checkPage(t, path)
@@ -59,11 +74,7 @@ func TestPages(t *testing.T) {
 }
 
 func checkPage(t *testing.T, path string) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	lines := strings.Split(string(text), "\n")
+	lines := strings.Split(read(t, path), "\n")
 	blocks, err := consoleBlocks(lines)
 	if err != nil {
 		t.Fatal(err)

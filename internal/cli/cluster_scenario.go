@@ -38,6 +38,7 @@ type openedScenario struct {
 // open reads the file, or standard input for "-", and gets it ready. The options are for
 // each transition. The caller prints warnings, which every answer repeats.
 func (f *scenarioFlags) open(cmd *cobra.Command, file string, opts ...pengine.Option) (*openedScenario, error) {
+	f.answerAssumes = true
 	cluster, err := f.read(cmd, file)
 	if err != nil {
 		return nil, err

@@ -92,6 +92,7 @@ for an error.`,
 
 // compare reads the files, and makes the change.
 func (f *diffFlags) compare(cmd *cobra.Command, files []string) (*whatif.Difference, error) {
+	f.answerAssumes = true
 	cluster, err := f.read(cmd, files[0])
 	if err != nil {
 		return nil, err

@@ -24,6 +24,8 @@ type opener struct {
 	settings []model.Attr
 	// inputs is nil unless the answer names what was read.
 	inputs *inputLog
+	// answerAssumes is set if the command's answer lists what the reader had to assume.
+	answerAssumes bool
 }
 
 // register adds --from, --status, --corosync and --set to cmd.
@@ -37,9 +39,10 @@ func (o *opener) register(cmd *cobra.Command) {
 func (o *opener) registerStatus(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.corosync, "corosync", "", "take the rules for quorum from `FILE`, a corosync.conf")
 	cmd.Flags().Func("status", "take the status from `FILE`: what pcs status, crm status or crm_mon printed", func(file string) error {
-		if o.status = file; file == "" {
+		if file == "" {
 			return errors.New("the name is empty")
 		}
+		o.status = file
 		return nil
 	})
 }
@@ -74,7 +77,7 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 
 // complete applies --corosync and --set to a cluster that has been read.
 func (o *opener) complete(cmd *cobra.Command, cluster *model.Cluster) (*model.Cluster, error) {
-	noteReading(cmd, cluster)
+	o.noteReading(cmd, cluster)
 	if o.corosync != "" {
 		in := o.inputs.open(cmd, o.corosync)
 		var err error
@@ -109,12 +112,14 @@ func (o *opener) readProposal(cmd *cobra.Command, file string, current *model.Cl
 	return proposed, nil
 }
 
-// noteReading says on standard error which parts of a post were used, and what had
-// to be assumed.
-func noteReading(cmd *cobra.Command, cluster *model.Cluster) {
+// noteReading says on standard error which parts of a post were used and, unless the
+// answer does, what had to be assumed.
+func (o *opener) noteReading(cmd *cobra.Command, cluster *model.Cluster) {
 	notes := load.Account(cluster)
-	for _, assumption := range cluster.Assumptions() {
-		notes = append(notes, "assuming that "+assumption.Message)
+	if !o.answerAssumes {
+		for _, assumption := range cluster.Assumptions() {
+			notes = append(notes, "assuming that "+assumption.Message)
+		}
 	}
 	for _, note := range notes {
 		fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", cmd.Root().Name(), term.Safe(note))
@@ -150,7 +155,8 @@ func formatFlag(cmd *cobra.Command, format *load.Format, name, usage string, cho
 	}
 	list := strings.Join(names, ", ")
 	cmd.Flags().Func(name, usage+" ("+list+")", func(text string) error {
-		if *format = load.Format(strings.ToLower(text)); !slices.Contains(choices, *format) {
+		*format = load.Format(strings.ToLower(text))
+		if !slices.Contains(choices, *format) {
 			return fmt.Errorf("the formats are %s", list)
 		}
 		return nil

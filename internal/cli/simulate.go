@@ -65,6 +65,7 @@ func (s *simulation) run(args []string) error {
 		return s.cmd.Help()
 	}
 	s.toRest = s.toRest || s.events.live()
+	s.answerAssumes = s.toRest
 	if err := s.resolve(s.cmd, args); err != nil {
 		return err
 	}

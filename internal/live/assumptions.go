@@ -66,7 +66,7 @@ func (c *Cluster) Assumptions() []model.Assumption {
 		list.add(model.AssumedAgents, ids, "any instance of %s can take over: HANA on more than two nodes has no model", prose.Some(ids, 3))
 	}
 	if ids := c.agents.Unknowable(); len(ids) > 0 {
-		list.add(model.AssumedAttributes, ids, "what %s would find out about the hardware changes nothing", prose.Some(ids, 3))
+		list.add(model.AssumedAttributes, ids, "the utilization or attributes that %s would measure and set change nothing", prose.Some(ids, 3))
 	}
 	return list
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/live/fencer"
+	"github.com/pacesim/pacesim/internal/live/quorum"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -56,7 +57,10 @@ func (r *Run) Acted() bool { return r.acted }
 func (r *Run) Warnings() []model.Warning {
 	var warnings []model.Warning
 	for _, result := range append(slices.Clip(r.Steps), r.Last) {
-		warnings = append(warnings, result.Warnings...)
+		// A transition for which no node is alive takes place only on paper.
+		if r.Split == nil || len(quorum.Members(result.Input.Nodes, result.Input.Status)) > 0 {
+			warnings = append(warnings, result.Warnings...)
+		}
 	}
 	return append([]model.Warning{}, prose.Distinct(warnings)...)
 }
@@ -96,8 +100,11 @@ func (c *course) conclude(r *Run) {
 			r.Unrest = s.unrest
 		}
 	}
-	for _, s := range final.sides {
-		r.Blocked = append(r.Blocked, s.blocked()...)
+	// If a split has killed every node, nobody is left to want anything.
+	if final.split == nil || len(final.sides[0].partition.Members) > 0 {
+		for _, s := range final.sides {
+			r.Blocked = append(r.Blocked, s.blocked()...)
+		}
 	}
 	r.Hazards = append(r.Hazards, r.lastingHazards()...)
 	r.Effects = c.effects(r)
