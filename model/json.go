@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -140,15 +141,13 @@ func (c *Cluster) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil // the convention of encoding/json
 	}
-	// The version goes first: it explains whatever else would seem wrong.
-	if err := checkVersion(data); err != nil {
-		return err
-	}
 	form, err := decodeJSON[clusterJSON](data)
-	if err == nil {
-		*c = Cluster(form.plainCluster)
+	if err != nil || form.Version < firstVersion || form.Version > newestVersion {
+		// The syntax and the version go first: they explain whatever else would seem wrong.
+		return cmp.Or(checkVersion(data), err)
 	}
-	return err
+	*c = Cluster(form.plainCluster)
+	return nil
 }
 
 func checkVersion(data []byte) error {
@@ -157,7 +156,7 @@ func checkVersion(data []byte) error {
 	}
 	err := json.Unmarshal(data, &head)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return errorAt(data, int(bad.Offset)-1, err)
+		return errorAfter(string(data[:max(bad.Offset-1, 0)]), err)
 	}
 	switch {
 	case head.Version > newestVersion:
@@ -167,7 +166,7 @@ func checkVersion(data []byte) error {
 	default:
 		return nil
 	}
-	return errorAt(data, 0, err)
+	return errorAfter("", err)
 }
 
 // MarshalJSON writes the rule as it appears within a [Cluster].

@@ -1,23 +1,20 @@
 package model
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// decoder fills this package's types from a stream of tokens. json.Unmarshal
-// would not do: it cannot fill an interface, lets a repeated key replace the
-// first, and does not say where an unknown one is.
+// decoder fills this package's types from a JSON text. json.Unmarshal would not
+// do: it cannot fill an interface, lets a repeated key replace the first, and does
+// not say where an unknown one is.
 type decoder struct {
-	*json.Decoder
-	data   []byte
+	scanner
 	fields map[reflect.Type][]field
 	// depth counts the tagged values that are open.
 	depth int
@@ -31,22 +28,27 @@ type field struct {
 	required bool
 }
 
+// decodeJSON stops at a mistake in the syntax, but does not describe it.
 func decodeJSON[T any](data []byte) (T, error) {
 	var v T
-	d := decoder{Decoder: json.NewDecoder(bytes.NewReader(data)), data: data, fields: map[reflect.Type][]field{}}
-	err := d.value(reflect.ValueOf(&v).Elem(), "the document")
-	return v, err
+	d := decoder{scanner: scanner{text: string(data)}, fields: map[reflect.Type][]field{}}
+	if err := d.value(reflect.ValueOf(&v).Elem(), "the document"); err != nil {
+		return v, err
+	}
+	if d.next() < len(data) {
+		return v, errSyntax
+	}
+	return v, nil
 }
 
 // value reads the next value into v. Messages call it name.
 func (d *decoder) value(v reflect.Value, name string) error {
 	at := d.next()
-	if bytes.HasPrefix(d.data[at:], []byte("null")) {
+	if null := d.takeWord("null"); null {
 		if v.Kind() != reflect.Pointer && v.Kind() != reflect.Slice {
 			return d.errorf(at, "%s cannot be null", name)
 		}
-		_, err := d.token()
-		return err
+		return nil
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
@@ -59,14 +61,14 @@ func (d *decoder) value(v reflect.Value, name string) error {
 	case reflect.Interface:
 		return d.tagged(v, name)
 	}
-	err := d.Decode(v.Addr().Interface())
+	err := d.scalar(v)
+	if err == nil {
+		return nil
+	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return d.errorf(at, "%s: expected %s, found %s", name, v.Kind(), wrong.Value)
 	}
-	if err != nil {
-		return d.errorf(at, "%s: %w", name, err)
-	}
-	return nil
+	return d.errorf(at, "%s: %w", name, err)
 }
 
 func (d *decoder) list(v reflect.Value, name string) error {
@@ -74,16 +76,20 @@ func (d *decoder) list(v reflect.Value, name string) error {
 		return err
 	}
 	entry := "an entry of " + name
-	for i := 0; d.More(); i++ {
+	for i := 0; ; i++ {
+		if more, err := d.more(i, ']'); !more {
+			return err
+		}
 		v.Grow(1)
 		v.SetLen(i + 1)
 		if err := d.value(v.Index(i), entry); err != nil {
 			return err
 		}
 	}
-	_, err := d.token()
-	return err
 }
+
+// fieldSet has a bit for each field of a struct. None comes near to having 64.
+type fieldSet uint64
 
 func (d *decoder) object(v reflect.Value, name string) error {
 	start := d.next()
@@ -91,58 +97,75 @@ func (d *decoder) object(v reflect.Value, name string) error {
 		return err
 	}
 	fields := d.fieldsOf(v.Type())
-	seen := make([]bool, len(fields))
-	for d.More() {
-		at := d.next()
-		key, err := d.token()
-		if err != nil {
-			return err
-		}
-		i := slices.IndexFunc(fields, func(f field) bool { return key == f.name })
-		switch {
-		case i < 0:
-			return d.errorf(at, "unknown field %.60q in %s, which can have: %s", key, name, join(fields))
-		case seen[i]:
-			return d.errorf(at, "field %q is given twice", key)
-		}
-		seen[i] = true
-		if err := d.value(v.FieldByIndex(fields[i].index), fields[i].name); err != nil {
-			return err
-		}
+	seen, err := d.members(v, name, fields)
+	if err != nil {
+		return err
 	}
 	for i, f := range fields {
-		if f.required && !seen[i] {
+		if f.required && seen&(1<<i) == 0 {
 			return d.errorf(start, "%s lacks the field %q", name, f.name)
 		}
 	}
-	_, err := d.token()
-	return err
+	return nil
+}
+
+// members reads the rest of an object, and returns the fields that it had.
+func (d *decoder) members(v reflect.Value, name string, fields []field) (seen fieldSet, err error) {
+	for had, last := 0, -1; ; had++ {
+		if more, err := d.more(had, '}'); !more {
+			return seen, err
+		}
+		at := d.next()
+		key, err := d.key()
+		if err != nil {
+			return 0, err
+		}
+		i := indexAfter(fields, last, key)
+		switch {
+		case i < 0:
+			return 0, d.errorf(at, "unknown field %.60q in %s, which can have: %s", key, name, join(fields))
+		case seen&(1<<i) != 0:
+			return 0, d.errorf(at, "field %q is given twice", key)
+		}
+		seen, last = seen|1<<i, i
+		if err := d.value(v.FieldByIndex(fields[i].index), fields[i].name); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// indexAfter returns the position of a field, or -1. Fields are written in order, so it
+// looks first at those after the last.
+func indexAfter(fields []field, last int, name string) int {
+	for i := last + 1; i < len(fields); i++ {
+		if fields[i].name == name {
+			return i
+		}
+	}
+	return slices.IndexFunc(fields, func(f field) bool { return f.name == name })
 }
 
 // tagged reads an object whose one key names the type to put in interface v.
 func (d *decoder) tagged(v reflect.Value, name string) error {
 	start := d.next()
-	if d.depth++; d.depth > maxJSONDepth {
+	d.depth++
+	defer func() { d.depth-- }()
+	if d.depth > maxJSONDepth {
 		return d.errorf(start, "%w", tooDeep())
 	}
-	defer func() { d.depth-- }()
 	if err := d.open('{', name, "an object"); err != nil {
 		return err
 	}
-	key, err := d.token()
-	if err != nil {
-		return err
-	}
+	key, _ := d.key() // an empty object has none
 	variants := variantsOf(v.Type())
 	if i := slices.IndexFunc(variants, func(v variant) bool { return key == v.tag }); i >= 0 {
 		concrete := reflect.New(variants[i].typ.Elem())
 		if err := d.value(concrete.Elem(), variants[i].tag); err != nil {
 			return err
 		}
-		if !d.More() {
+		if closed := d.take('}'); closed {
 			v.Set(concrete)
-			_, err := d.token()
-			return err
+			return nil
 		}
 	}
 	return d.errorf(start, "%s must have exactly one key, from: %s", name, join(variants))
@@ -162,40 +185,22 @@ func (d *decoder) fieldsOf(t reflect.Type) []field {
 }
 
 // open consumes the bracket that must start the value called name.
-func (d *decoder) open(bracket json.Delim, name, kind string) error {
-	at := d.next()
-	token, err := d.token()
-	if err == nil && token != bracket {
-		return d.errorf(at, "%s must be %s", name, kind)
+func (d *decoder) open(bracket byte, name, kind string) error {
+	if opened := d.take(bracket); !opened {
+		return d.errorf(d.at, "%s must be %s", name, kind)
 	}
-	return err
-}
-
-func (d *decoder) token() (json.Token, error) {
-	token, err := d.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return nil, errorAt(d.data, d.next(), err)
-	}
-	return token, nil
-}
-
-// next returns the offset of the next key or value.
-func (d *decoder) next() int {
-	return len(d.data) - len(bytes.TrimLeft(d.data[d.InputOffset():], " \t\r\n,:"))
+	return nil
 }
 
 func (d *decoder) errorf(offset int, format string, args ...any) error {
-	return errorAt(d.data, offset, fmt.Errorf(format, args...))
+	return errorAfter(d.text[:offset], fmt.Errorf(format, args...))
 }
 
-func errorAt(data []byte, offset int, err error) error {
-	before := data[:max(offset, 0)]
+// errorAfter places an error at the end of some text.
+func errorAfter(before string, err error) error {
 	return &ReadError{
-		Position: Position{Line: 1 + bytes.Count(before, []byte("\n"))},
-		Column:   1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]),
+		Position: Position{Line: 1 + strings.Count(before, "\n")},
+		Column:   1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
 		Err:      err,
 	}
 }
