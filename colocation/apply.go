@@ -9,8 +9,9 @@ import (
 
 // Placer is what applying a colocation needs from the placement it is part of.
 type Placer interface {
-	// RankedNodes returns the nodes of r's table, best first.
-	RankedNodes(r *sched.Resource) []*sched.Node
+	// BestNode returns the best of the nodes of r's table that pass a test, or nil.
+	// Every node passes a nil test.
+	BestNode(r *sched.Resource, test func(*sched.Node) bool) *sched.Node
 	// AssignNowhere decides for good that r gets no node.
 	AssignNowhere(r *sched.Resource, cause sched.Cause)
 	// Warn reports a colocation that cannot be applied as written.
@@ -136,18 +137,22 @@ func (a application) score(dependent, primary *sched.Resource) {
 	if !a.Mandatory() {
 		before = table.Share()
 	}
-	together := a.Score >= model.Infinity
 	target := a.Colocation.places.of(primary.Assigned, primary)
+	apart := func(id sched.NodeID) bool { return a.Colocation.places.byNode[id] != target }
+	if mayReadHost(dependent) {
+		apart = func(id sched.NodeID) bool { return a.Colocation.places.of(a.nodes[id], dependent) != target }
+	}
+	if a.Score >= model.Infinity && primary.Assigned != nil {
+		table.BanWhere(a.nodes, apart, func(*sched.Node) sched.Cause { return cause })
+		table.NoteCopies(1)
+		return
+	}
 	for _, n := range a.nodes {
 		switch {
 		case !table.Has(n):
 		case primary.Assigned == nil:
 			table.Add(n, -a.Score, cause)
-		case a.Colocation.places.of(n, dependent) != target:
-			if together {
-				table.Ban(n, cause)
-			}
-		case !together:
+		case !apart(n.ID):
 			table.Add(n, a.Score, cause)
 		}
 	}

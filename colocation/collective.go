@@ -1,6 +1,8 @@
 package colocation
 
 import (
+	"slices"
+
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -27,21 +29,37 @@ func (m Match) Find(r, collective *sched.Resource, placer Placer) *sched.Resourc
 	if n := m.nodeOf(r); n != nil {
 		return m.on(n, instances)
 	}
-	var hosts sched.NodeSet
-	for _, instance := range instances {
+	// The best node of all nearly always has one.
+	if best := placer.BestNode(r, nil); best != nil {
+		if partner := m.on(best, instances); partner != nil {
+			return partner
+		}
+	}
+	return m.Finder(collective, placer)(r)
+}
+
+// Finder returns a function that does what Find does, and is faster for many
+// resources. It is good until an instance of collective changes.
+func (m Match) Finder(collective *sched.Resource, placer Placer) func(r *sched.Resource) *sched.Resource {
+	var byNode []*sched.Resource
+	for _, instance := range slices.Backward(collective.Instances()) {
 		if n := m.nodeOf(instance); n != nil && m.admits(instance) {
-			hosts.Add(n)
+			byNode = append(byNode, make([]*sched.Resource, max(int(n.ID)+1-len(byNode), 0))...)
+			byNode[n.ID] = instance
 		}
 	}
-	if hosts.Empty() {
-		return nil // saves ranking the nodes for each instance of a cold start
-	}
-	for _, n := range placer.RankedNodes(r) {
-		if hosts.Has(n) {
-			return m.on(n, instances)
+	hosts := func(n *sched.Node) bool { return int(n.ID) < len(byNode) && byNode[n.ID] != nil }
+	return func(r *sched.Resource) *sched.Resource {
+		n := m.nodeOf(r)
+		// In a cold start there are no hosts, and ranking the nodes would be wasted.
+		if n == nil && byNode != nil {
+			n = placer.BestNode(r, hosts)
 		}
+		if n == nil || !hosts(n) {
+			return nil
+		}
+		return byNode[n.ID]
 	}
-	return nil
 }
 
 func (m Match) admits(instance *sched.Resource) bool {
@@ -203,12 +221,11 @@ func (a application) containerFor(dependent, bundle *sched.Resource) *sched.Reso
 	if host := hostOf(dependent.Assigned); host != nil {
 		return Match{}.on(host, containers)
 	}
-	for _, n := range a.placer.RankedNodes(dependent) {
+	containerOn := func(n *sched.Node) *sched.Resource {
 		if host := hostOf(n); host != nil {
-			if container := (Match{}).on(host, containers); container != nil {
-				return container
-			}
+			return Match{}.on(host, containers)
 		}
+		return nil
 	}
-	return nil
+	return containerOn(a.placer.BestNode(dependent, func(n *sched.Node) bool { return containerOn(n) != nil }))
 }

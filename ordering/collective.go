@@ -85,8 +85,9 @@ func (p *propagation) pushInterleaved(u push, first, then *Action) (result chang
 	firstInside := first.Task.Base() != Stop
 	thenInside := then.Task.Base() == Promote || then.Task.Base() == Demote
 
+	partnerOf := p.placement.Partners(first.Resource, current)
 	for _, instance := range then.Resource.Instances() {
-		partner := p.placement.Partner(instance, first.Resource, current)
+		partner := partnerOf(instance)
 		if partner == nil {
 			if !current && u.relation&(FirstImpliesThen|UnrunnableFirstBlocks) != 0 {
 				result |= p.strand(instance, first.Resource, u.edge)

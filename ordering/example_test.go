@@ -13,7 +13,12 @@ import (
 type independent struct{}
 
 func (independent) Partner(_, _ *sched.Resource, _ bool) *sched.Resource { return nil }
-func (independent) AssignNowhere(*sched.Resource, sched.Cause)           {}
+
+func (independent) Partners(*sched.Resource, bool) func(*sched.Resource) *sched.Resource {
+	return func(*sched.Resource) *sched.Resource { return nil }
+}
+
+func (independent) AssignNowhere(*sched.Resource, sched.Cause) {}
 
 func (independent) Followers(*sched.Resource) iter.Seq[ordering.Follower] {
 	return func(func(ordering.Follower) bool) {}

@@ -19,6 +19,10 @@ import (
 
 // Graph is the actions of one simulation. The zero value is not usable.
 type Graph struct {
+	// Naive takes every view and evaluates every edge anew, so that tests can hold the
+	// shortcuts against it.
+	Naive bool
+
 	actions     []*Action
 	lists       []actionList // by ResourceID
 	labelled    map[string]*Action
@@ -33,6 +37,8 @@ type Graph struct {
 	// last time at which something changed that any edge might read.
 	clock, upheaval uint64
 	walks           uint32
+	// rosters are by collective, and good until an action is made or put on a node.
+	rosters map[*sched.Resource][][]*sched.Resource
 
 	actionSlab slab.Of[Action]
 	edgeSlab   slab.Of[Edge]
@@ -80,7 +86,7 @@ func (g *Graph) touch(a *Action) { *a.changedAt = g.clock }
 func (g *Graph) newAction(key Key, task Task, n *sched.Node) *Action {
 	a := g.actionSlab.New()
 	a.ID, a.Key, a.Task, a.Node, a.Flags = int32(len(g.actions)), key, task, n, Optional|Runnable
-	g.actions = append(g.actions, a)
+	g.actions, g.rosters = append(g.actions, a), nil
 	return a
 }
 
@@ -137,7 +143,7 @@ func (g *Graph) candidates(r *sched.Resource, key Key) []*Action {
 func (g *Graph) Matching(r *sched.Resource, key Key, n *sched.Node) iter.Seq[*Action] {
 	return func(yield func(*Action) bool) {
 		for _, a := range g.candidates(r, key) {
-			if matches := a.claim(key, n); matches && !yield(a) {
+			if matches := g.claim(a, key, n); matches && !yield(a) {
 				return
 			}
 		}
@@ -146,12 +152,12 @@ func (g *Graph) Matching(r *sched.Resource, key Key, n *sched.Node) iter.Seq[*Ac
 
 // claim puts an action with the key on a node, if it has none, and reports whether
 // it matches both.
-func (a *Action) claim(key Key, n *sched.Node) bool {
+func (g *Graph) claim(a *Action, key Key, n *sched.Node) bool {
 	if a.Key != key {
 		return false
 	}
-	if a.Node == nil {
-		a.Node = n
+	if a.Node == nil && n != nil {
+		a.Node, g.rosters = n, nil
 	}
 	return n == nil || a.Node == n
 }
@@ -160,7 +166,7 @@ func (a *Action) claim(key Key, n *sched.Node) bool {
 // the same effect on all of them.
 func (g *Graph) Find(r *sched.Resource, key Key, n *sched.Node) (oldest *Action) {
 	for _, a := range g.candidates(r, key) {
-		if matches := a.claim(key, n); matches && oldest == nil {
+		if matches := g.claim(a, key, n); matches && oldest == nil {
 			oldest = a
 		}
 	}

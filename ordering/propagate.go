@@ -14,6 +14,9 @@ type Placement interface {
 	// Partner returns the instance of a collective that is paired with r, by
 	// where they run now or by where they will, or nil.
 	Partner(r, collective *sched.Resource, current bool) *sched.Resource
+	// Partners returns a function that does the same, and is faster for many
+	// resources. It is good until one of the instances loses its node.
+	Partners(collective *sched.Resource, current bool) func(r *sched.Resource) *sched.Resource
 	// AssignNowhere takes r off its node for good, calling [Graph.Withdraw] for
 	// each primitive in it.
 	AssignNowhere(r *sched.Resource, cause sched.Cause)
@@ -61,7 +64,7 @@ const (
 // unchangedSince reports whether nothing in an action's top-level resource has
 // changed since a time.
 func (g *Graph) unchangedSince(a *Action, at uint64) bool {
-	return at > *a.changedAt && at > g.upheaval
+	return at > *a.changedAt && at > g.upheaval && !g.Naive
 }
 
 func (g *Graph) tick() uint64 {

@@ -1,6 +1,8 @@
 package ordering
 
 import (
+	"slices"
+
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -16,7 +18,8 @@ type cachedView struct {
 	takenAt uint64
 }
 
-// busy is the number of edges above which an action's views are kept by node.
+// busy is the number of edges above which an action's views are kept by node, and the
+// number of instances above which a clone's are.
 const busy = 16
 
 // Refresh makes the flags of a collective's actions follow those of its children.
@@ -74,7 +77,44 @@ func (g *Graph) takeView(a *Action, n *sched.Node) Flags {
 			return g.instancesView(a, inner.Children, n)
 		}
 	}
+	if n != nil && r.Kind == sched.Clone && len(r.Children) > busy && r.Children[0].Kind == sched.Primitive && !g.Naive {
+		return g.instancesView(a, g.actingOn(r, n), n)
+	}
 	return g.instancesView(a, r.Instances(), n)
+}
+
+// actingOn returns those instances of a cloned primitive that have an action on a node.
+func (g *Graph) actingOn(clone *sched.Resource, n *sched.Node) []*sched.Resource {
+	roster, known := g.rosters[clone]
+	if !known {
+		roster = g.rosterOf(clone)
+		if g.rosters == nil {
+			g.rosters = map[*sched.Resource][][]*sched.Resource{}
+		}
+		g.rosters[clone] = roster
+	}
+	if int(n.ID) >= len(roster) {
+		return nil
+	}
+	return roster[n.ID]
+}
+
+// rosterOf works that out for all nodes, by their IDs.
+func (g *Graph) rosterOf(clone *sched.Resource) (roster [][]*sched.Resource) {
+	for _, instance := range clone.Children {
+		for _, a := range g.list(instance).actions {
+			if a.Node == nil {
+				continue
+			}
+			for int(a.Node.ID) >= len(roster) {
+				roster = append(roster, nil)
+			}
+			if !slices.Contains(roster[a.Node.ID], instance) {
+				roster[a.Node.ID] = append(roster[a.Node.ID], instance)
+			}
+		}
+	}
+	return roster
 }
 
 func member(a *Action) Why { return Why{sched.Cause{Kind: model.CauseMember, Resource: a.Resource}, a} }
@@ -113,7 +153,7 @@ func (g *Graph) groupView(a *Action, n *sched.Node) Flags {
 // instanceTask returns what an action of a clone or bundle is called among its
 // instances. A notification goes by what it announces.
 func instanceTask(a *Action, instances []*sched.Resource) Task {
-	if instances[0].Kind == sched.Primitive {
+	if len(instances) == 0 || instances[0].Kind == sched.Primitive {
 		return childTask(a.Key.Task)
 	}
 	return a.Key.Task

@@ -21,7 +21,6 @@ import (
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/config"
-	"github.com/pacesim/pacesim/internal/engine/daemons"
 	"github.com/pacesim/pacesim/internal/engine/inject"
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
@@ -88,7 +87,7 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 		return nil, err
 	}
 	e.observe("status before")
-	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live}, nil)
+	e.before = readStatus(e.config, cluster.Status, state.Mode{StatusOnly: true, Sanitized: !e.live, Naive: e.naive}, nil)
 	e.handle, e.snapshot = e.before.Handle(), snapshotOf(e.before)
 	return e, nil
 }
@@ -181,10 +180,7 @@ func (e *Engine) simulate(ctx context.Context, events []model.Event) (*simulatio
 	if e.config == nil {
 		return nil, errNotMade
 	}
-	s := &simulation{
-		Engine: e, ctx: ctx, events: events, config: e.config, hooks: daemons.In(ctx),
-		result: &Result{Before: e.snapshot, Outcome: NotRun},
-	}
+	s := e.newSimulation(ctx, events)
 	for _, phase := range phases() {
 		if phase.stage > e.until {
 			break

@@ -18,6 +18,7 @@ type options struct {
 	allActions  bool
 	addNodes    bool
 	live        bool
+	naive       bool // only tests set it
 }
 
 // WithTime sets the cluster's clock. Date rules read hours and days in the

@@ -38,6 +38,13 @@ type simulation struct {
 	result       *Result
 }
 
+func (e *Engine) newSimulation(ctx context.Context, events []model.Event) *simulation {
+	return &simulation{
+		Engine: e, ctx: ctx, events: events, config: e.config, hooks: daemons.In(ctx),
+		result: &Result{Before: e.snapshot, Outcome: NotRun},
+	}
+}
+
 func (s *simulation) inject() error {
 	cluster := s.cluster
 	s.result.Time, s.result.Input, s.result.Cluster = s.now, cluster, cluster
@@ -139,7 +146,7 @@ func (s *simulation) unpack() error {
 func (s *simulation) readInput() (*state.World, error) {
 	mode := state.Mode{
 		Trace: s.trace, LogScores: s.scores, LogUtilization: s.utilization,
-		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Constrain,
+		AllActions: s.allActions, Sanitized: !s.live, StatusOnly: s.until < Constrain, Naive: s.naive,
 	}
 	for {
 		w := readStatus(s.config, s.result.Input.Status, mode, s.before)
@@ -163,7 +170,7 @@ func (s *simulation) readInput() (*state.World, error) {
 }
 
 func (s *simulation) allocate() (err error) {
-	s.allocator, err = allocate.Resources(s.world, s.chooser.adapt())
+	s.allocator, err = allocate.Resources(s.world, s.chooser.adapt(), daemons.BallastIn(s.ctx))
 	return err
 }
 
@@ -244,7 +251,7 @@ func (s *simulation) readOutcome() error {
 		s.after, s.result.After = s.before, s.snapshot
 		return nil
 	}
-	s.after = readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true}, s.world)
+	s.after = readStatus(s.config, s.result.Cluster.Status, state.Mode{StatusOnly: true, Naive: s.naive}, s.world)
 	s.result.After = snapshotOf(s.after)
 	return nil
 }

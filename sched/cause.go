@@ -47,6 +47,9 @@ type Trace struct {
 	Logged *Table
 	// Refused is the table with which it found no node, if that was then undone.
 	Refused *Table
+	// Turn is the top-level resource in whose turn a primitive got its node. It is nil in
+	// that of a connection.
+	Turn *Resource
 	// Promotion holds what an instance's promotion score is made of.
 	Promotion []Step
 

@@ -16,6 +16,8 @@ type run struct {
 	cause *Cause
 	change
 	first, end NodeID
+	// ownNode is set if the cause of each step names the step's own node.
+	ownNode bool
 }
 
 type change struct{ before, amount, after model.Score }
@@ -30,18 +32,25 @@ func (t *Table) Traced() bool { return t.traced }
 func (t *Table) Steps(nodes []*Node) (steps []Step) {
 	for _, r := range t.runs {
 		for _, n := range nodes[r.first:r.end] {
-			steps = append(steps, Step{*r.cause, n, r.before, r.amount, r.after})
+			step := Step{*r.cause, n, r.before, r.amount, r.after}
+			if r.ownNode {
+				step.Cause.Node = n
+			}
+			steps = append(steps, step)
 		}
 	}
 	return steps
 }
 
 func (t *Table) remember(n *Node, c change, cause Cause) {
-	next := run{change: c, first: n.ID, end: n.ID + 1}
+	next := run{change: c, first: n.ID, end: n.ID + 1, ownNode: cause.Node == n}
+	if next.ownNode {
+		cause.Node = nil
+	}
 	if last := len(t.runs) - 1; last < 0 {
 		t.runs = make([]run, 0, 4)
 	} else if r := &t.runs[last]; *r.cause == cause {
-		if t.ownsRun && r.end == n.ID && r.change == c {
+		if t.ownsRun && r.end == n.ID && r.change == c && r.ownNode == next.ownNode {
 			r.end++
 			return
 		}

@@ -43,6 +43,14 @@ func (t *Table) Share() Table {
 	return shared
 }
 
+// Shares reports whether two tables are copies of one, and neither has changed since.
+func (t *Table) Shares(other *Table) bool {
+	return sameMemory(t.scores, other.scores) && sameMemory(t.modes, other.modes) && sameMemory(t.runs, other.runs) &&
+		t.layout == other.layout && t.traced == other.traced
+}
+
+func sameMemory[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
 // Score returns a node's score, or [Absent].
 func (t *Table) Score(n *Node) model.Score {
 	if int(n.ID) >= len(t.scores) {
@@ -105,11 +113,44 @@ func (t *Table) Ban(n *Node, cause Cause) {
 	}
 }
 
+// BanWhere is like Ban for each of the nodes that is closed, but much faster. The nodes
+// are indexed by ID. It asks why only if the table is traced.
+func (t *Table) BanWhere(nodes []*Node, closed func(NodeID) bool, why func(*Node) Cause) {
+	if t.traced {
+		t.banTraced(nodes, closed, why)
+		return
+	}
+	for id, score := range t.scores {
+		if score > -model.Infinity && closed(NodeID(id)) {
+			t.own()
+			t.scores[id] = -model.Infinity
+		}
+	}
+}
+
+func (t *Table) banTraced(nodes []*Node, closed func(NodeID) bool, why func(*Node) Cause) {
+	for id, score := range t.scores {
+		if score != Absent && closed(NodeID(id)) {
+			t.write(nodes[id], score, -model.Infinity, -model.Infinity, why(nodes[id]))
+		}
+	}
+}
+
+// BanUnlessExclusive bans the nodes whose entries do not have that mode of discovery.
+func (t *Table) BanUnlessExclusive(nodes []*Node, cause Cause) {
+	for id := range t.scores {
+		if id >= len(t.modes) || t.modes[id] != Exclusive {
+			t.Ban(nodes[id], cause)
+		}
+	}
+}
+
 // Set replaces a node's score, even a ban, creating the entry if need be.
 func (t *Table) Set(n *Node, score model.Score, cause Cause) {
 	before, amount := t.Score(n), score
 	if before == Absent {
 		t.own()
+		t.scores = slices.Grow(t.scores, max(int(n.ID)+1-len(t.scores), 0))
 		for int(n.ID) >= len(t.scores) {
 			t.scores = append(t.scores, Absent)
 		}

@@ -61,6 +61,10 @@ func (r *Resource) PlannedNode() *Node {
 	if r.Kind == Primitive {
 		return r.Assigned
 	}
+	return r.commonNode()
+}
+
+func (r *Resource) commonNode() *Node {
 	var only *Node
 	for leaf := range r.Leaves() {
 		if n := leaf.Assigned; n != nil && only != nil && n != only {
@@ -74,8 +78,11 @@ func (r *Resource) PlannedNode() *Node {
 
 // SoleActiveNode is like PlannedNode, for where the primitives are active.
 func (r *Resource) SoleActiveNode() *Node {
-	if r.Kind == Primitive && len(r.Active) == 0 {
+	switch {
+	case r.Kind == Primitive && len(r.Active) == 0:
 		return nil
+	case r.Kind == Primitive && len(r.Active) == 1:
+		return r.Active[0]
 	}
 	var only *Node
 	for leaf := range r.Leaves() {

@@ -30,6 +30,8 @@ type Allocator struct {
 	// be assigned again, even while it is being assigned.
 	bundleCounts map[*sched.Resource][]int32
 	scratch      []*sched.Node
+	// turn is the top-level resource at which the walk began.
+	turn *sched.Resource
 	// chooser is nil if Pacemaker's choices stand, and err is what it has failed with.
 	chooser Chooser
 	err     error
@@ -43,8 +45,12 @@ type request struct {
 	tentative bool
 }
 
-// Resources assigns every resource. The chooser may be nil.
-func Resources(w *state.World, chooser Chooser) (*Allocator, error) {
+// Ballast stands for primitives that have been left out of a cluster. Under the name of a
+// top-level resource, it has a node for each that would be placed just before that.
+type Ballast map[string][]sched.NodeID
+
+// Resources assigns every resource. The chooser and the ballast may be nil.
+func Resources(w *state.World, chooser Chooser, ballast Ballast) (*Allocator, error) {
 	a := &Allocator{
 		w: w, chooser: chooser, ledger: utilization.NewLedger(w.NodesByID, w.All), order: sched.NewTableOrder(w.NodesByID),
 		promoter: promote.Promoter{Nodes: w.NodesByID, ParseScore: w.Colors.Score, Frozen: w.Policy == config.QuorumFreeze},
@@ -68,7 +74,11 @@ func Resources(w *state.World, chooser Chooser) (*Allocator, error) {
 		}
 	}
 	for _, r := range w.Resources {
+		for _, id := range ballast[r.Name] {
+			w.NodesByID[id].Load++
+		}
 		if !r.Is(sched.Connection) {
+			a.turn = r
 			a.assign(r, request{})
 		}
 	}
@@ -127,6 +137,14 @@ func (a *Allocator) Warn(warning model.Warning) {
 // Partner implements [ordering.Placement].
 func (a *Allocator) Partner(r, collective *sched.Resource, current bool) *sched.Resource {
 	return colocation.Match{Current: current}.Find(r, collective, a)
+}
+
+// Partners implements [ordering.Placement].
+func (a *Allocator) Partners(collective *sched.Resource, current bool) func(*sched.Resource) *sched.Resource {
+	if a.w.Naive {
+		return func(r *sched.Resource) *sched.Resource { return a.Partner(r, collective, current) }
+	}
+	return colocation.Match{Current: current}.Finder(collective, a)
 }
 
 // Followers implements [ordering.Placement].

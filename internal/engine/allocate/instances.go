@@ -110,16 +110,15 @@ func (s *spread) attempt(instance *sched.Resource, req request) *sched.Node {
 	if instance.Is(sched.Assigning) {
 		return nil
 	}
-	for _, n := range s.w.Nodes {
-		if !instance.Allowed.Has(n) {
-			continue
-		}
-		if cause, closed := s.closed(instance, n); closed {
-			instance.Allowed.Ban(n, cause)
-			for _, member := range instance.Children {
-				member.Allowed.Ban(n, cause)
-			}
-		}
+	limit := s.collective.Limits.NodeMax
+	closed := func(id sched.NodeID) bool {
+		// Most nodes are closed for being full, which is the quickest to see.
+		return s.counts[id] >= limit || s.closure(instance, s.w.NodesByID[id]) != model.NoCause
+	}
+	why := func(n *sched.Node) sched.Cause { return s.whyClosed(instance, n) }
+	instance.Allowed.BanWhere(s.w.NodesByID, closed, why)
+	for _, member := range instance.Children {
+		member.Allowed.BanWhere(s.w.NodesByID, func(id sched.NodeID) bool { return instance.Allowed.Has(s.w.NodesByID[id]) && closed(id) }, why)
 	}
 	n := s.assign(instance, req)
 	if n != nil && s.collective.Allowed.Has(n) {
@@ -128,25 +127,28 @@ func (s *spread) attempt(instance *sched.Resource, req request) *sched.Node {
 	return n
 }
 
-func (s *spread) closed(instance *sched.Resource, n *sched.Node) (cause sched.Cause, closed bool) {
-	cause = sched.Cause{Resource: s.collective, Node: n}
-	limit := s.collective.Limits.NodeMax
+// closure returns what keeps an instance from a node, or NoCause.
+func (s *spread) closure(instance *sched.Resource, n *sched.Node) model.CauseKind {
 	switch {
 	case instance.Is(sched.Removed):
-		cause.Kind, limit = model.CauseCloneMax, s.collective.Limits.Max
+		return model.CauseCloneMax
 	case !n.Available():
-		cause.Kind = model.CauseNodeUnavailable
-		return cause, true
+		return model.CauseNodeUnavailable
 	case s.collective.Allowed.Score(n) < 0:
-		cause.Kind = model.CauseCollectiveBan
-		return cause, true
-	case s.counts[n.ID] >= limit:
-		cause.Kind = model.CauseCloneNodeMax
-	default:
-		return cause, false
+		return model.CauseCollectiveBan
+	case s.counts[n.ID] >= s.collective.Limits.NodeMax:
+		return model.CauseCloneNodeMax
 	}
-	if instance.Trace != nil {
-		cause.Value = strconv.Itoa(int(limit))
+	return model.NoCause
+}
+
+func (s *spread) whyClosed(instance *sched.Resource, n *sched.Node) sched.Cause {
+	cause := sched.Cause{Kind: s.closure(instance, n), Resource: s.collective, Node: n}
+	switch cause.Kind {
+	case model.CauseCloneMax:
+		cause.Value = strconv.Itoa(int(s.collective.Limits.Max))
+	case model.CauseCloneNodeMax:
+		cause.Value = strconv.Itoa(int(s.collective.Limits.NodeMax))
 	}
-	return cause, true
+	return cause
 }

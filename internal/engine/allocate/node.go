@@ -51,11 +51,16 @@ func (k ranking) compare(a, b *sched.Node) int {
 	return c
 }
 
-// entries appends the nodes of the table to nodes. Where the comparison can go
-// round in a circle their order matters, and is the one Pacemaker sorts from.
+// circular reports whether the comparison can go round in a circle.
+func (k ranking) circular() bool {
+	return k.w.Strategy == model.BalancedStrategy && !k.ledger.Transitive()
+}
+
+// entries appends the nodes of the table to nodes. Where the comparison is circular
+// their order matters, and is the one Pacemaker sorts from.
 func (k ranking) entries(nodes []*sched.Node) []*sched.Node {
 	from := k.w.Nodes
-	if k.w.Strategy == model.BalancedStrategy && !k.ledger.Transitive() {
+	if k.circular() {
 		from = k.order.Of(k.table)
 	}
 	for _, n := range slices.Backward(from) {
@@ -66,19 +71,70 @@ func (k ranking) entries(nodes []*sched.Node) []*sched.Node {
 	return nodes
 }
 
-// RankedNodes implements [colocation.Placer].
-func (a *Allocator) RankedNodes(r *sched.Resource) []*sched.Node {
-	k := ranking{Allocator: a, table: &r.Allowed}
-	nodes := k.entries(nil)
-	mergesort.Sort(nodes, k.compare)
+// leaders returns the nodes with the highest score of all that pass a test, which may be
+// nil. Unless the comparison is circular, no other has a say in which comes first. The
+// list is good until the next is made.
+func (k ranking) leaders(test func(*sched.Node) bool) []*sched.Node {
+	// The top of the table is nearly always usable, and then the rest needs no look.
+	if scores := k.table.Scores(); len(scores) > 0 {
+		if top := slices.Max(scores); top > -model.Infinity {
+			if nodes := k.leadersFrom(top, test); len(nodes) > 0 {
+				return nodes
+			}
+		}
+	}
+	return k.leadersFrom(-model.Infinity, test)
+}
+
+func (k ranking) leadersFrom(highest model.Score, test func(*sched.Node) bool) []*sched.Node {
+	nodes := k.scratch[:0]
+	for id, score := range k.table.Scores() {
+		if score < highest {
+			continue
+		}
+		n := k.w.NodesByID[id]
+		if test != nil && !test(n) {
+			continue
+		}
+		score = k.score(n)
+		if score > highest {
+			nodes, highest = nodes[:0], score
+		}
+		if score == highest {
+			nodes = append(nodes, n)
+		}
+	}
+	k.scratch = nodes
 	return nodes
+}
+
+// BestNode implements [colocation.Placer].
+func (a *Allocator) BestNode(r *sched.Resource, test func(*sched.Node) bool) *sched.Node {
+	k := ranking{Allocator: a, table: &r.Allowed}
+	if k.circular() || a.w.Naive {
+		nodes := k.entries(nil)
+		mergesort.Sort(nodes, k.compare)
+		if i := slices.IndexFunc(nodes, func(n *sched.Node) bool { return test == nil || test(n) }); i >= 0 {
+			return nodes[i]
+		}
+		return nil
+	}
+	leaders := k.leaders(test)
+	if len(leaders) == 0 {
+		return nil
+	}
+	return mergesort.First(leaders, k.compare)
 }
 
 // choose returns the node for a primitive, or nil, and why.
 func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, sched.Cause) {
 	table, nowhere := &r.Allowed, sched.Cause{Kind: model.CauseNoUsableNode, Resource: r}
 	k := ranking{a, table, r.CurrentNode()}
-	a.scratch = k.entries(a.scratch[:0])
+	if k.circular() || a.w.Naive {
+		a.scratch = k.entries(a.scratch[:0])
+	} else {
+		a.scratch = k.leaders(nil)
+	}
 	if len(a.scratch) == 0 {
 		return nil, nowhere
 	}

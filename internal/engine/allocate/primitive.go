@@ -133,6 +133,9 @@ func (a *Allocator) record(r *sched.Resource, n *sched.Node, req request, cause 
 	}
 	r.Assigned, r.AssignedScore = n, r.Allowed.Score(n)
 	n.Load++
+	if r.Trace != nil {
+		r.Trace.Turn = a.turn
+	}
 	a.ledger.Consume(n, r)
 	if a.w.LogUtilization {
 		a.w.Log = append(a.w.Log, state.LogEntry{Kind: state.Utilization, Resource: r, Node: n, Amounts: utilization.InTableOrder(r.Utilization)})

@@ -48,7 +48,7 @@ func Configured(ctx context.Context, w *state.World) {
 	// Locations have only been recorded so far. Pacemaker applies the newest first.
 	applyShutdownLocks(w)
 	for _, location := range slices.Backward(w.Locations) {
-		applyLocation(location.Resource, location)
+		applyLocation(w, location.Resource, location)
 	}
 	applyStickiness(w)
 	applyBans(w)

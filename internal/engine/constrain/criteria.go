@@ -89,13 +89,15 @@ func applyStickiness(w *state.World) {
 // discovery is ruled out.
 func applyBans(w *state.World) {
 	for _, n := range w.Nodes {
-		failures := w.HasFailures(n)
-		for _, top := range w.Resources {
-			if failures {
-				banIfOverThreshold(w, top, n)
-			}
-			banUnlessExclusive(top, n)
+		if !w.HasFailures(n) {
+			continue
 		}
+		for _, top := range w.Resources {
+			banIfOverThreshold(w, top, n)
+		}
+	}
+	for _, top := range w.Resources {
+		banUnlessExclusive(w, top)
 	}
 }
 
@@ -113,14 +115,12 @@ func banIfOverThreshold(w *state.World, top *sched.Resource, n *sched.Node) {
 	}
 }
 
-func banUnlessExclusive(r *sched.Resource, n *sched.Node) {
+func banUnlessExclusive(w *state.World, r *sched.Resource) {
 	if !r.Is(sched.ExclusiveDiscovery) && !r.Outermost().Is(sched.ExclusiveDiscovery) {
 		return
 	}
 	for _, child := range r.Children {
-		banUnlessExclusive(child, n)
+		banUnlessExclusive(w, child)
 	}
-	if r.Allowed.Discovery(n) != sched.Exclusive {
-		r.Allowed.Ban(n, sched.Cause{Kind: model.CauseExclusiveLocation, Resource: r})
-	}
+	r.Allowed.BanUnlessExclusive(w.NodesByID, sched.Cause{Kind: model.CauseExclusiveLocation, Resource: r})
 }

@@ -133,7 +133,7 @@ func attributeFor(r *sched.Resource, n *sched.Node, name string) string {
 	return n.Attributes.Get(name)
 }
 
-func applyLocation(r *sched.Resource, l *sched.Location) {
+func applyLocation(w *state.World, r *sched.Resource, l *sched.Location) {
 	if l.AppliesTo(r) {
 		if exclusive := l.AddTo(&r.Allowed); exclusive {
 			r.Flags |= sched.ExclusiveDiscovery
@@ -147,23 +147,40 @@ func applyLocation(r *sched.Resource, l *sched.Location) {
 			if i == 1 && r.Is(sched.Colocated) {
 				l = withoutScores(l)
 			}
-			applyLocation(member, l)
+			applyLocation(w, member, l)
 		}
 	case sched.Clone:
-		for _, instance := range r.Children {
-			applyLocation(instance, l)
-		}
+		applyToInstances(w, r, l)
 	case sched.Bundle:
 		for _, replica := range r.Replicas {
-			applyLocation(replica.Container, l)
+			applyLocation(w, replica.Container, l)
 			if replica.IP != nil {
-				applyLocation(replica.IP, l)
+				applyLocation(w, replica.IP, l)
 			}
 		}
 		if clone := r.InnerClone(); clone != nil && l.Role == sched.Promoted {
-			applyLocation(clone, l)
+			applyLocation(w, clone, l)
 			clone.Locations = append(clone.Locations, l)
 		}
+	}
+}
+
+// applyToInstances works a location out once for all instances that have had the same
+// table so far, as those of a cloned primitive nearly always have.
+func applyToInstances(w *state.World, clone *sched.Resource, l *sched.Location) {
+	var (
+		last   *sched.Resource
+		before sched.Table
+		flags  sched.Flags
+	)
+	for _, instance := range clone.Children {
+		alike := last != nil && instance.NextRole == last.NextRole && instance.Flags == flags && instance.Allowed.Shares(&before)
+		if alike && instance.Kind == sched.Primitive && !w.Naive {
+			instance.Allowed, instance.Flags = last.Allowed.Share(), last.Flags
+			continue
+		}
+		last, before, flags = instance, instance.Allowed.Share(), instance.Flags
+		applyLocation(w, instance, l)
 	}
 }
 

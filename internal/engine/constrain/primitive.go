@@ -153,9 +153,7 @@ func connectionOf(r *sched.Resource) *sched.Resource {
 }
 
 func (w implicit) banFromRemotes(r *sched.Resource) {
-	for _, n := range w.Nodes {
-		if n.Connection != nil {
-			r.Allowed.Ban(n, sched.Cause{Kind: model.CauseRemoteNode, Resource: r})
-		}
-	}
+	r.Allowed.BanWhere(w.NodesByID,
+		func(id sched.NodeID) bool { return w.NodesByID[id].Connection != nil },
+		func(*sched.Node) sched.Cause { return sched.Cause{Kind: model.CauseRemoteNode, Resource: r} })
 }

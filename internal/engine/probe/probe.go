@@ -142,6 +142,9 @@ func (p *prober) clone(clone *sched.Resource) {
 	}
 
 	// One probe finds any instance of an anonymous clone.
+	if clone.Known.Has(n) && instances[0].Kind == sched.Primitive && !p.Naive {
+		return
+	}
 	knownHere := func(r *sched.Resource) bool { return r.Known.Has(n) }
 	i := slices.IndexFunc(instances, func(r *sched.Resource) bool { return knownHere(r) || slices.ContainsFunc(r.Children, knownHere) })
 	if i < 0 {

@@ -34,7 +34,12 @@ func History(w *state.World) {
 			if uneventful(w, outline, n) || len(record.Entries) == 0 {
 				continue
 			}
-			owners = appendOwners(owners[:0], w, record.ID)
+			owners = owners[:0]
+			if only := soleOwner(w, outline, record.ID, n); only != nil {
+				owners = append(owners, only)
+			} else {
+				owners = appendOwners(owners, w, record.ID)
+			}
 			for _, r := range slices.Backward(owners) {
 				c := check{w, r, n}
 				if worthComparing := c.agent(record); worthComparing {
@@ -56,8 +61,39 @@ func uneventful(w *state.World, outline state.Outline, n *sched.Node) bool {
 	if !outline.Cloned {
 		return !r.ActiveOn(n)
 	}
-	return outline.Anonymous &&
-		!slices.ContainsFunc(r.Outermost().Children, func(instance *sched.Resource) bool { return instance.Part(r.ConfigName).ActiveOn(n) })
+	if !outline.Anonymous {
+		return false
+	}
+	clone := r.Outermost()
+	if w.Crowded(clone) {
+		return !slices.ContainsFunc(w.NodeFacts(n).Running, func(other *sched.Resource) bool { return sameInClone(other, r) })
+	}
+	return !slices.ContainsFunc(clone.Children, func(instance *sched.Resource) bool { return instance.Part(r.ConfigName).ActiveOn(n) })
+}
+
+// sameInClone reports whether two primitives are instances of one.
+func sameInClone(a, b *sched.Resource) bool {
+	return a.ConfigName == b.ConfigName && a.Outermost() == b.Outermost()
+}
+
+// soleOwner returns the one instance of a crowded clone that is active on the node and
+// owns a history, or nil. The others own it too but, with the same agent, have nothing
+// to compare.
+func soleOwner(w *state.World, outline state.Outline, name string, n *sched.Node) (only *sched.Resource) {
+	first := w.Named(outline)
+	if !outline.SameAgent || !outline.Anonymous || !w.Crowded(first.Outermost()) {
+		return nil
+	}
+	for _, r := range w.NodeFacts(n).Running {
+		if !sameInClone(r, first) || r.HistoryName != name {
+			continue
+		}
+		if only != nil {
+			return nil
+		}
+		only = r
+	}
+	return only
 }
 
 // appendOwners appends every primitive that has history under a name.

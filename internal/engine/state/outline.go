@@ -59,6 +59,9 @@ func (w *World) outline(earlier *World) {
 func sameSlice[T any](a, b []T) bool { return len(a) == len(b) && len(a) > 0 && &a[0] == &b[0] }
 
 func (w *World) outlineOf(record *model.ResourceHistory) Outline {
+	if w.Naive {
+		return Outline{named: -1}
+	}
 	o := Outline{named: -1, Idle: len(record.Entries) == 1 && history.ShowsStopped(&record.Entries[0])}
 	r := w.Plain(record.ID)
 	if r == nil {

@@ -23,6 +23,8 @@ type Mode struct {
 	Sanitized bool
 	// StatusOnly says that nothing will be scheduled.
 	StatusOnly bool
+	// Naive takes none of the shortcuts, so that tests can hold them against it.
+	Naive bool
 }
 
 // World is everything that one simulation knows.
@@ -134,6 +136,7 @@ func New(cfg *config.Config, status *model.Status, mode Mode, earlier *World) *W
 		Graph: ordering.NewGraph(len(tree.All), mode.Trace),
 		facts: make([]Facts, len(tree.All), len(tree.All)*9/8), nodes: make([]NodeFacts, len(tree.Nodes)),
 	}
+	w.Graph.Naive = mode.Naive
 	w.outline(earlier)
 	switch {
 	case status.Quorum:
@@ -229,3 +232,7 @@ func (w *World) Record(node, resource string) []model.HistoryEntry {
 	}
 	return nil
 }
+
+// Crowded reports whether a clone has so many instances that it is quicker to find
+// those on a node among what runs there.
+func (w *World) Crowded(clone *sched.Resource) bool { return len(clone.Children) > 16 && !w.Naive }

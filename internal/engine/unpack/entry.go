@@ -202,5 +202,6 @@ func (rec *record) applyPending(res *result) {
 	}
 	if facts := rec.Facts(r); facts.Pending == "" && !res.probe {
 		facts.Pending, facts.PendingNode = res.Operation, rec.n
+		rec.anyPending = true
 	}
 }

@@ -1,6 +1,8 @@
 package unpack
 
 import (
+	"slices"
+
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
@@ -57,7 +59,7 @@ func replicaOn(bundle *sched.Resource, n *sched.Node) *sched.Resource {
 func (u *reader) chooseInstance(clone *sched.Resource, primitive string, n *sched.Node) *sched.Resource {
 	var chosen, spare *sched.Resource
 	duplicate := false
-	for _, instance := range clone.Children {
+	for _, instance := range u.contenders(clone, n) {
 		switch where := u.whereabouts(instance); {
 		case where == n:
 			if part := instance.Part(primitive); len(part.Active) == 0 {
@@ -80,6 +82,22 @@ func (u *reader) chooseInstance(clone *sched.Resource, primitive string, n *sche
 		return chosen
 	}
 	return u.AddInstance(clone).Part(primitive)
+}
+
+// contenders returns the instances that could get a node's history. If none is on the
+// node, that is only the first spare one, and those before it need no second look.
+func (u *reader) contenders(clone *sched.Resource, n *sched.Node) []*sched.Resource {
+	instances := clone.Children
+	inClone := func(r *sched.Resource) bool { return r.Outermost() == clone }
+	if !u.Crowded(clone) || u.anyPending || slices.ContainsFunc(u.NodeFacts(n).Running, inClone) {
+		return instances
+	}
+	taken := u.taken[clone]
+	for taken < len(instances) && (u.whereabouts(instances[taken]) != nil || instances[taken].Is(sched.Blocked)) {
+		taken++
+	}
+	u.taken[clone] = taken
+	return instances[taken:min(taken+1, len(instances))]
 }
 
 // whereabouts returns the first node on which any of an instance is active or

@@ -22,12 +22,15 @@ type reader struct {
 	failedContainers []*sched.Resource
 	listed           map[listedFailure]bool
 	sorted           []*model.HistoryEntry
-	nodeLists        slab.Of[*sched.Node]
+	// taken counts the first instances of a clone that are known not to be spare.
+	taken      map[*sched.Resource]int
+	anyPending bool
+	nodeLists  slab.Of[*sched.Node]
 }
 
 // Status reads w.Status.
 func Status(w *state.World) {
-	u := &reader{World: w}
+	u := &reader{World: w, taken: map[*sched.Resource]int{}}
 	for _, n := range w.Nodes {
 		w.IndexFailures(n)
 	}
