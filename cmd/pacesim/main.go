@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"github.com/pacesim/pacesim/internal/cli"
 )
@@ -20,9 +21,24 @@ func main() {
 }
 
 // postponeCollection lets the heap reach 64 MB, not 4, before garbage is first
-// collected. Most runs end sooner. Those that go on return to the usual pace,
-// so that large clusters need no more memory than they otherwise would.
+// collected. Most runs end sooner.
 func postponeCollection() {
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetGCPercent(1600)
+	afterCollection(paceCollection)
+}
+
+// paceCollection lets a small heap grow fivefold between collections. A sweep keeps one
+// cluster and discards thousands, and would spend a fifth of its time marking that one.
+// A large heap has the usual pace, and needs no more memory than it otherwise would.
+func paceCollection() {
+	const headroom = 160 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := 100 * headroom / max(live[0].Value.Uint64(), 1)
+	debug.SetGCPercent(int(min(max(percent, 100), 400)))
+	afterCollection(paceCollection)
+}
+
+func afterCollection(do func()) {
+	runtime.AddCleanup(new([64]byte), func(do func()) { do() }, do)
 }
