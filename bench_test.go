@@ -10,6 +10,7 @@ import (
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 var (
@@ -88,6 +89,18 @@ func BenchmarkCold(b *testing.B) {
 	})
 }
 
+// BenchmarkSweep settles the failure of each node in turn, on one core.
+func BenchmarkSweep(b *testing.B) {
+	sweep := func(b *testing.B, cluster *model.Cluster) {
+		for b.Loop() {
+			if _, err := whatif.Sweep(b.Context(), cluster, whatif.SweepOptions{Workers: 1}); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	forEach(b, synth.Spec{}, shapes, []size{{8, 100}, large}, sweep)
+}
+
 // BenchmarkPrepare is what the others leave out.
 func BenchmarkPrepare(b *testing.B) {
 	forEach(b, synth.Spec{}, shapes, sizes, func(b *testing.B, cluster *model.Cluster) {
@@ -107,6 +120,22 @@ func BenchmarkRead(b *testing.B) {
 		b.SetBytes(int64(xml.Len()))
 		for b.Loop() {
 			if _, err := cib.Read(bytes.NewReader(xml.Bytes())); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+// BenchmarkReadJSON reads it from JSON.
+func BenchmarkReadJSON(b *testing.B) {
+	forEach(b, synth.Spec{}, shapes, []size{large}, func(b *testing.B, cluster *model.Cluster) {
+		text, err := cluster.MarshalJSON()
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			if err := new(model.Cluster).UnmarshalJSON(text); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -100,6 +100,8 @@ type sweeper struct {
 	base             *Live
 	given            *Scenario
 	givenAssumptions []model.Assumption
+	// excerpts, if not nil, stand in for base where only verdicts are wanted.
+	excerpts *live.Excerpts
 	// traps are those of the given events that hold in every scenario.
 	traps []model.Event
 	// required is empty if every service is.
@@ -184,6 +186,10 @@ func (s *sweeper) applyGiven(ctx context.Context) error {
 
 // sweep tries some scenarios, and sums them up.
 func (s *sweeper) sweep(ctx context.Context, scenarios []Scenario) (*SweepResult, error) {
+	s, err := s.forVerdicts(ctx)
+	if err != nil {
+		return nil, err
+	}
 	assumptions := make([][]model.Assumption, len(scenarios))
 	done, err := inParallel(ctx, len(scenarios), s.Workers, s.Progress, func(ctx context.Context, i int) error {
 		run, err := s.try(ctx, &scenarios[i])

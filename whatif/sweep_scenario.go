@@ -91,7 +91,7 @@ func (s *Scenario) severity() []int {
 
 // try fills in what comes of a scenario.
 func (s *sweeper) try(ctx context.Context, scenario *Scenario) (*live.Run, error) {
-	run, err := s.base.cluster().Apply(ctx, slices.Concat(s.traps, scenario.Events)...)
+	run, err := s.subject().Apply(ctx, slices.Concat(s.traps, scenario.Events)...)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/engine/allocate"
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/live/agent"
@@ -104,6 +105,8 @@ type origin struct {
 	startup *Run
 	// read is what the reader of the cluster had to assume.
 	read []model.Assumption
+	// ballast is nil unless the cluster is an excerpt.
+	ballast allocate.Ballast
 }
 
 // Open gets a cluster ready for events, and starts it if the options ask for that.

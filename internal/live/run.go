@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/pacesim/pacesim/internal/live/fencer"
 	"github.com/pacesim/pacesim/internal/live/quorum"
@@ -71,12 +72,17 @@ func (r *Run) Traced(ctx context.Context, step *pengine.Result) (*pengine.Result
 	if step.Trace != nil {
 		return step, nil
 	}
-	engine, err := pengine.New(step.Input, append(slices.Clip(r.Next.Engine),
-		pengine.WithTime(step.Time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))...)
+	return r.Next.traced(ctx, step.Input, step.Time)
+}
+
+// traced schedules a cluster with a trace, and executes nothing.
+func (o *origin) traced(ctx context.Context, cluster *model.Cluster, now time.Time) (*pengine.Result, error) {
+	engine, err := pengine.New(cluster, append(slices.Clip(o.Engine),
+		pengine.WithTime(now), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))...)
 	if err != nil {
 		return nil, err
 	}
-	return engine.Simulate(ctx)
+	return engine.Simulate(o.weighed(ctx))
 }
 
 // conclude fills in a run from the stages that have been played.

@@ -78,7 +78,7 @@ func (c *course) sideOf(cluster *Cluster) *side {
 // the engine calls on the side: membership and agents come before it schedules, and the
 // fencer and the agents rule on its actions.
 func (s *side) settle(events []model.Event) error {
-	ctx := daemons.With(s.ctx, s)
+	ctx := daemons.With(s.weighed(s.ctx), s)
 	for fresh := 0; len(s.turns) < MaxTransitions; events = nil {
 		s.turn = &turn{}
 		result, next, err := s.engine.Advance(ctx, slices.Concat(s.traps, events)...)

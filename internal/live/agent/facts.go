@@ -46,6 +46,13 @@ func (a *Agents) ScaledOut() (ids []string) {
 	return ids
 }
 
+// Aloof reports whether a primitive's agent heeds nothing but its own instances, and writes
+// nothing but their scores.
+func (a *Agents) Aloof(id string) bool {
+	m := a.roster.byID[id]
+	return m == nil || !m.publishes && (m.row == nil || m.row.dataless && m.row.attributes == nil)
+}
+
 // Unknowable lists the resources whose agents would write facts about hardware.
 func (a *Agents) Unknowable() []string { return a.roster.unknowable }
 

@@ -1,0 +1,77 @@
+package live_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/testing/randomcluster"
+	"github.com/pacesim/pacesim/model"
+)
+
+// verdict is all that a sweep takes from a run.
+type verdict struct {
+	Effects         []live.Effect
+	Fenced          []string
+	Hazards         []live.Hazard
+	Assumptions     []model.Assumption
+	Quorum, Settled bool
+}
+
+func verdictOf(run *live.Run) verdict {
+	return verdict{run.Effects, run.Fenced, run.Hazards, run.OwnAssumptions(), run.Next.Status().Quorum, run.Settled()}
+}
+
+// failuresOf lists those of each node, of some pairs, and of some services.
+func failuresOf(c *live.Cluster) (failures [][]model.Event) {
+	members := c.Members()
+	for i, node := range members {
+		failures = append(failures, []model.Event{model.NodeFail{Node: node}})
+		if i%2 == 1 {
+			failures = append(failures, []model.Event{model.NodeFail{Node: members[i-1]}, model.NodeFail{Node: node}})
+		}
+	}
+	for i, service := range c.Services().Services {
+		if i%3 == 0 && len(service.Nodes) > 0 {
+			failures = append(failures, []model.Event{c.FailureOf(service.ID, service.Nodes[0])})
+		}
+	}
+	return failures
+}
+
+func TestExcerptsAgainstTheWhole(t *testing.T) {
+	tried, cut := 0, 0
+	for seed := range uint64(30) {
+		whole, err := live.Open(t.Context(), randomcluster.Services(seed), live.Options{})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		excerpts, err := whole.Excerpts(t.Context())
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		for _, events := range failuresOf(whole) {
+			got, err := excerpts.Apply(t.Context(), events...)
+			if err != nil {
+				t.Fatalf("seed %d, %v: %v", seed, events, err)
+			}
+			tried++
+			if got.Start == whole {
+				continue
+			}
+			cut++
+			want, err := whole.Apply(t.Context(), events...)
+			if err != nil {
+				t.Fatalf("seed %d, %v: %v", seed, events, err)
+			}
+			if diff := cmp.Diff(verdictOf(want), verdictOf(got)); diff != "" {
+				t.Errorf("seed %d, %v (-whole +excerpt):\n%s", seed, events, diff)
+			}
+		}
+	}
+	t.Logf("%d of %d failures were tried on an excerpt", cut, tried)
+	if cut < tried/10 {
+		t.Error("that is too few to hold anything")
+	}
+}
