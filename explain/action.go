@@ -141,23 +141,37 @@ func (d *diagnosis) whyAwaitedInVain(r *sched.Resource) (reasons []*reason) {
 }
 
 // whyElseRestarted finds the mandatory orderings that would restart r even if the
-// first cause, which is all that the engine records, were gone. It leaves out
-// clones, whose instances may start without restarting anything.
+// first cause, which is all that the engine records, were gone.
 func (d *diagnosis) whyElseRestarted(r *sched.Resource) (reasons []*reason) {
 	for owner := r; owner != nil; owner = owner.Parent {
 		for _, o := range d.ordersOn(owner) {
-			if o.Kind != model.Mandatory || o.FirstAction != model.Start || o.ThenAction != model.Start || o.First.Top().Kind >= sched.Clone {
+			if !needs.Binds(o) || o.ThenAction != model.Start || !o.Symmetrical {
 				continue
 			}
+			task, does := ordering.Start, "starts"
+			if o.FirstAction == model.Promote {
+				task, does = ordering.Promote, "is promoted"
+			}
 			for leaf := range o.First.Leaves() {
-				if changes := d.changes[leaf.Name]; len(changes) > 0 && !changes[0].Blocked && changes[0].Verb != pengine.Migrate {
-					link := fact(model.CauseOrdering, owner, nil, "%s must start again after %s starts%s", nameOf(owner), nameOf(o.First), d.citation(o.ID))
-					reasons = also(reasons, link.constraint(o.ID).onlySince(d.whyPrompted(leaf, ordering.Start))...)
+				if d.disturbs(leaf, task, r) {
+					link := fact(model.CauseOrdering, owner, nil, "%s must start again after %s %s%s", nameOf(owner), nameOf(o.First), does, d.citation(o.ID))
+					reasons = alsoBy(reasons, link.constraint(o.ID).onlySince(d.whyPrompted(leaf, task)))
 				}
 			}
 		}
 	}
 	return reasons
+}
+
+// disturbs reports whether a primitive takes up a role in a way that restarts r, which is
+// ordered after that. An instance of a clone does so on its own node, or to a whole clone
+// that is not interleaved.
+func (d *diagnosis) disturbs(first *sched.Resource, task ordering.Task, r *sched.Resource) bool {
+	changes := d.changes[first.Name]
+	if len(changes) == 0 || changes[0].Blocked || changes[0].Verb == pengine.Migrate || !slices.ContainsFunc(d.actions(first, task), (*ordering.Action).Scheduled) {
+		return false
+	}
+	return first.Top().Kind < sched.Clone || r.ActiveOn(first.Assigned) || r.Top().Kind == sched.Clone && !r.Top().Is(sched.Interleave)
 }
 
 // whyTooFew explains the point at which an ordering waits for some of several actions.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -23,17 +24,46 @@ type judged struct {
 }
 
 // verdictsWithin returns the verdicts on the primitives in resources. It leaves out the
-// surplus instances that are long gone.
+// surplus instances that are long gone, and the spare ones unless one is all that is asked about.
 func (d *diagnosis) verdictsWithin(resources ...*sched.Resource) (all []judged) {
 	for _, r := range resources {
 		for leaf := range r.Leaves() {
-			if !leaf.Is(sched.Removed) || len(leaf.Active) > 0 || leaf == r && len(resources) == 1 {
-				all = append(all, judged{leaf, d.verdictOnPrimitive(leaf)})
-				d.forgetPartial()
+			isAsked := r.Kind < sched.Clone && len(resources) == 1
+			if leaf.Is(sched.Removed) && len(leaf.Active) == 0 && (leaf != r || !isAsked) {
+				continue
 			}
+			if j := (judged{leaf, d.verdictOnPrimitive(leaf)}); isAsked || !d.isSpare(j) {
+				all = append(all, j)
+			}
+			d.forgetPartial()
 		}
 	}
 	return all
+}
+
+// isSpare reports whether a primitive is in an instance that an anonymous clone, which runs,
+// is not meant to have: by default there is one for each node, however few it may use.
+func (d *diagnosis) isSpare(j judged) bool {
+	clone := j.Top()
+	if j.state != Stopped || clone.Kind != sched.Clone || j.Is(sched.Unique) || instanceOf(j.Resource).PlannedNode() != nil {
+		return false
+	}
+	runs := slices.ContainsFunc(clone.Children, func(instance *sched.Resource) bool { return instance.PlannedNode() != nil })
+	return runs && !slices.ContainsFunc(rootsOf(j.reasons), func(root *reason) bool { return !d.isByDesign(root) })
+}
+
+// isByDesign reports whether a root cause merely says which nodes a clone is for.
+func (d *diagnosis) isByDesign(root *reason) bool {
+	switch root.Kind {
+	case model.CauseCloneMax, model.CauseCloneNodeMax, model.CauseExclusiveLocation, model.CauseRemoteNode, model.CauseReplicaNode, model.CauseNoUsableNode:
+		return true
+	case model.CauseClusterOption:
+		return root.Setting == "symmetric-cluster"
+	case model.CauseLocationConstraint:
+		// What a rule's attribute stands for is a root of its own, if an agent writes it.
+		return !vocab.IsMoveOrBan(root.Constraint) && !vocab.IsDRBDFence(root.Constraint)
+	}
+	return false
 }
 
 // verdictOnAll sums up one resource, or the instances of one.

@@ -92,30 +92,6 @@ func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
 	return []*reason{link.since(because...)}
 }
 
-// besideUnpromotedAside returns an aside if r follows a clone, but not to a promoted
-// instance: the colocation names no role, or the clone has none.
-func (d *diagnosis) besideUnpromotedAside(r *sched.Resource) (reasons []*reason) {
-	n := r.PlannedNode()
-	if n == nil || r.Top().Kind >= sched.Clone {
-		return nil
-	}
-	for _, c := range d.w.Colocations.Primaries(firstLeaf(r.Top())) {
-		if c.Score <= 0 || c.Primary.Kind < sched.Clone {
-			continue
-		}
-		if clone := cloneOf(c.Primary); c.PrimaryRole == sched.Promoted && (clone == nil || !clone.Is(sched.Promotable)) {
-			said := d.notPromotableReason(c.Primary, clone)
-			said.Text = "colocation " + c.ID + " names the promoted role, but " + said.Text
-			reasons = append(reasons, said.constraint(c.ID))
-		} else if hosts := d.promotedOn(c.Primary); c.PrimaryRole < sched.Unpromoted && len(hosts) > 0 && !slices.Contains(hosts, n) {
-			said := fact(model.CausePrimary, r, one(n), "colocation %s names no role, so any instance of %s will do, and not just the promoted one on %s",
-				c.ID, c.Primary.Name, listNodes(hosts))
-			reasons = append(reasons, said.constraint(c.ID))
-		}
-	}
-	return asides(reasons...)
-}
-
 // confinesClone reports whether a colocation ties a whole clone to one node.
 func confinesClone(c *colocation.Colocation) bool {
 	clone := c.Dependent

@@ -45,7 +45,7 @@ func typeIn(t *testing.T, cluster *model.Cluster, commands string) (*model.Clust
 }
 
 // settle returns the course of a cluster that has been changed just now.
-func settle(t *testing.T, cluster *model.Cluster, events ...model.Event) *whatif.Settlement {
+func settle(t testing.TB, cluster *model.Cluster, events ...model.Event) *whatif.Settlement {
 	t.Helper()
 	settled, err := whatif.Settle(t.Context(), cluster, events, clock)
 	if err != nil {

@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,7 +80,8 @@ func checkComplete(t *testing.T, result *pengine.Result, opts ...explain.Option)
 			if r.Promotable {
 				check(why.Promotion(r.ID, ""))
 			}
-			notable := changing[r.ID] || r.Kind == pengine.Primitive && !r.Removed && (!r.Active || r.Blocked)
+			maySpare := top.Kind == pengine.Clone && !top.Unique && slices.ContainsFunc(top.Children, func(c pengine.ResourceStatus) bool { return c.Active || changing[c.ID] || len(c.Children) > 0 })
+			notable := changing[r.ID] || r.Kind == pengine.Primitive && !r.Removed && (!r.Active && !maySpare || r.Blocked)
 			if notable && !listed[r.ID] && !listed[top.ID] {
 				t.Errorf("the overview leaves out %s", r.ID)
 			}

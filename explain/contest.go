@@ -30,7 +30,7 @@ func (d *diagnosis) whyOutscored(r *sched.Resource, rivals []*sched.Node) []*rea
 		margin = model.Infinity
 	}
 	prefer := func() []remedy {
-		if d.isGuarded(pro) || d.followsAnother(r) {
+		if d.isGuarded(pro) || d.followsAnother(r) || len(d.whyApart(r, one(rival), false)) > 0 {
 			return nil
 		}
 		return d.mender().prefer(r.Top(), rival, margin)
@@ -50,11 +50,15 @@ func (d *diagnosis) whyOutscored(r *sched.Resource, rivals []*sched.Node) []*rea
 		if won >= model.Infinity {
 			tie.detail("Nothing counts for more than INFINITY.")
 		}
+		// A tie is to blame only if nothing was meant to break it.
+		if slips := d.whyApart(r, rivals, true); len(slips) > 0 {
+			return slices.Concat(slips, asides(tie), against)
+		}
 		// Without what makes up for the rival's advantages, there would be no tie.
 		return slices.Concat([]*reason{tie}, favour, against)
 	}
 	contest := fact(model.CauseHighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
-	return []*reason{contest.mendedBy(prefer).since(append(favour, against...)...)}
+	return also([]*reason{contest.mendedBy(prefer).since(append(favour, against...)...)}, d.whyApart(r, one(rival), false)...)
 }
 
 // isGuarded reports whether a node's health, or what a rule finds there, is among some

@@ -110,6 +110,9 @@ func (d *diagnosis) failureReason(c sched.Cause, nodes []*sched.Node) *reason {
 	case entry.Status != model.ExecNotConnected:
 		said.detail("That result bans the node until the failure is cleaned up.")
 	}
+	if advice := d.probeAdvice(r, c.Node); advice != "" && history.IsProbe(entry) {
+		return said.detail("%s", advice) // after a cleanup it would only fail again
+	}
 	if slices.ContainsFunc(d.actions(r, ordering.ClearFailures), func(a *ordering.Action) bool { return a.Scheduled() && a.Node == c.Node }) {
 		said.detail("This transition clears the failure, since it has expired or the parameters have changed.")
 	}
@@ -214,4 +217,15 @@ func (d *diagnosis) failedProbe(r *sched.Resource, n *sched.Node) *model.History
 		return entry
 	}
 	return nil
+}
+
+// whyForgiven tells of the failures that kept a primitive off the node that it is given, and
+// have expired.
+func (d *diagnosis) whyForgiven(r *sched.Resource) []*reason {
+	n, threshold := r.Assigned, d.w.Def(r).MigrationThreshold
+	if n == nil || threshold <= 0 || d.w.FailureTimeout(r) <= 0 || d.w.RawFailCount(r, n).Raw < threshold {
+		return nil
+	}
+	said := fact(model.CauseExpiredFailure, r, one(n), "the failures of %s on %s have outlived its failure-timeout", nameOf(r), n.Name)
+	return []*reason{said.setting("failure-timeout").detail("They expire by themselves, which lifts the ban.")}
 }

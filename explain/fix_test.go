@@ -101,7 +101,7 @@ func tally(s *pengine.Snapshot, id string, test func(*pengine.ResourceStatus) bo
 			continue
 		}
 		for r := range (&pengine.Snapshot{Resources: []pengine.ResourceStatus{*top}}).All() {
-			if r.Kind == pengine.Primitive && !r.Removed && test(r) {
+			if node := s.Node(r.Node); r.Kind == pengine.Primitive && !r.Removed && (node == nil || node.Online) && test(r) {
 				n++
 			}
 		}

@@ -90,6 +90,10 @@ type standing struct{ nodes, promoted []string }
 // standings returns that of each configured primitive, and their IDs in order.
 func standings(s *pengine.Snapshot) (all map[string]standing, ids []string) {
 	all = map[string]standing{}
+	online := map[string]bool{}
+	for _, n := range s.Nodes {
+		online[n.Name] = n.Online
+	}
 	for r := range s.All() {
 		if r.Kind != pengine.Primitive || r.Removed || r.Internal {
 			continue
@@ -98,8 +102,9 @@ func standings(s *pengine.Snapshot) (all map[string]standing, ids []string) {
 		if !known {
 			ids = append(ids, r.ConfigID)
 		}
-		if r.Active && !r.Failed {
-			if st.nodes = append(st.nodes, r.Node); r.Role == model.Promoted {
+		if r.Active && !r.Failed && online[r.Node] {
+			st.nodes = append(st.nodes, r.Node)
+			if r.Role == model.Promoted {
 				st.promoted = append(st.promoted, r.Node)
 			}
 			slices.Sort(st.nodes)

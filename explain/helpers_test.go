@@ -9,6 +9,7 @@ import (
 	"github.com/pacesim/pacesim/internal/testing/randomcluster"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 func simulate(t testing.TB, cluster *model.Cluster, events ...model.Event) *pengine.Result {
@@ -41,4 +42,13 @@ func forSeeds(t *testing.T, seeds int, test func(*testing.T, randomcluster.Case)
 	for seed := range seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) { test(t, randomcluster.New(uint64(seed))) })
 	}
+}
+
+func follow(t testing.TB, s *whatif.Settlement) *explain.Explainer {
+	t.Helper()
+	why, err := s.Explain(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return why
 }

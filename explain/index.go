@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/needs"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -18,6 +19,9 @@ type index struct {
 	colocations map[string]*colocation.Colocation
 	orders      map[*sched.Resource][]state.Order // by the resource that waits
 	needs       map[*sched.Resource][]needs.Need
+	leaders     map[*sched.Resource]leadership
+	probes      map[string][]pengine.Failure                 // by configured resource
+	following   map[*sched.Resource][]*colocation.Colocation // by top-level resource
 	steps       map[*sched.Resource][][]sched.Step
 	cutOff      map[string]bool // by node
 	stalls      *stalls

@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
+	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -160,20 +161,49 @@ func (d *diagnosis) notLiveAside(r *sched.Resource) []*reason {
 		}
 		return nil
 	}
+	cold := func(first *sched.Resource, id string) []*reason {
+		said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it is ordered with %s%s", nameOf(first), d.citation(id))
+		// A stop on the old node comes after a migration, so a start is the likelier obstacle.
+		changing := only(slices.Collect(first.Leaves()), func(leaf *sched.Resource) bool { return len(d.changes[leaf.Name]) > 0 })
+		if len(changing) > 0 {
+			starts := slices.IndexFunc(changing, func(leaf *sched.Resource) bool { return d.changes[leaf.Name][0].Verb != pengine.Stop })
+			d.addChange(said, changing[max(starts, 0)])
+		}
+		return asides(said.constraint(id))
+	}
 	for a := range d.w.Graph.Of(r) {
-		if by := a.Reason.By; by != nil && by.Resource != nil && !a.Recurring() {
-			id := cmp.Or(constraintBetween(by, a), constraintBetween(a, by))
-			said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it is ordered with %s, which does not%s", nameOf(by.Resource), d.citation(id))
-			return asides(said.constraint(id))
+		if by := a.Reason.By; by != nil && by.Resource != nil && by.Resource != r && !a.Recurring() {
+			return cold(by.Resource, cmp.Or(constraintBetween(by, a), constraintBetween(a, by)))
 		}
 	}
 	for owner := r; owner != nil; owner = owner.Parent {
 		for _, o := range d.ordersOn(owner) {
-			if o.Kind == model.Mandatory && len(d.whyMemberActs(o.First, ordering.Stop)) > 0 {
-				said := fact(model.CauseOrdering, r, nil, "it cannot migrate live, since it must be stopped while %s is%s", nameOf(o.First), d.citation(o.ID))
-				return asides(said.constraint(o.ID))
+			if o.Kind == model.Mandatory && len(d.whyMemberActs(o.First, ordering.Stop))+len(d.whyMemberActs(o.First, ordering.Start)) > 0 {
+				return cold(o.First, o.ID)
 			}
 		}
 	}
+	// What is left is that it would have to restart anyway.
+	for _, cause := range rootsOf(also(d.whyPrompted(r, ordering.Stop), d.whyPrompted(r, ordering.Start)...)) {
+		if !includes(rootsOf(d.whyMoved(r)), cause) {
+			return asides(fact(cause.Kind, r, nil, "it cannot migrate live, since %s", cause.Text))
+		}
+	}
 	return nil
+}
+
+// addChange adds to a reason what a primitive does in the same transition.
+func (d *diagnosis) addChange(said *reason, r *sched.Resource) {
+	change := d.changes[r.Name][0]
+	if change.Verb == pengine.Move && r.Top().Kind == sched.Clone {
+		change.Verb = pengine.Start // on a node that had no instance
+	}
+	does := map[pengine.Verb]string{
+		pengine.Start: "starts on " + change.To, pengine.Stop: "stops on " + change.From, pengine.Move: "is stopped and started on " + change.To,
+		pengine.Promote: "is promoted on " + change.To, pengine.Demote: "is demoted on " + change.From, pengine.Migrate: "migrates too",
+	}
+	said.Text += ", and " + r.Name + " " + cmp.Or(does[change.Verb], "restarts on "+change.From) + " in the same transition"
+	if change.Verb == pengine.Start {
+		said.detail("Let that start finish before %s is moved.", said.Resource)
+	}
 }

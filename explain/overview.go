@@ -36,6 +36,7 @@ func (e *Explainer) Overview() *Answer {
 		a.Groups, a.reasons = append(a.Groups, group), also(a.reasons, roots...)
 	}
 	a.Causes = append(a.Causes, causesOf(a.reasons)...)
+	a.Steps = answerOf("", verdict{reasons: e.story.rest.remarks()}, a.full).Steps
 	a.goal = e.story.firstGoal(a.Groups)
 	a.State, a.Summary = e.story.headline(findings)
 	return a
@@ -93,6 +94,17 @@ func (s *story) findingsIn(top *sched.Resource) (findings []finding) {
 	return underOneName(top, findings, len(ids))
 }
 
+// remarks returns, as asides, what looks amiss with the resources although they run.
+func (d *diagnosis) remarks() (remarks []*reason) {
+	const most = 8
+	for _, top := range d.w.Resources {
+		if len(remarks) < most || d.all {
+			remarks = slices.Concat(remarks, d.probeAsides(top), asides(d.whyApart(top, nil, false)...))
+		}
+	}
+	return remarks
+}
+
 // underOneName makes one finding of those on all the primitives of a resource, if they are alike.
 func underOneName(top *sched.Resource, findings []finding, primitives int) []finding {
 	differs := func(f finding) bool { return f.State != findings[0].State || f.key() != findings[0].key() }
@@ -107,22 +119,36 @@ func startsFreely() []*reason {
 	return []*reason{fact(model.CauseRoleChange, nil, nil, "nothing keeps them stopped")}
 }
 
-// firstGoal returns the goal of getting the first resource that is down going or, if there
-// is none, of fencing a node that cannot be.
+// firstGoal returns the goal of getting the first service that is down going. Failing that, it
+// turns to a fence device, an instance of a clone that still runs, or a node that cannot be fenced.
 func (s *story) firstGoal(groups []Group) (fallback goal) {
 	for _, group := range groups {
 		for _, f := range group.Effects {
 			g, found := goalFor(f.State, f.Resource, ""), s.rest.named[f.Resource]
-			if found != nil && (g.aim == running || f.State == Unpromoted) {
+			switch {
+			case f.Node != "" && f.State == Blocked:
+				g = goal{aim: fenceable, node: f.Node}
+			case found == nil || g.aim != running && f.State != Unpromoted || s.merelyShrinks(found[0], f.State):
+				continue
+			default:
 				g.resource = found[0].ConfigName
-				return g
+				isInstance := f.Resource != g.resource && f.State == Stopped
+				if !isInstance && !found[0].Is(sched.FenceDevice) {
+					return g
+				}
 			}
-			if f.Node != "" && f.State == Blocked && fallback.aim == content {
-				fallback = goal{aim: fenceable, node: f.Node}
+			if fallback.aim == content {
+				fallback = g
 			}
 		}
 	}
 	return fallback
+}
+
+// merelyShrinks reports whether a resource that stops somewhere goes on serving after the
+// events. The only fix for that would be to take them back.
+func (s *story) merelyShrinks(r *sched.Resource, state State) bool {
+	return state == Stopping && s.run != nil && len(s.run.Events) > 0 && !s.threadOf(r).falls
 }
 
 // headline sums the findings up. It does not take silence for health.
@@ -216,7 +242,7 @@ func (d *diagnosis) findingsIn(top *sched.Resource) (findings []finding) {
 		}
 		if j.state == Promoting {
 			// A failover belongs with what has brought the old instance down.
-			if fall := rootsOf(d.whySucceeds(instanceOf(j.Resource))); len(fall) > 0 {
+			if fall := rootsOf(d.whyRoleIsFree(cloneOf(j.Resource))); len(fall) > 0 {
 				f.roots = fall
 			}
 		}

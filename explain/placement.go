@@ -91,6 +91,9 @@ func (d *diagnosis) hasStep(r *sched.Resource, n *sched.Node, kind model.CauseKi
 
 // whyUnassigned tells why a primitive that has no node did not get one of these.
 func (d *diagnosis) whyUnassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
+	if taken := d.takenNameReason(r); taken != nil {
+		return also([]*reason{taken}, d.whyKeptStopped(r)...)
+	}
 	switch cause := lastNote(r, sched.AboutPlacement); cause.Kind {
 	case model.CauseLeftAlone:
 		return also(also(d.whyUnmanaged(r), d.whyKeptStopped(r)...), d.whyBannedAnyway(r, nodes)...)
@@ -174,6 +177,9 @@ func (d *diagnosis) whyNotOn(r *sched.Resource, nodes []*sched.Node) []*reason {
 			return d.whyUnmanaged(r)
 		}
 		nodes = only(nodes, func(n *sched.Node) bool { return n != r.Assigned })
+		if telling := only(nodes, func(n *sched.Node) bool { return !d.isBystander(r, n) }); len(telling) > 0 {
+			nodes = telling
+		}
 		closed := only(nodes, func(n *sched.Node) bool { return !tableOf(r).Usable(n) })
 		if len(closed) == len(nodes) {
 			return d.whyBarred(r, closed)
@@ -289,20 +295,4 @@ func firstLeaf(r *sched.Resource) *sched.Resource {
 		r = r.Instances()[0]
 	}
 	return r
-}
-
-// whyPlaced tells why a primitive is given the node that it is.
-func (d *diagnosis) whyPlaced(r *sched.Resource) []*reason {
-	others := only(d.candidates(r), func(n *sched.Node) bool { return n != r.Assigned })
-	switch {
-	case len(others) == 0:
-		return []*reason{fact(model.CauseHighestScore, r, one(r.Assigned), "%s is the only node that could run it", r.Assigned.Name)}
-	case slices.ContainsFunc(others, tableOf(r).Usable) && !d.all:
-		// Why the better nodes lose says little without the bans, but bans on a
-		// few of many nodes say nothing.
-		if open := only(others, tableOf(r).Usable); len(open) > 2 {
-			others = open
-		}
-	}
-	return d.whyNotOn(r, others)
 }

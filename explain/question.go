@@ -38,7 +38,10 @@ func (e *Explainer) Resource(name string) (*Answer, error) {
 		t.reasons = also(t.reasons, t.by.remarksOn(t.by.named[t.name][0])...)
 	}
 	a := e.answer(t)
-	a.Resource, a.goal = name, goalFor(t.state, r.ConfigName, "")
+	a.Resource = name
+	if !e.story.merelyShrinks(r, t.state) {
+		a.goal = goalFor(t.state, r.ConfigName, "")
+	}
 	return a, nil
 }
 

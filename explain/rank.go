@@ -53,28 +53,37 @@ func (d *diagnosis) whyChosen(instance *sched.Resource) (reasons []*reason) {
 			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
 		reasons = []*reason{score.since(append(d.largestReasons(instance, pro), asides(d.largestReasons(instance, contra)...)...)...)}
 	}
-	return also(d.whySucceeds(instance), reasons...)
+	return also(also(d.whyRoleIsFree(instance.Parent), d.whyFitterLose(instance)...), reasons...)
 }
 
-// whySucceeds tells why the instances that are promoted now cannot stay so,
-// apart from those that merely score less than this one.
-func (d *diagnosis) whySucceeds(instance *sched.Resource) (reasons []*reason) {
-	for _, other := range instance.Parent.Children {
-		outranked := lastNote(other, sched.AboutPromotion).Kind == model.CausePromotedMax && other.PlannedNode() == other.CurrentNode()
-		if other.OverallRole() == sched.Promoted && other.OverallNextRole() != sched.Promoted && !outranked {
-			link := fact(model.CausePromotion, other, other.Active, "%s cannot stay promoted on %s", other.Name, listNodes(prose.Distinct(other.Active)))
-			reasons = also(reasons, link.onlySince(d.whyDeposed(other))...)
+// whyRoleIsFree tells why the promoted instances of a clone, which may be nil, lose that role.
+func (d *diagnosis) whyRoleIsFree(clone *sched.Resource) (reasons []*reason) {
+	if clone == nil {
+		return nil
+	}
+	for _, old := range clone.Children {
+		if old.OverallRole() == sched.Promoted && old.OverallNextRole() != sched.Promoted {
+			link := fact(model.CausePromotion, old, old.Active, "%s cannot stay promoted on %s", old.Name, listNodes(prose.Distinct(old.Active)))
+			reasons = also(reasons, link.onlySince(d.whyDeposed(old))...)
 		}
 	}
 	return reasons
 }
 
-// whyRoleIsFree tells why the promoted instances of a clone, which may be nil, lose that role.
-func (d *diagnosis) whyRoleIsFree(clone *sched.Resource) []*reason {
-	if clone == nil || len(clone.Children) == 0 {
-		return nil
+// whyFitterLose tells what holds back the instances that their agents rate above a chosen one.
+func (d *diagnosis) whyFitterLose(chosen *sched.Resource) []*reason {
+	rating := func(instance *sched.Resource) (sum model.Score) {
+		for _, step := range instance.Trace.Promotion {
+			if step.Cause.Kind == model.CausePromotionScore {
+				sum = sum.Add(step.Amount)
+			}
+		}
+		return sum
 	}
-	return d.whySucceeds(clone.Children[0])
+	own := rating(chosen)
+	return d.whyAllPassedOver(only(chosen.Parent.Children, func(other *sched.Resource) bool {
+		return other.PlannedNode() != nil && other.OverallNextRole() != sched.Promoted && rating(other) > own
+	}))
 }
 
 // whyDeposed tells why an instance that is promoted does not stay so.
@@ -145,6 +154,11 @@ func (d *diagnosis) whyAllPassedOver(instances []*sched.Resource) (reasons []*re
 		case model.CausePromotion: // it was picked, and then held back
 			reasons = also(reasons, d.whyHeldBelow(firstLeaf(instance), sched.Promoted)...)
 		case model.CausePromotedMax:
+			// The limit is what the scheduler meets first, but a ban is what would remain.
+			if promotionScore(instance) <= -model.Infinity {
+				steps = append(steps, drawbacks(d.promotionSteps(instance))...)
+				break
+			}
 			if winners := promotedInstances(instance); len(winners) > 0 {
 				last := slices.MinFunc(winners, func(a, b *sched.Resource) int { return cmp.Compare(promotionScore(a), promotionScore(b)) })
 				reasons = also(reasons, d.whyOutranks(last, instance)...)

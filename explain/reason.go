@@ -143,3 +143,20 @@ func also(reasons []*reason, more ...*reason) []*reason {
 	}
 	return reasons
 }
+
+// alsoBy is like also, but keeps a link with a known root if it names another constraint.
+func alsoBy(reasons, links []*reason) []*reason {
+	for _, link := range links {
+		if link.Constraint != "" && !cites(reasons, link.Constraint, 3) {
+			reasons = append(slices.Clip(reasons), link)
+		} else {
+			reasons = also(reasons, link)
+		}
+	}
+	return reasons
+}
+
+// cites reports whether a constraint is named within some levels of the reasons.
+func cites(reasons []*reason, constraint string, levels int) bool {
+	return levels > 0 && slices.ContainsFunc(reasons, func(r *reason) bool { return r.Constraint == constraint || cites(r.because, constraint, levels-1) })
+}

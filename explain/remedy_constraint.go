@@ -7,6 +7,7 @@ import (
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/edit"
+	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
@@ -226,4 +227,45 @@ func (m mender) plainColocation(c *colocation.Colocation) *model.Colocation {
 		return nil
 	}
 	return old
+}
+
+// colocate adds the colocation that an ordering lacks.
+func (m mender) colocate(o state.Order) []remedy {
+	then, first := o.Then.ConfigName, o.First.ConfigName
+	c := &model.Colocation{ID: m.freeID(then + "-with-" + first), Resource: then, With: first, Score: model.Infinity}
+	typed := native(words("constraint", "colocation", "add", then, "with", first, "INFINITY", "id="+c.ID), words("configure", "colocation", c.ID, "inf:", then, first))
+	if o.FirstAction != model.Promote {
+		return propose(routine, "keep %s with %s, if they belong together", then, first).typed(typed).adding(c).offered()
+	}
+	c.WithRole = m.promotedRole()
+	typed = cibadmin("create", "constraints", "rsc_colocation", "id", c.ID, "rsc", then, "with-rsc", first, "with-rsc-role", string(c.WithRole), "score", "INFINITY")
+	return propose(mending, "keep %s with the promoted %s", then, first).typed(typed).adding(c).offered()
+}
+
+// dropRole frees a colocation of the role that one of its resources cannot have.
+func (m mender) dropRole(c *colocation.Colocation, lacking *sched.Resource) []remedy {
+	old := m.plainColocation(c)
+	if old == nil {
+		return nil
+	}
+	changed, attribute := *old, "rsc-role"
+	if lacking == c.Dependent {
+		changed.Role = model.Started
+	} else {
+		changed.WithRole, attribute = model.Started, "with-rsc-role"
+	}
+	return propose(mending, "let the colocation %s apply to %s in any role", old.ID, lacking.Name).
+		typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, attribute, string(model.Started))).adding(&changed).offered()
+}
+
+// followPromoted gives a colocation the role that it lacks.
+func (m mender) followPromoted(c *colocation.Colocation) []remedy {
+	old := m.plainColocation(c)
+	if old == nil {
+		return nil
+	}
+	changed := *old
+	changed.WithRole = m.promotedRole()
+	return propose(mending, "let the colocation %s follow the promoted %s", old.ID, old.With).
+		typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, "with-rsc-role", string(changed.WithRole))).adding(&changed).offered()
 }

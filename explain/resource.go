@@ -73,12 +73,13 @@ func (d *diagnosis) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 	tasks, wish := []ordering.Task{ordering.Stop, ordering.Start}, ""
 	switch c.Verb {
 	case pengine.Start:
-		v, tasks, wish = verdict{Starting, "will start on " + c.To, d.whyPlaced(r)}, tasks[1:], "start on "+c.To
+		v, tasks, wish = verdict{Starting, "will start on " + c.To, also(d.whyForgiven(r), d.whyPlaced(r)...)}, tasks[1:], "start on "+c.To
 	case pengine.Stop:
 		v, tasks, wish = verdict{Stopping, "will stop on " + listNodes(r.Active), d.whyStopping(r)}, tasks[:1], "stop on "+listNodes(r.Active)
 	case pengine.Move, pengine.Migrate:
 		wish = strings.ToLower(string(c.Verb)) + " from " + c.From + " to " + c.To
-		if v = (verdict{Moving, "will " + wish, d.whyMoved(r)}); c.Verb == pengine.Move {
+		v = verdict{Moving, "will " + wish, also(d.whyForgiven(r), d.whyMoved(r)...)}
+		if c.Verb == pengine.Move {
 			v.reasons = also(v.reasons, d.notLiveAside(r)...)
 		}
 	case pengine.Recover:
@@ -92,7 +93,7 @@ func (d *diagnosis) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 	case pengine.Restart:
 		wish = "restart on " + c.From
 		v = verdict{Restarting, "will " + wish, also(d.whyPrompted(r, ordering.Start), d.whyPrompted(r, ordering.Stop)...)}
-		v.reasons = also(v.reasons, d.whyElseRestarted(r)...)
+		v.reasons = alsoBy(v.reasons, d.whyElseRestarted(r))
 	case pengine.Reload:
 		wish, tasks = "reload on "+c.From, []ordering.Task{ordering.Reload}
 		v = verdict{Reloading, "will " + wish, d.whyPrompted(r, ordering.Reload)}
@@ -155,6 +156,7 @@ func (d *diagnosis) whyStopping(r *sched.Resource) []*reason {
 // remarksOn returns, as asides, what was meant to bear on a resource and does not.
 func (d *diagnosis) remarksOn(r *sched.Resource) []*reason {
 	remarks := d.idleLocationAsides(firstLeaf(r), d.w.Nodes)
-	remarks = also(remarks, d.besideUnpromotedAside(r)...)
+	remarks = also(remarks, asides(d.whyApart(r, nil, false)...)...)
+	remarks = also(remarks, d.probeAsides(r)...)
 	return also(remarks, d.notDisabledAside(r)...)
 }

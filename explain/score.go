@@ -114,7 +114,7 @@ func (d *diagnosis) verdictOnPlacement(found []*sched.Resource, n *sched.Node) (
 	if v.state == Elsewhere {
 		v.reasons = also(v.reasons, d.idleLocationAsides(firstLeaf(r), one(n))...)
 		v.reasons = also(v.reasons, d.idlePatternAsides(n)...)
-		v.reasons = also(v.reasons, d.besideUnpromotedAside(r)...)
+		v.reasons = also(v.reasons, asides(d.whyApart(r, one(n), false)...)...)
 		for leaf := range r.Leaves() {
 			if !d.firmlyBarred(leaf, n) {
 				v.reasons = also(v.reasons, d.whyBelowThreshold(leaf)...)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/exp/maps"
 
 	"github.com/pacesim/pacesim/internal/live/services"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
@@ -46,6 +47,8 @@ type statusFacts struct {
 	nodes, tickets map[string]string
 	attributes     map[nodeAttribute]string
 	failures       []failureFact
+	// counted has the resources, each with a node, that have a fail count.
+	counted map[[2]string]bool
 }
 
 type nodeAttribute struct{ node, name string }
@@ -70,9 +73,14 @@ func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) 
 			f.tickets[strings.Clone(ticket.ID)] = "granted"
 		}
 	}
+	f.counted = map[[2]string]bool{}
 	for _, node := range status.Nodes {
 		for _, set := range node.Attributes {
 			for _, attr := range set.Attrs {
+				if key, isCount, _ := vocab.CutFailure(attr.Name); isCount && attr.Value != "0" && attr.Value != "" {
+					resource, _, _ := strings.Cut(key, "#")
+					f.counted[[2]string{strings.Clone(value.BaseName(resource)), strings.Clone(node.Name)}] = true
+				}
 				if !vocab.IsBookkeeping(attr.Name) && (showValues || secret.Value(attr.Name, attr.Value) == attr.Value) {
 					f.attributes[nodeAttribute{strings.Clone(node.Name), strings.Clone(attr.Name)}] = strings.Clone(attr.Value)
 				}
@@ -165,7 +173,11 @@ func (f *statusFacts) failuresSince(earlier *statusFacts) (news []Observation) {
 	for _, old := range earlier.failures {
 		if where := [2]string{old.Resource, old.Node}; !failing[where] && f.stayedUp(old.Node, earlier) {
 			failing[where] = true
-			news = append(news, Observation{FailuresCleared, old.Node, old.Resource, "the failures of " + old.Resource + " on " + old.Node + " are cleared"})
+			fate := " are cleared"
+			if f.counted[[2]string{value.BaseName(old.Resource), old.Node}] { // a cleanup would have removed the count
+				fate = " have expired"
+			}
+			news = append(news, Observation{FailuresCleared, old.Node, old.Resource, "the failures of " + old.Resource + " on " + old.Node + fate})
 		}
 	}
 	return news
