@@ -117,7 +117,7 @@ func TestWeakestOfManyNodes(t *testing.T) {
 		"capacity": {
 			nodes(17, "utilization memory=4") + "node b1 utilization memory=8\nnode b2 utilization memory=8\nnode b3 utilization memory=9\nnode b4 utilization memory=8\n" +
 				fence + "primitive x Dummy utilization memory=8\nproperty placement-strategy=balanced",
-			"[b1 b2 b3 b4]",
+			"[b1 b2 b3 b4] proven",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -15,8 +15,9 @@ import (
 // The argument is this. While there is quorum and every node can be fenced, the scheduler
 // starts a service if a node is left that it and all its partners may use, and the same
 // holds for all that it needs. That is so only if nothing else can turn a node down: no
-// demand for capacity, no rival, no promotion, no score that is negative and finite. Those
-// make placement a matter of order and of ties, where failing more nodes can even help.
+// rival, no promotion, no score that is negative and finite. Those make placement a matter
+// of order and of ties, where failing more nodes can even help. So does capacity, but all
+// others together can fill only so many nodes.
 func (g *Graph) Floor(id string) int {
 	if !g.calm {
 		return 1
@@ -48,6 +49,11 @@ func (g *Graph) refuges(v *vertex) int {
 	var count int
 	switch {
 	case slices.ContainsFunc(together, func(v *vertex) bool { return !g.isPlain(v) }):
+	case slices.ContainsFunc(together, g.competes):
+		isBystander := func(other *vertex) bool { return other.isCloned() && !isPartial(other) && !g.competes(other) }
+		if !v.isCloned() && !slices.ContainsFunc(together[1:], func(other *vertex) bool { return !isBystander(other) }) {
+			count = g.neverFull(v, common(together))
+		}
 	case len(v.needs) == 0 && !v.isCloned() || len(together) == 1 && !isPartial(v):
 		// What follows a service is given up before the service is.
 		count = len(v.allowed)
@@ -58,10 +64,43 @@ func (g *Graph) refuges(v *vertex) int {
 	return count
 }
 
-// isPlain reports whether nothing but bans decides where a service can run.
+// neverFull counts how many of some nodes must have room for a service, wherever the
+// others are put.
+func (g *Graph) neverFull(v *vertex, nodes []string) int {
+	count := len(nodes)
+	for _, demand := range v.resource.Utilization {
+		own := amount(v.resource.Utilization, demand.Name)
+		// The others turn it away from the most nodes if they begin with the smallest.
+		var costs []int64
+		for _, node := range nodes {
+			costs = append(costs, max(amount(g.w.NodeNamed(node).Utilization, demand.Name)-own+1, 0))
+		}
+		slices.Sort(costs)
+		others := g.totalDemand(demand.Name) - max(own, 0)
+		for _, cost := range costs {
+			if others -= cost; others >= 0 {
+				count--
+			}
+		}
+	}
+	return count
+}
+
+func (g *Graph) totalDemand(name string) int64 {
+	total, known := g.demands[name]
+	if !known {
+		for r := range g.w.Primitives() {
+			total += max(amount(r.Utilization, name), 0)
+		}
+		g.demands[name] = total
+	}
+	return total
+}
+
+// isPlain reports whether nothing but bans and capacity decides where a service can run.
 func (g *Graph) isPlain(v *vertex) bool {
 	runs := len(v.Nodes) > 0 && len(without(v.Nodes, v.allowed)) == 0
-	if !runs || v.intricate || g.competes(v) || len(v.resource.Launched) > 0 || slices.ContainsFunc(v.allowed, g.isGuest) {
+	if !runs || v.intricate || len(v.resource.Launched) > 0 || slices.ContainsFunc(v.allowed, g.isGuest) {
 		return false
 	}
 	for r := v.resource; r != nil; r = r.Parent {

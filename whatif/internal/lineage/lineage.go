@@ -14,7 +14,6 @@ import (
 	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -33,6 +32,7 @@ type Graph struct {
 
 	// These keep answers that many services share.
 	largest   map[string][]string
+	demands   map[string]int64
 	refugesOf map[*vertex]int
 }
 
@@ -56,7 +56,7 @@ func (v *vertex) isCloned() bool { return v.resource.Top().Kind >= sched.Clone }
 func Of(ctx context.Context, cluster *live.Cluster) *Graph {
 	g := &Graph{
 		cluster: cluster, w: cluster.Constrained(ctx), members: cluster.Members(),
-		vertices: map[string]*vertex{}, largest: map[string][]string{}, refugesOf: map[*vertex]int{},
+		vertices: map[string]*vertex{}, largest: map[string][]string{}, demands: map[string]int64{}, refugesOf: map[*vertex]int{},
 	}
 	for _, service := range cluster.Services().Services {
 		r := g.w.Cloned(service.ID)
@@ -249,7 +249,7 @@ func (g *Graph) competes(v *vertex) bool {
 	return g.w.Strategy != model.DefaultStrategy && len(v.resource.Utilization) > 0
 }
 
-func amount(n *pengine.NodeStatus, name string) int64 {
-	amount, _ := value.Int(sched.Settings(n.Capacity).Get(name))
+func amount(utilization sched.Settings, name string) int64 {
+	amount, _ := value.Int(utilization.Get(name))
 	return amount
 }

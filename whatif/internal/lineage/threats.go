@@ -118,9 +118,11 @@ func (g *Graph) largestFirst(name string) []string {
 		return names
 	}
 	nodes := slices.DeleteFunc(slices.Clone(g.cluster.Status().Nodes), func(n pengine.NodeStatus) bool {
-		return !n.Online || n.Standby || n.Kind == pengine.GuestNode || amount(&n, name) <= 0
+		return !n.Online || n.Standby || n.Kind == pengine.GuestNode || amount(n.Capacity, name) <= 0
 	})
-	slices.SortStableFunc(nodes, func(a, b pengine.NodeStatus) int { return cmp.Compare(amount(&b, name), amount(&a, name)) })
+	slices.SortStableFunc(nodes, func(a, b pengine.NodeStatus) int {
+		return cmp.Compare(amount(b.Capacity, name), amount(a.Capacity, name))
+	})
 	for _, n := range nodes {
 		g.largest[name] = append(g.largest[name], n.Name)
 	}
