@@ -46,6 +46,18 @@ func HeadroomJSON(w io.Writer, headroom *whatif.Headroom, evidence Evidence) err
 	}{jsondoc.Current(), witness(evidence), headroom})
 }
 
+// CuresJSON writes what "pacesim sweep --fix --json" does.
+func CuresJSON(w io.Writer, cures *whatif.Cures, evidence Evidence) error {
+	if cures == nil {
+		return errNoResult
+	}
+	return jsondoc.Write(w, struct {
+		jsondoc.Header
+		witnessed
+		*whatif.Cures
+	}{jsondoc.Current(), witness(evidence), cures})
+}
+
 // DiffJSON writes what "pacesim diff --json" does.
 func DiffJSON(w io.Writer, difference *whatif.Difference, evidence Evidence) error {
 	if difference == nil {

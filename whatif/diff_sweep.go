@@ -3,6 +3,7 @@ package whatif
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/live"
@@ -118,9 +119,13 @@ func (r *rehearsal) compare(s *sweeper, scenario Scenario, before, worst *cost) 
 			continue
 		}
 		// A service that now runs elsewhere is hit by other failures, and no harder for that.
+		// Any outage is shorter than a loss.
 		was := before.seconds[id]
 		if old.Service(id).String() != now.Service(id).String() {
 			was = worst.seconds[id]
+			if slices.Contains(worst.lost, id) || slices.Contains(worst.unpromoted, id) {
+				was = math.Inf(1)
+			}
 		}
 		switch down := e.Downtime(); {
 		case e.Kind.IsLoss() && e.Kind != Unpromoted:

@@ -195,7 +195,7 @@ func (f *fitting) place(ctx context.Context, count int) (*trial, error) {
 	t.base = &Live{handle: after.Handle(), written: after.Model()}
 
 	for _, e := range t.arrival.Effects {
-		if !e.FenceDevice && (e.IsLoss() || e.Kind == Reduced) {
+		if evicts(e) {
 			t.troubles = append(t.troubles, e)
 		}
 	}
@@ -224,7 +224,7 @@ func (t *trial) explain(ctx context.Context, h *Headroom) (err error) {
 		scenario := nodeFailure(t.fatal)
 		run, err = t.explaining(nil).try(ctx, &scenario)
 		limit.Failure, limit.FailedNodes = scenario.Name, t.fatal
-		limit.Losses = slices.DeleteFunc(scenario.Losses, func(l Loss) bool { return !slices.Contains(scenario.Unmet, l.Resource) })
+		limit.Losses = scenario.unmetAmong(scenario.Losses)
 	}
 	if err != nil {
 		return err

@@ -45,11 +45,7 @@ func lossesOf(ctx context.Context, run *live.Run, effects []Effect) ([]Loss, err
 	}
 	gone := goneIn(run)
 	for i, effect := range effects {
-		ask := why.Resource
-		if effect.Kind == Unpromoted {
-			ask = func(id string) (*explain.Answer, error) { return why.Promotion(id, "") }
-		}
-		answer, err := ask(effect.Resource)
+		answer, err := answerFor(why, effect.Resource, effect.Kind)
 		if err != nil {
 			return nil, err
 		}
@@ -57,6 +53,13 @@ func lossesOf(ctx context.Context, run *live.Run, effects []Effect) ([]Loss, err
 		losses[i] = Loss{Resource: effect.Resource, Kind: effect.Kind, Reason: reason, Causes: answer.Causes}
 	}
 	return losses, nil
+}
+
+func answerFor(why *explain.Explainer, id string, loss EffectKind) (*explain.Answer, error) {
+	if loss == Unpromoted {
+		return why.Promotion(id, "")
+	}
+	return why.Resource(id)
 }
 
 // goneIn has the nodes that could take resources before a run, and cannot after it.

@@ -62,3 +62,20 @@ func Example_headroom() {
 	// Output:
 	// 6 fit; one more lacks memory if a1 fails
 }
+
+func Example_cure() {
+	cures, err := open("gaps.crm").Cure(context.Background(), whatif.SweepOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, fix := range cures.Fixes {
+		for _, edit := range fix.Edits {
+			fmt.Println(fix.Saves, edit.Pcs[0])
+		}
+	}
+	fmt.Println("still failing:", cures.Uncured)
+	// Output:
+	// [db] pcs node utilization n2 memory=48
+	// [web] pcs stonith update fence 'pcmk_host_list=n1 n2 n3'
+	// still failing: []
+}

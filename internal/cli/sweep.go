@@ -36,13 +36,15 @@ Votes are counted, and fencing works only where a device is set up for it. Event
 such as --standby happen first, and what they lose counts as lost.
 
 The exit status is 1 if some failure loses a service, leaves it to chance or never
-settles, and 2 for an error.`,
+settles, and 2 for an error. With --weakest, it is 1 only if fewer failures than
+--at-least lose a service. With --fix, it is that of the cluster as it is.`,
 		Example: `  pacesim sweep cluster.xml
   pacesim sweep cluster.xml --nodes 2 --resources --require db
   pacesim sweep cluster.xml --corosync corosync.conf --splits --within 1min
   pacesim sweep cluster.xml --standby node3 --json
   pacesim sweep cluster.xml --by site --splits
-  pacesim sweep cluster.xml --weakest --at-least 3`,
+  pacesim sweep cluster.xml --weakest --at-least 3
+  pacesim sweep cluster.xml --fix`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
@@ -101,8 +103,12 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 	}
 	bar := progressBarOn(cmd.ErrOrStderr())
 	f.options.Given, f.options.Progress = s.events, bar.draw
-	if f.weakest {
+	page := report.Options{Title: pageTitle(file), Notes: f.pageNotes()}
+	switch {
+	case f.weakest:
 		return f.findWeakest(cmd, s, bar)
+	case f.fix:
+		return f.findCures(cmd, s, bar, page)
 	}
 	result, err := s.Sweep(cmd.Context(), f.options)
 	bar.erase()
@@ -110,23 +116,20 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	printWarnings(cmd, result.Warnings, false)
-	err = cmp.Or(f.write(cmd, result, report.Options{Title: pageTitle(file), Notes: f.pageNotes()}), err)
-	if err == nil && !result.Survives() {
-		err = &exitError{status: 1}
-	}
-	return err
+	asJSON := func(w io.Writer) error { return render.SweepJSON(w, result, f.inputs.evidence(cmd)) }
+	return statusOf(cmp.Or(f.write(cmd, result, page, result, asJSON), err), result.Survives())
 }
 
-func (f *sweepFlags) write(cmd *cobra.Command, result *whatif.SweepResult, page report.Options) error {
+// write saves the page of a sweep, if one is wanted, and prints the answer.
+func (f *sweepFlags) write(cmd *cobra.Command, sweep *whatif.SweepResult, page report.Options, result answer, asJSON func(io.Writer) error) error {
 	if f.html != "" {
 		err := saveFile(cmd, f.html, func(w io.Writer) error {
-			return report.WriteSweep(w, result, page)
+			return report.WriteSweep(w, sweep, page)
 		})
 		// After Ctrl-C the old page stays, and what was found is still printed.
 		if err != nil && cmd.Context().Err() == nil || f.html == "-" {
 			return err
 		}
 	}
-	asJSON := func(w io.Writer) error { return render.SweepJSON(w, result, f.inputs.evidence(cmd)) }
 	return writeAnswer(cmd, result, asJSON, f.json, f.all)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pacesim/pacesim/whatif"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/load"
@@ -55,13 +56,17 @@ FILE may be a whole mail or ticket, with a configuration and a status among pros
 	flags.BoolVar(&q.all, "all", false, "also show what did not decide the outcome, and shorten nothing")
 	flags.BoolVar(&q.json, "json", false, "write the answer as JSON")
 	flags.BoolVar(&q.noFix, "no-fix", false, "do not look for a fix")
+	registerShell(flags, &q.shell)
+	return cmd
+}
+
+func registerShell(flags *pflag.FlagSet, shell *explain.Shell) {
 	flags.Func("shell", "write the fix for `SHELL`: pcs (the default) or crm", func(name string) error {
-		if q.shell = explain.Shell(name); q.shell != explain.Pcs && q.shell != explain.Crm {
+		if *shell = explain.Shell(name); *shell != explain.Pcs && *shell != explain.Crm {
 			return errors.New("the shells are pcs and crm")
 		}
 		return nil
 	})
-	return cmd
 }
 
 func (q *asker) checkArgs(_ *cobra.Command, args []string) error {
