@@ -28,7 +28,8 @@ func (s *spy) Errorf(format string, args ...any) { s.Error(fmt.Sprintf(format, a
 func wantFailure(t *testing.T, want string, check func(testing.TB)) {
 	t.Helper()
 	s := &spy{TB: t}
-	if check(s); !strings.Contains(s.failures, want) || want == "" && s.failures != "" {
+	check(s)
+	if !strings.Contains(s.failures, want) || want == "" && s.failures != "" {
 		t.Errorf("got the failures %q, want %q", s.failures, want)
 	}
 }

@@ -73,7 +73,8 @@ func TestReadError(t *testing.T) {
 		"f:2:3: ":  {Position: model.Position{File: "f", Line: 2}, Column: 3},
 	} {
 		err.Err = fs.ErrNotExist
-		if want += fs.ErrNotExist.Error(); err.Error() != want || !errors.Is(err, fs.ErrNotExist) {
+		want += fs.ErrNotExist.Error()
+		if err.Error() != want || !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("got %q, want %q", err.Error(), want)
 		}
 	}

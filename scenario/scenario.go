@@ -53,7 +53,8 @@ type Options struct {
 // The outcome depends on the files alone, not on the real time.
 func Run(ctx context.Context, file string, options Options) *Result {
 	result := &Result{File: file, Status: Passed, Steps: []Step{}}
-	if result.Err = result.run(ctx, options); result.Err != nil {
+	result.Err = result.run(ctx, options)
+	if result.Err != nil {
 		result.Status, result.Error = Broken, result.Err.Error()
 	}
 	return result
@@ -103,7 +104,8 @@ func (r *Result) play(ctx context.Context, s *script, options Options) (*planfil
 }
 
 func (r *Result) add(step Step, warnings []model.Warning) {
-	if r.Steps = append(r.Steps, step); slices.ContainsFunc(step.Checks, func(c Check) bool { return !c.Met }) {
+	r.Steps = append(r.Steps, step)
+	if slices.ContainsFunc(step.Checks, func(c Check) bool { return !c.Met }) {
 		r.Status = Failed
 	}
 	for _, warning := range warnings {

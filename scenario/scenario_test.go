@@ -188,7 +188,8 @@ func TestPlans(t *testing.T) {
 
 	write(t, planFile, recorded)
 	write(t, file, head+"  - events: {standby: n2}\n    expect: {stopped: site}\n")
-	if expect(true, scenario.Failed, false, "site is stopped"); read(t, planFile) != recorded {
+	expect(true, scenario.Failed, false, "site is stopped")
+	if read(t, planFile) != recorded {
 		t.Error("the plan of a scenario that failed was recorded")
 	}
 }

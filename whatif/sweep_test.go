@@ -98,7 +98,8 @@ func TestSweepLosses(t *testing.T) {
 				got = append(got, fmt.Sprint(s.Name, " ", s.Unmet))
 			}
 		}
-		if slices.Sort(got); strings.Join(got, ", ") != test.want || result.Survives() != (test.want == "") {
+		slices.Sort(got)
+		if strings.Join(got, ", ") != test.want || result.Survives() != (test.want == "") {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}
@@ -147,7 +148,8 @@ func TestShardsCoverTheSweep(t *testing.T) {
 		for options.Shard = 1; options.Shard <= options.Shards; options.Shard++ {
 			got = append(got, names()...)
 		}
-		if slices.Sort(got); !slices.Equal(got, want) || len(want) != 7+6 {
+		slices.Sort(got)
+		if !slices.Equal(got, want) || len(want) != 7+6 {
 			t.Errorf("%d shards try %q, want %q", options.Shards, got, want)
 		}
 	}
@@ -174,7 +176,7 @@ func TestSweepRefuses(t *testing.T) {
 		`did you mean "web"`:        {running(t, shop), whatif.SweepOptions{Require: []string{"wep"}}},
 		"off is required, but":      {running(t, shop+"primitive off Dummy meta target-role=Stopped"), whatif.SweepOptions{Require: []string{"off"}}},
 		"no shard 3 of 2":           {running(t, shop), whatif.SweepOptions{Shard: 3, Shards: 2}},
-		"no service is running":    {running(t, "node a\nprimitive x Dummy"), whatif.SweepOptions{}},
+		"no service is running":     {running(t, "node a\nprimitive x Dummy"), whatif.SweepOptions{}},
 		pengine.ErrTooLarge.Error(): {synthetic(t, synth.Spec{Shape: synth.VMs, Nodes: 32, Resources: 2}), whatif.SweepOptions{Nodes: 16}},
 	} {
 		if _, err := whatif.Sweep(t.Context(), test.cluster, test.options); err == nil || !strings.Contains(err.Error(), want) {

@@ -57,7 +57,8 @@ func (w *Watch) Measure(runs int, run func() error) ([]Cost, error) {
 			w.read = allocated
 		}
 		err := run()
-		if w.end(); err != nil {
+		w.end()
+		if err != nil {
 			return nil, err
 		}
 	}

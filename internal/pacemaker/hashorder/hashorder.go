@@ -32,7 +32,8 @@ func (t *Table) Insert(hash uint32, item int32) {
 		t.slots = make([]slot, initialSize)
 	}
 	t.slots[t.probe(hash, func(i int) bool { return t.slots[i].hash != 0 })] = slot{hash, item}
-	if t.count++; t.count+t.count/16 >= len(t.slots) {
+	t.count++
+	if t.count+t.count/16 >= len(t.slots) {
 		t.grow()
 	}
 }

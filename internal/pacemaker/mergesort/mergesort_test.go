@@ -14,7 +14,8 @@ func TestSortIsStable(t *testing.T) {
 		got := random.Perm(size)
 		want := slices.Clone(got)
 		slices.SortStableFunc(want, byTens)
-		if Sort(got, byTens); !slices.Equal(got, want) {
+		Sort(got, byTens)
+		if !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
@@ -37,7 +38,8 @@ func TestComparisonInACircle(t *testing.T) {
 	for items, want := range map[string]string{"rps": "rsp", "psr": "prs", "srp": "spr", "rpsr": "prrs"} {
 		got := []byte(items)
 		first := First(got, beats)
-		if Sort(got, beats); string(got) != want || first != want[0] {
+		Sort(got, beats)
+		if string(got) != want || first != want[0] {
 			t.Errorf("%s: sorted %s with first %c, want %s", items, got, first, want)
 		}
 	}

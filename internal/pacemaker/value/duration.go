@@ -92,7 +92,8 @@ func period(text string) (int64, bool) {
 	}
 	years = max(years-1, 0)
 	days = 365*years + years/4 - years/100 + years/400 + 30*max(months, 0) + max(days-1, 0)
-	if seconds += 86400 * days; seconds < 0 {
+	seconds += 86400 * days
+	if seconds < 0 {
 		return 0, false
 	}
 	return seconds, true

@@ -114,7 +114,8 @@ func Range(text string) (low, high int64, ok bool) {
 	rest := text
 	if !strings.HasPrefix(text, "-") {
 		var overflow bool
-		if low, rest, overflow, ok = leadingInt(text); !ok || overflow {
+		low, rest, overflow, ok = leadingInt(text)
+		if !ok || overflow {
 			return 0, 0, false
 		}
 		if rest == "" {

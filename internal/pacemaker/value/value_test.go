@@ -58,7 +58,8 @@ func TestCompareNames(t *testing.T) {
 	want := []string{"a", "n7", "n007", "node", "node2", "Node10", "node10a"}
 	got := slices.Clone(want)
 	slices.Reverse(got)
-	if slices.SortFunc(got, CompareNames); !slices.Equal(got, want) {
+	slices.SortFunc(got, CompareNames)
+	if !slices.Equal(got, want) {
 		t.Errorf("sorted %v, want %v", got, want)
 	}
 }

@@ -87,7 +87,8 @@ func (a *assembly) assumeNodes() {
 			names = append(names, location.Node)
 		}
 	}
-	if names = prose.Distinct(names); len(names) > len(a.cluster.Nodes) {
+	names = prose.Distinct(names)
+	if len(names) > len(a.cluster.Nodes) {
 		a.cluster.Nodes = numbered(names)
 	}
 	if a.state.hana == nil {

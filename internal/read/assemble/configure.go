@@ -138,7 +138,8 @@ func (a *assembly) readListings(parts []*post.Part) (*model.Cluster, rebuild.Who
 	if err != nil {
 		return nil, rebuild.Whole{}, err
 	}
-	if cluster.Corosync = merged.Quorum; merged.Quorum != nil {
+	cluster.Corosync = merged.Quorum
+	if merged.Quorum != nil {
 		cluster.Corosync.Position.File = a.Name
 	}
 	if len(listings) > 0 && a.cluster == nil {

@@ -120,7 +120,8 @@ func withResources(c *model.Cluster, others []model.Resource) *model.Cluster {
 			return &group
 		case *model.Clone:
 			clone := *r
-			if clone.Of = claim(r.Of); clone.Of == nil {
+			clone.Of = claim(r.Of)
+			if clone.Of == nil {
 				return nil
 			}
 			return &clone

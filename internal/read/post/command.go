@@ -258,7 +258,8 @@ func (s *splitter) readShell(start int) int {
 			depth += len(opener.FindAll(text))
 		}
 		if closed := len(closer.FindAll(text)); closed > 0 {
-			if depth -= closed; depth <= 0 && part.Tool != "" {
+			depth -= closed
+			if depth <= 0 && part.Tool != "" {
 				part.Text = strings.Join(lines, "\n")
 				return s.add(part, start, i+1)
 			}

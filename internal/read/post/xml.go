@@ -94,7 +94,8 @@ func (m *mender) read(lines []pasted.Line, start int) (end int) {
 			continue
 		}
 		var took bool
-		if rest, took = m.copyTags(text); took {
+		rest, took = m.copyTags(text)
+		if took {
 			end = i + 1
 		}
 		if took && len(m.open) == 0 || m.isOver {
@@ -131,7 +132,8 @@ func (m *mender) copyTags(text string) (rest string, took bool) {
 			continue
 		case !m.makeRoom(name):
 			m.mended = true
-			if m.isOver = isPiece(name); m.isOver {
+			m.isOver = isPiece(name)
+			if m.isOver {
 				return "", took
 			}
 			continue

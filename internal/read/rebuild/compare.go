@@ -100,7 +100,8 @@ func (b *builder) compare(read *pengine.Snapshot) {
 		for _, record := range b.active(n) {
 			name, shown := record.resource.ConfigName, record.shown
 			found := places[place{name, n.Name}]
-			if check(name, "running", true, found != nil); found == nil || shown.Line == 0 || record.resource.Is(sched.Bundled) {
+			check(name, "running", true, found != nil)
+			if found == nil || shown.Line == 0 || record.resource.Is(sched.Bundled) {
 				continue
 			}
 			// A flag of a resource that runs twice is not known to be of this node.

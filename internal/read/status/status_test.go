@@ -168,7 +168,8 @@ func FuzzRead(f *testing.F) {
 		for i := pasted.NextFilled(lines, 0); i < len(lines); {
 			var reader status.Text
 			_, end := status.ReadHana(lines, i)
-			if end = max(end, reader.Read(lines, i)); end > len(lines) {
+			end = max(end, reader.Read(lines, i))
+			if end > len(lines) {
 				t.Fatalf("from line %d, read to %d of %d", i, end, len(lines))
 			}
 			report, i = report.Update(&reader.Report), pasted.NextFilled(lines, max(end, i+1))

@@ -158,7 +158,8 @@ func (t *Text) longestItem(lines []pasted.Line, i int, text string) (best item, 
 		if inList && !strings.Contains(rest, "]") {
 			continue
 		}
-		if latest = itemOf(text); latest.whole {
+		latest = itemOf(text)
+		if latest.whole {
 			best, end = latest, i+1
 		}
 	}

@@ -37,7 +37,8 @@ var details = pasted.NewPattern(detail)
 func (t *Text) readKeyedFailure(m []string) bool {
 	failure := Failure{Line: t.line, Node: m[2], Code: codeNumber(m[3])}
 	var valid bool
-	if failure.Resource, failure.Operation, failure.Interval, valid = value.SplitOperationKey(m[1]); !valid {
+	failure.Resource, failure.Operation, failure.Interval, valid = value.SplitOperationKey(m[1])
+	if !valid {
 		return false
 	}
 	for _, pair := range details.FindAll(m[4]) {

@@ -79,7 +79,8 @@ func (r *Resource) readWord(word string) {
 // readFlags reads remarks such as "(disabled, unmanaged) (promotable)".
 func (r *Resource) readFlags(text string) {
 	for flag := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("(),", c) }) {
-		switch flag = strings.ToLower(strings.TrimSpace(flag)); flag {
+		flag = strings.ToLower(strings.TrimSpace(flag))
+		switch flag {
 		case "disabled":
 			r.TargetRole = model.Stopped
 		case "unmanaged":

@@ -158,7 +158,8 @@ func (r *Report) readFailures(root *xmldoc.Element) {
 		}
 		var valid bool
 		key := strings.TrimSpace(cmp.Or(e.Get("op_key"), e.ID()))
-		if failure.Resource, failure.Operation, failure.Interval, valid = value.SplitOperationKey(key); valid {
+		failure.Resource, failure.Operation, failure.Interval, valid = value.SplitOperationKey(key)
+		if valid {
 			r.Failures = append(r.Failures, failure)
 		}
 	}

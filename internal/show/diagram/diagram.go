@@ -188,7 +188,8 @@ func (d *Diagram) Around(boxes []int) *Diagram {
 
 	part, index := new(Diagram), make([]int, len(d.Boxes))
 	for i, box := range d.Boxes {
-		if index[i] = -1; above[i] || below[i] {
+		index[i] = -1
+		if above[i] || below[i] {
 			index[i], part.Boxes = len(part.Boxes), append(part.Boxes, box)
 		}
 	}

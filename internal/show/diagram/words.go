@@ -84,7 +84,8 @@ func orderTerm(o pengine.Order, force Force, then, first end) Term {
 		thenAction = string(o.ThenAction)
 	}
 	if o.FirstAction != model.Start || thenAction != "" {
-		if firstAction = string(o.FirstAction); first.member != "" {
+		firstAction = string(o.FirstAction)
+		if first.member != "" {
 			firstAction += " of"
 		}
 	}

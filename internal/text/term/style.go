@@ -31,7 +31,8 @@ const (
 
 // paint also makes the text safe, so users' words cannot colour themselves.
 func (s Style) paint(code, text string) string {
-	if text = Safe(text); !s.colour || text == "" {
+	text = Safe(text)
+	if !s.colour || text == "" {
 		return text
 	}
 	return csi + code + "m" + text + reset
@@ -56,7 +57,8 @@ func (s Style) Caution(text string) string { return s.paint("33", text) }
 func width(text string) (n int) {
 	for {
 		plain, rest, coloured := strings.Cut(text, csi)
-		if n += utf8.RuneCountInString(plain); !coloured {
+		n += utf8.RuneCountInString(plain)
+		if !coloured {
 			return n
 		}
 		_, text, _ = strings.Cut(rest, "m")

@@ -89,7 +89,8 @@ func Unified(before, after string) string {
 		if show && !shown {
 			fmt.Fprintf(&out, "@@ line %d @@\n", number)
 		}
-		if shown = show; show {
+		shown = show
+		if show {
 			out.WriteString(string(line.Mark) + line.Text)
 			if !strings.HasSuffix(line.Text, "\n") {
 				out.WriteString("\n\\ no newline at the end\n")

@@ -36,7 +36,8 @@ func (s *settings) add(name, value string) {
 }
 
 func (s *settings) value(name string, v reflect.Value) {
-	if v = reflect.Indirect(v); !v.IsValid() {
+	v = reflect.Indirect(v)
+	if !v.IsValid() {
 		return
 	}
 	switch typed := v.Interface().(type) {
