@@ -2,86 +2,169 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
 )
 
-// answer says in a few sentences what happens.
-func (p *page) answer(result *pengine.Result, overview *explain.Answer, opts Options) heading {
-	h := heading{Title: opts.Title, Question: question(result), Notes: slices.Clone(opts.Notes)}
-	fates := fatesOf(p.Resources)
-	h.Answer, h.Tone = headline(fates, p.Nodes, overview.State)
+// heading says in a few sentences what happens. Only the answer has counts, so that there
+// is one of each.
+func (s *story) heading(resources []*resource) heading {
+	overview := s.why.Overview()
+	all := slices.DeleteFunc(slices.Clone(resources), func(r *resource) bool { return !r.Service })
+	h := heading{Question: s.question, Answer: s.answer(all, overview), Tone: s.tone(all, overview)}
+	h.Causes = causeSentences(overview.Groups)
 
-	switch result.Outcome {
-	case pengine.Aborted:
-		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The failed action aborts the transition. This page ends there; the cluster would go on to plan another."})
-	case pengine.Stuck:
-		h.Details = append(h.Details, sentence{Mark: blocked, Text: "The transition never ends: some of its actions wait for others that cannot run."})
+	if s.Pending != nil {
+		h.tell(note, pendingWords(s.Pending.Effects, s.Pending.Fenced))
 	}
-	groups := mergePromotions(withoutSpares(overview.Groups, spares(fates)))
-	const most = 5
-	for i, group := range groups {
-		if rest := len(groups) - i; i == most-1 && rest > 1 {
-			h.Details = append(h.Details, sentence{Text: "There are " + number(rest) + " more causes. Select any resource to see its own."})
-			break
-		}
-		h.Details = append(h.Details, groupSentence(group))
+	switch {
+	case s.Unrest != nil:
+		h.tell(restless, upperFirst(s.Unrest.String())+".")
+	case s.single && s.Last.Outcome == pengine.Aborted:
+		h.tell(blocked, "The failed action aborts the transition. This page ends there; the cluster would go on to plan another.")
+	case s.single && s.Last.Outcome == pengine.Stuck:
+		h.tell(blocked, "The transition never ends: some of its actions wait for others that cannot run.")
 	}
-	h.Notes = append(h.Notes, count(len(p.Nodes), "node")+" and "+count(len(fates), "resource")+", at "+result.Time.Format(timeLayout)+".")
+	// Of the causes, only the first is sure to be in sight.
+	h.Details = append(h.Details, hazardSentences(s.Hazards, h.Causes[:min(len(h.Causes), 1)])...)
+	if longest := s.Longest(); longest != nil {
+		h.tell(timed, "The longest outage is that of "+longest.Resource+": "+longest.Outage.String()+".")
+	}
 	return h
 }
 
-func (m mark) verb() verb {
-	return map[mark]verb{
-		stopped: {"stops", "stop"}, blocked: {"is blocked", "are blocked"}, down: {"is not running", "are not running"},
-		promoted: {"is promoted", "are promoted"}, demoted: {"is demoted", "are demoted"}, moved: {"moves", "move"},
-		restarted: {"restarts", "restart"}, started: {"starts", "start"}, reloaded: {"reloads", "reload"},
-		reduced: {"loses an instance", "lose an instance"}, fenced: {"is fenced", "are fenced"},
-	}[m]
+// hazardSentences tells of the hazards that other sentences have not.
+func hazardSentences(hazards []whatif.Hazard, told []sentence) (sentences []sentence) {
+	for _, hazard := range hazards {
+		if !slices.ContainsFunc(told, func(s sentence) bool { return strings.Contains(s.Text, hazard.Message) }) {
+			sentences = append(sentences, sentence{Mark: warning, Text: "Note that " + hazard.Message + "."})
+		}
+	}
+	return sentences
 }
 
-// headline gives the gravest outcomes in one sentence.
-func headline(all []*fate, nodes []*node, state explain.State) (string, tone) {
-	named := map[mark][]string{}
-	for _, f := range all {
-		named[f.mark] = append(named[f.mark], f.name)
+// pendingWords tells what a real status was about to do anyway.
+func pendingWords(effects []whatif.Effect, fencedNodes []string) string {
+	var changes []string
+	if len(fencedNodes) > 0 {
+		changes = append(changes, prose.Some(fencedNodes, 3)+" "+fenced.verb().of(len(fencedNodes)))
 	}
-	var parts []string
+	for _, e := range effects {
+		changes = append(changes, e.Resource+" "+markOfEffect(e).Look().One)
+	}
+	return "The cluster first finishes what it was about to do anyway" + given(": ", prose.Some(changes, 5)) + "."
+}
+
+// troubles returns what befalls the cluster as a whole.
+func (s *story) troubles(overview *explain.Answer) (clauses []string) {
+	switch {
+	case s.Unrest == nil:
+	case s.Unrest.Kind == live.GoesOn:
+		clauses = append(clauses, "the cluster has not settled")
+	default:
+		clauses = append(clauses, "the cluster never settles")
+	}
+	// The end of a race is only one of those that it may have.
+	races := slices.ContainsFunc(s.Hazards, func(h whatif.Hazard) bool { return h.Kind == whatif.FenceRace })
+	if s.Before.Quorum && !s.After.Quorum && !races {
+		clauses = append(clauses, "quorum is lost")
+	}
+	var unfenced []string
+	for _, hazard := range s.Hazards {
+		if hazard.Kind == whatif.Unfenced {
+			unfenced = append(unfenced, hazard.Nodes...)
+		}
+	}
+	for _, group := range overview.Groups {
+		for _, e := range group.Effects {
+			if cannotBeFenced(e) {
+				unfenced = append(unfenced, e.Node)
+			}
+		}
+	}
+	if len(unfenced) > 0 {
+		clauses = append(clauses, prose.Some(services.Sorted(unfenced), 2)+" cannot be fenced")
+	}
+	return clauses
+}
+
+// answer gives the gravest outcomes in one sentence.
+func (s *story) answer(all []*resource, overview *explain.Answer) string {
+	troubles, outcomes := s.troubles(overview), outcomesOf(all)
+	if len(troubles) == 0 && len(outcomes) < 2 && len(s.Fenced) > 0 {
+		troubles = []string{prose.Some(s.Fenced, 2) + " " + fenced.verb().of(len(s.Fenced))}
+	}
+	if len(troubles)+len(outcomes) > 0 {
+		return sentenceOf(prose.Clauses(slices.Concat(troubles, outcomes))) + "."
+	}
+	switch {
+	case len(all) == 0:
+		return "The cluster has no resources."
+	case s.Pending != nil:
+		return "The events change nothing."
+	case overview.State != explain.Healthy, len(s.Hazards) > 0:
+		return "No service moves or stops, but not all is as it should be."
+	}
+	return "Everything runs, and stays where it is."
+}
+
+// sentenceOf begins a text with a capital, unless it begins with a name.
+func sentenceOf(text string) string {
+	for _, opening := range []string{"the cluster ", "quorum is ", "all "} {
+		if strings.HasPrefix(text, opening) {
+			return upperFirst(text)
+		}
+	}
+	return text
+}
+
+// outcomesOf returns a clause for each of the gravest marks that some services have.
+func outcomesOf(all []*resource) (clauses []string) {
+	named := map[mark][]string{}
+	// What becomes of a fence device is not worth telling beside the loss of a service.
+	grave := slices.ContainsFunc(all, (*resource).alarms)
+	for _, r := range all {
+		if !grave || !r.fenceDevice || !r.Mark.Look().Alarming {
+			named[r.Mark] = append(named[r.Mark], r.ID)
+		}
+	}
 	noun := " resources"
-	for _, m := range gravest() {
-		names := named[m]
-		if len(names) == 0 || m == steady {
+	for _, l := range looks[:steady.gravity()] {
+		names := named[l.Mark]
+		if len(names) == 0 {
 			continue
 		}
 		subject := prose.And(names)
-		if len(names) > 2 || len(names) == 2 && (len(parts) > 0 || len(subject) > 40) {
-			subject, noun = either(len(names) == len(all), "All ", "")+number(len(names))+noun, ""
+		if len(names) > 2 || len(names) == 2 && (len(clauses) > 0 || len(subject) > 40) {
+			subject, noun = either(len(names) == len(all) && l.Mark != down, "all ", "")+number(len(names))+noun, ""
 		}
-		parts = append(parts, subject+" "+m.verb().of(len(names)))
+		clauses = append(clauses, subject+" "+l.Mark.verb().of(len(names)))
 	}
-	if len(parts) > 4 {
-		parts = append(parts[:3], "others change too")
+	if len(clauses) > 4 {
+		return append(clauses[:3], "others change too")
 	}
-	for _, n := range nodes {
-		if n.After == nodeFenced {
-			named[fenced] = append(named[fenced], n.Name)
-		}
-	}
-	if victims := named[fenced]; len(victims) > 0 && len(parts) < 2 {
-		parts = slices.Insert(parts, 0, prose.Some(victims, 2)+" "+fenced.verb().of(len(victims)))
-	}
+	return clauses
+}
 
+func (r *resource) alarms() bool { return r.Mark.Look().Alarming && !r.fenceDevice }
+
+// tone is calm only if the cluster is at rest, and neither the verdict nor the explanation
+// has anything to tell.
+func (s *story) tone(all []*resource, overview *explain.Answer) tone {
+	changes := slices.ContainsFunc(all, func(r *resource) bool { return r.Mark != steady }) || len(s.Fenced) > 0 || s.Pending != nil
 	switch {
-	case len(named[stopped])+len(named[blocked])+len(named[down]) > 0:
-		return prose.And(parts) + ".", harmful
-	case len(parts) > 0:
-		return prose.And(parts) + ".", busy
-	case len(all) == 0:
-		return "The cluster has no resources.", calm
-	case state == explain.Degraded:
-		return "Nothing moves or stops, but not all is as it should be.", harmful
+	case len(s.troubles(overview))+len(s.Hazards) > 0, s.single && s.Last.Outcome != pengine.Completed, slices.ContainsFunc(all, (*resource).alarms):
+		return harmful
+	case changes, overview.State == explain.Changing:
+		return busy
+	case overview.State == explain.Healthy:
+		return calm
 	}
-	return "Everything runs, and stays where it is.", calm
+	return harmful
 }

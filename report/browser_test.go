@@ -69,7 +69,8 @@ func open(t *testing.T, page string) *tab {
 	if findChromium() == "" {
 		t.Skip("this test needs chromium on PATH")
 	}
-	if browser.once.Do(startBrowser); browser.err != nil {
+	browser.once.Do(startBrowser)
+	if browser.err != nil {
 		t.Fatal(browser.err)
 	}
 	file := filepath.Join(t.TempDir(), "report.html")
@@ -114,7 +115,7 @@ func open(t *testing.T, page string) *tab {
 func faultOf(event any, page string) string {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != page && !strings.HasPrefix(e.Request.URL, "data:") {
+		if address, _, _ := strings.Cut(e.Request.URL, "#"); address != page && !strings.HasPrefix(e.Request.URL, "data:") {
 			return "request for " + e.Request.URL
 		}
 	case *runtime.EventExceptionThrown:

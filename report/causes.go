@@ -5,61 +5,59 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
 )
 
-// withoutSpares leaves out what concerns only spare instances, unless there is
-// nothing else to tell.
-func withoutSpares(groups []explain.Group, spare map[string]bool) []explain.Group {
-	rest := slices.DeleteFunc(slices.Clone(groups), func(g explain.Group) bool {
-		return !slices.ContainsFunc(g.Effects, func(e explain.Effect) bool { return !spare[e.Resource] })
-	})
-	if len(rest) == 0 {
-		return groups
-	}
-	return rest
-}
+const (
+	// mostCauses is how many sentences on causes a page has.
+	mostCauses = 40
+	// namedCauses is how many root causes a sentence names. Explanations put first those
+	// that a person can change.
+	namedCauses = 12
+)
 
-// mergePromotions joins the promotions that one event sets off. Each also has a
-// score of its own among its causes, which would give each a sentence.
-func mergePromotions(groups []explain.Group) (merged []explain.Group) {
-	byCause := map[string]int{}
-	for _, g := range groups {
-		if len(g.Causes) > 1 && g.Effects[0].State == explain.Promoting {
-			if i, ok := byCause[g.Causes[0].Text]; ok {
-				merged[i] = explain.Group{Causes: g.Causes[:1], Effects: slices.Concat(merged[i].Effects, g.Effects)}
-				continue
-			}
-			byCause[g.Causes[0].Text] = len(merged)
-		}
-		merged = append(merged, g)
+func causeSentences(groups []explain.Group) (sentences []sentence) {
+	for _, group := range groups[:min(len(groups), mostCauses)] {
+		sentences = append(sentences, groupSentence(group))
 	}
-	return merged
+	if len(groups) > mostCauses {
+		sentences = append(sentences, sentence{Mark: note, Text: "There are more causes. The table of changes has each resource's own."})
+	}
+	return sentences
 }
 
 // groupSentence tells what one set of root causes brings about.
 func groupSentence(group explain.Group) sentence {
+	type fate struct {
+		state    explain.State
+		unfenced bool
+	}
 	var (
-		states   []explain.State
-		subjects = map[explain.State][]string{}
+		fates    []fate
+		subjects = map[fate][]string{}
 		s        sentence
 	)
 	for _, e := range group.Effects {
-		if subjects[e.State] == nil {
-			states = append(states, e.State)
+		f := fate{e.State, cannotBeFenced(e)}
+		if subjects[f] == nil {
+			fates = append(fates, f)
 		}
-		subjects[e.State], s.Resource = append(subjects[e.State], cmp.Or(e.Resource, e.Node)), cmp.Or(s.Resource, e.Resource)
+		subjects[f] = append(subjects[f], cmp.Or(e.Resource, e.Node))
+		s.Resource = cmp.Or(s.Resource, value.BaseName(e.Resource))
 	}
 	var outcomes, causes []string
-	for _, state := range states {
-		m, v := stateWords(state)
-		s.Mark, outcomes = cmp.Or(s.Mark, m), append(outcomes, prose.Some(subjects[state], max(3-len(states), 1))+" "+v.of(len(subjects[state])))
+	for _, f := range fates {
+		names := instancesNamed(subjects[f])
+		m, v := stateWords(f.state, f.unfenced)
+		s.Mark = cmp.Or(s.Mark, m)
+		outcomes = append(outcomes, someOf(names, max(4-len(fates), 2))+" "+v.of(len(subjects[f])))
 	}
 	for _, c := range group.Causes {
 		causes = append(causes, c.Text)
 	}
-	if len(causes) > 2 {
-		causes = append(causes[:2], "for other reasons")
+	if len(causes) > namedCauses {
+		causes = append(causes[:namedCauses], "for other reasons")
 	}
 	if len(outcomes) == 1 || len(causes) == 0 {
 		s.Text = prose.Clauses(outcomes) + given(" because ", prose.Clauses(causes)) + "."
@@ -69,16 +67,43 @@ func groupSentence(group explain.Group) sentence {
 	return s
 }
 
-func stateWords(state explain.State) (mark, verb) {
-	if m, ok := map[explain.State]mark{
-		explain.Stopped: down, explain.Stopping: stopped, explain.Blocked: blocked, explain.Starting: started,
-		explain.Moving: moved, explain.Restarting: restarted, explain.Recovering: restarted, explain.Reloading: reloaded,
-		explain.Promoting: promoted, explain.Demoting: demoted, explain.Fenced: fenced,
-	}[state]; ok {
-		return m, m.verb()
+func cannotBeFenced(e explain.Effect) bool { return e.Resource == "" && e.State == explain.Blocked }
+
+// instancesNamed speaks of "an instance of db" for "db:1", since the page has no such numbers.
+// Those come last, where the words cannot be taken to apply to other names.
+func instancesNamed(ids []string) (names []string) {
+	var clones []string
+	instances := map[string]int{}
+	for _, id := range ids {
+		base := value.BaseName(id)
+		if base == id {
+			names = append(names, id)
+		} else {
+			clones = append(clones, base)
+			instances[base]++
+		}
 	}
-	if state == explain.Unpromoted {
-		return demoted, verb{"is not promoted", "are not promoted"}
+	for _, clone := range prose.Distinct(clones) {
+		names = append(names, prose.Agree(instances[clone], "an instance of ", "instances of ")+clone)
 	}
-	return steady, verb{"is " + string(state), "are " + string(state)}
+	return names
+}
+
+// someOf is like [prose.Some], but does not count the rest.
+func someOf(names []string, shown int) string {
+	if len(names) > shown+1 {
+		names = append(slices.Clone(names[:shown]), "others")
+	}
+	return prose.And(names)
+}
+
+func stateWords(state explain.State, unfenced bool) (mark, verb) {
+	m := markOfState(state)
+	switch {
+	case unfenced:
+		return warning, verb{"cannot be fenced", "cannot be fenced"}
+	case m == steady:
+		return note, verb{"is " + string(state), "are " + string(state)}
+	}
+	return m, m.verb()
 }

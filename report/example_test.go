@@ -14,6 +14,24 @@ import (
 	"github.com/pacesim/pacesim/whatif"
 )
 
+func ExampleWriteSettlement() {
+	cluster, err := synth.Cluster(synth.Spec{Shape: synth.Chains, Nodes: 3, Resources: 60})
+	if err != nil {
+		log.Fatal(err)
+	}
+	ctx, events := context.Background(), []model.Event{model.NodeFail{Node: "node01"}, model.NodeFail{Node: "node02"}}
+	settlement, err := whatif.Settle(ctx, cluster, events, pengine.WithGraphDetail())
+	if err != nil {
+		log.Fatal(err)
+	}
+	var page strings.Builder
+	if err := report.WriteSettlement(ctx, &page, settlement, report.Options{Title: "production"}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(regexp.MustCompile("<h1>[^,]*").FindString(page.String()))
+	// Output: <h1>Quorum is lost
+}
+
 func ExampleWrite() {
 	cluster, err := synth.Cluster(synth.Spec{Shape: synth.Chains, Nodes: 3, Resources: 60})
 	if err != nil {
@@ -32,7 +50,7 @@ func ExampleWrite() {
 		log.Fatal(err)
 	}
 	fmt.Println(regexp.MustCompile("<h1>.*</h1>").FindString(page.String()))
-	// Output: <h1>All 61 resources stop.</h1>
+	// Output: <h1>Quorum is lost, and 60 resources stop.</h1>
 }
 
 func ExampleWriteSweep() {
@@ -49,5 +67,5 @@ func ExampleWriteSweep() {
 		log.Fatal(err)
 	}
 	fmt.Println(regexp.MustCompile("<h1>.*</h1>").FindString(page.String()))
-	// Output: <h1>Every service survives all 3 failures tried.</h1>
+	// Output: <h1>None of 3 failures loses a service.</h1>
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,22 +10,22 @@ import (
 )
 
 type finding struct {
-	Rule     lint.Rule     `json:"rule"`
-	Severity lint.Severity `json:"severity"`
-	Position string        `json:"position,omitempty"`
-	Element  string        `json:"element,omitempty"`
-	Message  string        `json:"message"`
-	Fix      string        `json:"fix,omitempty"`
+	Rule                            lint.Rule
+	Severity                        lint.Severity
+	Mark                            mark
+	Position, Element, Message, Fix string
 }
 
-func findingsOf(findings []lint.Finding, cluster *model.Cluster) (shown []finding) {
-	params := parameters(cluster)
+// findingsOf hides the parameters that a cluster has at first, and at last.
+func findingsOf(findings []lint.Finding, first, last *model.Cluster) (shown []finding) {
+	params := parameters(first)
+	for id, sets := range parameters(last) {
+		params[id] = append(params[id], sets...)
+	}
 	for _, f := range findings {
-		if f.File != "" {
-			f.File = filepath.Base(f.File) // the page leaves the machine; its folders need not
-		}
-		redact(&f, params, cluster.Nodes)
-		shown = append(shown, finding{f.Rule, f.Severity, f.Position.String(), f.Element, f.Message, f.Fix})
+		f.File = withoutFolders(f.File)
+		redact(&f, params, first.Nodes)
+		shown = append(shown, finding{f.Rule, f.Severity, either(f.Severity == lint.Note, note, warning), f.Position.String(), f.Element, f.Message, f.Fix})
 	}
 	return shown
 }

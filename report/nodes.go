@@ -1,12 +1,14 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 )
 
-// node is a node, with its state before the events and after the transition.
+// node is a node, with its state at each end of the story.
 type node struct {
 	Name     string           `json:"name"`
 	Kind     pengine.NodeKind `json:"kind"`
@@ -23,12 +25,17 @@ const (
 	nodeOffline     nodeState = "offline"
 	nodeUnclean     nodeState = "unclean"
 	nodeFenced      nodeState = "fenced"
-	nodeRecovered   nodeState = "recovered" // a guest that was fenced, and is back
+	nodeRecovered   nodeState = "recovered" // it was fenced, and is back
 	nodePending     nodeState = "joining"
 	nodeStandby     nodeState = "standby"
 	nodeMaintenance nodeState = "maintenance"
 	nodeLeaving     nodeState = "shutting down"
 )
+
+// takesNothing reports whether no score can bring a resource to a node in the state.
+func (s nodeState) takesNothing() bool {
+	return s != nodeOnline && s != nodeRecovered && s != nodeMaintenance
+}
 
 // capacity is how much of one kind a node has, and how much of that is in use.
 type capacity struct {
@@ -38,25 +45,38 @@ type capacity struct {
 	After  int64  `json:"after"`
 }
 
-func nodesOf(result *pengine.Result) []*node {
-	wasFenced := map[string]bool{}
-	for _, step := range result.Steps {
-		if a := result.Transition.Action(step.Action); a != nil && a.Fence != "" && a.Fence != pengine.FenceOn {
-			wasFenced[a.Node] = true
+// nodes leaves out those of bundles, whose services count for the hosts of their containers.
+func (s *story) nodes() []*node {
+	bundled := map[string]bool{}
+	for _, r := range s.After.Resources {
+		if r.Bundle == nil {
+			continue
+		}
+		for _, replica := range r.Bundle.Replicas {
+			bundled[replica.Connection] = true
 		}
 	}
-	before, after := usage(result.Before), usage(result.After)
+	was := make(map[string]*pengine.NodeStatus, len(s.Before.Nodes))
+	for i, n := range s.Before.Nodes {
+		was[n.Name] = &s.Before.Nodes[i]
+	}
+
+	before, after := usage(s.Before), usage(s.After)
 	nodes := []*node{}
-	for _, s := range result.Trace.Status().Nodes {
-		n := &node{Name: s.Name, Kind: s.Kind, Before: stateOf(result.Before.Node(s.Name)), After: stateOf(result.After.Node(s.Name))}
+	for _, is := range s.After.Nodes {
+		if bundled[is.Name] {
+			continue
+		}
+		n := &node{Name: is.Name, Kind: is.Kind, Before: stateOf(was[is.Name]), After: stateOf(&is)}
 		switch {
-		case wasFenced[s.Name] && n.After == nodeOnline:
+		case !slices.Contains(s.Fenced, n.Name):
+		case n.After == nodeOnline:
 			n.After = nodeRecovered
-		case wasFenced[s.Name]:
+		case !is.Online:
 			n.After = nodeFenced
 		}
-		for _, c := range s.Capacity {
-			key := use{s.Name, c.Name}
+		for _, c := range is.Capacity {
+			key := use{n.Name, c.Name}
 			n.Capacity = append(n.Capacity, capacity{c.Name, amount(c), before[key], after[key]})
 		}
 		nodes = append(nodes, n)

@@ -29,17 +29,19 @@ func (b *tab) wantExactly(selector string, want ...string) {
 func (b *tab) search(text string) {
 	b.Helper()
 	b.do(chromedp.Blur(chromedp.CSS("#search")))
-	b.press("/" + kb.Backspace + text)
+	b.press("/" + text)
 }
 
-var tabs = []string{"Placement", "Constraints", "Transition"}
+var tabs = []string{"Outcome", "Placement", "Constraints", "Transition"}
 
 func TestStoppedResourceOpensItsCause(t *testing.T) {
 	b := openShop(t)
-	b.want("h1", "analytics and dashboard stop")
+	b.want("h1", "analytics and dashboard are lost")
+	b.click(".tabs button", "Placement")
 	b.click(".idle .chip", "dashboard")
 	b.want("#panel .verdict", "dashboard", "memory")
 	b.want("#panel .reasons", "dashboard-with-analytics")
+	b.want("#panel .score", "alpha is not available")
 
 	b.click(".card .chip", "shop-fs")
 	b.want("#panel .facts", "Before alpha", "After beta")
@@ -48,9 +50,10 @@ func TestStoppedResourceOpensItsCause(t *testing.T) {
 
 func TestPlacement(t *testing.T) {
 	b := openShop(t)
+	b.click(".tabs button", "Placement")
 	b.wantExactly(".card header", "alpha online → fenced", "beta online", "gamma online")
 	b.wantExactly(".card:nth-child(2) .band",
-		"Before 5 analytics stops dashboard stops db fence cache",
+		"Before 5 analytics lost dashboard lost db fence cache",
 		"After 7 db promoted shop-fs from alpha shop-ip from alpha shop-web from alpha db-ip from alpha fence cache")
 	b.wantExactly(".card:nth-child(2) .meter", "cpu 10 of 16", "memory 64 → 48 of 64")
 }
@@ -58,7 +61,7 @@ func TestPlacement(t *testing.T) {
 func TestAnswerGivesEachCauseOnce(t *testing.T) {
 	cluster := synthetic(t, synth.Spec{Shape: synth.Stacks, Nodes: 4, Resources: 100})
 	b := open(t, pageOf(t, cluster, model.NodeFail{Node: "node01"}))
-	b.want(".details", "Because node01 left the cluster unexpectedly: node01 is fenced", "more are promoted.")
+	b.want(".details", "Because node01 left the cluster unexpectedly: node01 is fenced", "are promoted.")
 	b.click(".details button", "Details")
 	b.want("#panel .verdict", "node01")
 }
@@ -86,19 +89,18 @@ func TestSelectionLightsUpDependencies(t *testing.T) {
 func TestTransition(t *testing.T) {
 	b := openShop(t)
 	b.click(".tabs button", "Transition")
-	// Fencing takes 60 s, the promotion 90, the mount 60 and the four others 20.
-	b.want(".legend", "Critical path: 4 min 50 s")
-	b.wantExactly(".action.critical .name", "alpha", "db:1", "db-ip", "shop-fs", "shop-ip", "shop-web", "shop-web")
+	b.want(".legend", "Critical path: shop-web is back after "+settle(t, shop(t), model.NodeFail{Node: "alpha"}).Longest().Outage.String())
+	b.wantExactly(".action.critical .name", "alpha", "db:1", "db-ip", "shop-fs", "shop-ip", "shop-web")
 	b.wantExactly(".action.pseudo")
 	b.click(".action", "promote")
-	b.want("#panel", "Waits for", "fence alpha", "Holds up", "start db-ip")
+	b.want("#panel", "Timeout 1 min 30 s", "Waits for", "fence alpha", "Holds up", "start db-ip")
 	b.click(".toggle", "Pseudo-actions")
 	b.want(".action.pseudo", "running shop")
 }
 
 func TestFailedActionEndsTheTransition(t *testing.T) {
 	cluster := parse(t, "primitive a Dummy\nprimitive b Dummy\ngroup g a b\nlocation l g 10: n1\n")
-	b := open(t, pageOf(t, cluster, model.NodeStandby{Node: "n1"}, model.ResourceCannotStart{Resource: "a"}))
+	b := open(t, singlePageOf(t, cluster, model.NodeStandby{Node: "n1"}, model.ResourceCannotStart{Resource: "a"}))
 	b.want(".answer", "the start of a fails on n2", "aborts the transition")
 	b.click(".tabs button", "Transition")
 	b.wantExactly(".action.halted", "start fails a", "start never runs b")
@@ -106,6 +108,9 @@ func TestFailedActionEndsTheTransition(t *testing.T) {
 
 func TestSearchFiltersEveryView(t *testing.T) {
 	b := openShop(t)
+	b.search("nginx")
+	b.wantExactly(".changes tbody tr:not(.folded) th", "shop-web")
+	b.click(".tabs button", "Placement")
 	b.search("CACHE")
 	b.wantExactly(".card .chip", "cache", "cache")
 	b.search("fence")
@@ -160,13 +165,16 @@ func TestMarkupStaysText(t *testing.T) {
 	b.want(".question", "If n"+markup)
 	for _, name := range slices.Backward(tabs) {
 		b.click(".tabs button", name)
-		b.want(".view", "r"+markup)
+		b.want("#view", "r"+markup)
 	}
-	b.click(".chip", "r"+markup)
+	b.click(".changes .link", "r"+markup)
 	b.want("#panel", "r"+markup, "d"+markup, "c"+markup, "n"+markup)
 	b.wantExactly("img")
 
 	b = open(t, sweepPageOf(t, cluster, whatif.SweepOptions{}))
+	b.click(".tabs button", "Table")
+	b.want(".failures", "n"+markup+" fails", "r"+markup)
+	b.click(".tabs button", "Matrix")
 	b.click(".cell", "")
 	b.want("#panel", "If n"+markup+" fails", "r"+markup)
 	b.wantExactly("img")
@@ -177,7 +185,8 @@ func TestNarrowAndDark(t *testing.T) {
 	const background = `getComputedStyle(document.body).backgroundColor`
 	b.prefer("light")
 	light := evaluate[string](b, background)
-	if b.prefer("dark"); evaluate[string](b, background) == light {
+	b.prefer("dark")
+	if evaluate[string](b, background) == light {
 		t.Errorf("the dark page is %s too", light)
 	}
 	b.do(chromedp.EmulateViewport(360, 740))
@@ -200,7 +209,7 @@ func TestLargeClustersAreFoldedAndSearchable(t *testing.T) {
 			b := open(t, pageOf(t, cluster, model.NodeFail{Node: "node01"}))
 			for _, name := range tabs {
 				b.click(".tabs button", name)
-				if n := evaluate[int](b, `document.querySelectorAll("*").length`); n > 4000 {
+				if n := evaluate[int](b, `document.querySelectorAll(":not(.folded, .folded *)").length`); n > 4000 {
 					t.Errorf("%s has %d elements", name, n)
 				}
 			}
@@ -222,8 +231,8 @@ func TestSweepCellOpensItsCause(t *testing.T) {
 	b.want("#panel .verdict", "dashboard is lost")
 
 	b.search("shop-")
-	b.wantExactly("thead th", "shop-fs", "shop-ip", "shop-web")
-	if rows := b.texts("tbody th"); len(rows) != 1 || !strings.HasPrefix(rows[0], "alpha fails") {
+	b.wantExactly(".matrix thead th", "shop-fs", "shop-ip", "shop-web")
+	if rows := b.texts(".matrix tbody th"); len(rows) != 1 || !strings.HasPrefix(rows[0], "alpha fails") {
 		t.Errorf("the failures that affect the shop are %q", rows)
 	}
 }

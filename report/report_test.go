@@ -33,14 +33,25 @@ func shop(t testing.TB) *model.Cluster {
 	return started(t, cluster)
 }
 
-// parse starts a cluster of two nodes, without fencing.
-func parse(t testing.TB, text string) *model.Cluster {
+func clusterOf(t testing.TB, text string) *model.Cluster {
 	t.Helper()
-	cluster, _, err := load.Reader(strings.NewReader("node n1\nnode n2\nproperty stonith-enabled=false\n"+text), "test")
+	cluster, _, err := load.Reader(strings.NewReader(text), "test")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return started(t, cluster)
+	return cluster
+}
+
+// read returns a cluster of two nodes, which has not been started.
+func read(t testing.TB, text string) *model.Cluster {
+	t.Helper()
+	return clusterOf(t, "node n1\nnode n2\n"+text)
+}
+
+// parse starts a cluster of two nodes, without fencing.
+func parse(t testing.TB, text string) *model.Cluster {
+	t.Helper()
+	return started(t, read(t, "property stonith-enabled=false\n"+text))
 }
 
 func synthetic(t testing.TB, spec synth.Spec) *model.Cluster {
@@ -65,14 +76,43 @@ func simulate(t testing.TB, cluster *model.Cluster, events ...model.Event) *peng
 	return result
 }
 
-func pageOf(t testing.TB, cluster *model.Cluster, events ...model.Event) string {
+func optionsFor(t testing.TB, cluster *model.Cluster) report.Options {
 	t.Helper()
 	findings, err := lint.Check(t.Context(), cluster, lint.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return report.Options{Title: "test", Findings: findings}
+}
+
+func settle(t testing.TB, cluster *model.Cluster, events ...model.Event) *whatif.Settlement {
+	t.Helper()
+	live, err := whatif.Open(t.Context(), cluster, whatif.Options{}, pengine.WithGraphDetail())
+	if err != nil {
+		t.Fatal(err)
+	}
+	settlement, err := live.Apply(t.Context(), events...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return settlement
+}
+
+// pageOf returns the page of a cluster's course until it rests.
+func pageOf(t testing.TB, cluster *model.Cluster, events ...model.Event) string {
+	t.Helper()
 	var page strings.Builder
-	if err := report.Write(&page, simulate(t, cluster, events...), report.Options{Title: "test", Findings: findings}); err != nil {
+	if err := report.WriteSettlement(t.Context(), &page, settle(t, cluster, events...), optionsFor(t, cluster)); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+// singlePageOf returns the page of one transition.
+func singlePageOf(t testing.TB, cluster *model.Cluster, events ...model.Event) string {
+	t.Helper()
+	var page strings.Builder
+	if err := report.Write(&page, simulate(t, cluster, events...), optionsFor(t, cluster)); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()
@@ -91,7 +131,7 @@ func sweepPageOf(t testing.TB, cluster *model.Cluster, options whatif.SweepOptio
 	return page.String()
 }
 
-func TestAnswerNeedsNoScript(t *testing.T) {
+func TestAnswerOfOneTransition(t *testing.T) {
 	const (
 		pair  = "primitive a Dummy\nlocation l a 10: n1\n"
 		clone = "primitive db Stateful\nclone c db meta promotable=true\nlocation l c role=Promoted 10: n1\n"
@@ -109,14 +149,14 @@ func TestAnswerNeedsNoScript(t *testing.T) {
 		{pair, model.ResourceFail{Resource: "a"}, "If a fails", "a restarts."},
 		{pair, model.ResourceDisable{Resource: "a"}, "If a is disabled", "a stops."},
 		{"primitive a Dummy meta target-role=Stopped\n", model.ResourceEnable{Resource: "a"}, "If a is enabled", "a starts."},
-		{"bundle b docker image=i replicas=2\n", model.NodeDown{Node: "n1"}, "If n1 goes offline", "b loses an instance."},
+		{"bundle b docker image=i replicas=2\n", model.NodeDown{Node: "n1"}, "If n1 goes offline", "b has fewer instances."},
 		{clone, model.NodeDown{Node: "n1"}, "If n1 goes offline", "db is promoted."},
-		{clone, model.NodeDown{Node: "n2"}, "If n2 goes offline", "db loses an instance."},
+		{clone, model.NodeDown{Node: "n2"}, "If n2 goes offline", "db has fewer instances."},
 	} {
-		want := "<noscript><p>" + test.question + "</p><h1>" + test.answer + "</h1>"
-		if page := pageOf(t, parse(t, test.config), test.event); !strings.Contains(page, want) {
-			_, got, _ := strings.Cut(page, "<body>")
-			t.Errorf("want %s, got %.200s", want, got)
+		page := singlePageOf(t, parse(t, test.config), test.event)
+		question, answer := written(page, `<p class="question">`, "</p>"), written(page, "<h1>", "</h1>")
+		if question != test.question || answer != test.answer {
+			t.Errorf("want %s: %s; got %s: %s", test.question, test.answer, question, answer)
 		}
 	}
 }
@@ -135,6 +175,9 @@ location here db 10: n1
 	for _, page := range []string{
 		pageOf(t, parse(t, "property stonith-enabled=true\nprimitive f stonith:fence_xvm params pcmk_host_list=\"n1 SECRET-n2\"\nnode SECRE-n2\n")),
 		pageOf(t, cluster, model.NodeStandby{Node: "n1"}),
+		singlePageOf(t, cluster, model.NodeStandby{Node: "n1"}),
+		pageOf(t, cluster, model.SetParameter{Resource: "db", Name: "site", Value: "SECRET13"}, model.Then{}, model.NodeFail{Node: "n1"}),
+		sweepPageOf(t, cluster, whatif.SweepOptions{Given: []model.Event{model.SetParameter{Resource: "db", Name: "site", Value: "SECRET14"}}}),
 		pageOf(t, cluster, model.SetOption{Name: "stonith-enabled", Value: "true"}, model.NodeFail{Node: "n1"}),
 		sweepPageOf(t, cluster, whatif.SweepOptions{Resources: true}),
 	} {
@@ -177,6 +220,11 @@ func TestIncompleteResultsAreRefused(t *testing.T) {
 	if report.Write(io.Discard, nil, report.Options{}) == nil || report.WriteSweep(io.Discard, nil, report.Options{}) == nil {
 		t.Error("nil made a page")
 	}
+	for _, settlement := range []*whatif.Settlement{nil, {}} {
+		if report.WriteSettlement(t.Context(), io.Discard, settlement, report.Options{}) == nil {
+			t.Errorf("%v made a page", settlement)
+		}
+	}
 }
 
 func TestLargeClustersMakeSmallPages(t *testing.T) {
@@ -208,13 +256,13 @@ func TestScoresGiveWayToTheSizeLimit(t *testing.T) {
 	}
 }
 
-func BenchmarkWrite(b *testing.B) {
+func BenchmarkWriteSettlement(b *testing.B) {
 	for _, shape := range []synth.Shape{synth.VMs, synth.Stacks, synth.Chains} {
 		b.Run(string(shape), func(b *testing.B) {
-			result := simulate(b, synthetic(b, synth.Spec{Shape: shape, Nodes: 32, Resources: 1000}), model.NodeFail{Node: "node01"})
+			settlement := settle(b, synthetic(b, synth.Spec{Shape: shape, Nodes: 32, Resources: 1000}), model.NodeFail{Node: "node01"})
 			b.ReportAllocs()
 			for b.Loop() {
-				if err := report.Write(io.Discard, result, report.Options{}); err != nil {
+				if err := report.WriteSettlement(b.Context(), io.Discard, settlement, report.Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

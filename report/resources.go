@@ -3,183 +3,178 @@ package report
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/live/services"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/show/diagram"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
 )
 
-// resource is one of the resources that the scheduler saw.
+// resource is one as it is configured. The instances of a clone are numbered afresh in each
+// transition, so a page tells them apart only by their nodes.
 type resource struct {
-	ID string `json:"id"`
-	// Name is the configured ID, if this is an instance. Unique ones are still
-	// told apart by their numbers.
-	Name        string `json:"name,omitempty"`
-	Unique      bool   `json:"unique,omitempty"`
+	ID          string `json:"id"`
 	Kind        string `json:"kind"`
 	Description string `json:"description,omitempty"`
 	Parent      string `json:"parent,omitempty"`
 
-	// Only primitives have places and a mark.
-	Primitive bool    `json:"primitive,omitempty"`
+	// Service marks a primitive, or a bundle that has none. Only those have places and a mark.
+	Service   bool    `json:"service,omitempty"`
 	Before    []place `json:"before,omitempty"`
 	After     []place `json:"after,omitempty"`
 	Mark      mark    `json:"mark,omitempty"`
+	Outage    string  `json:"outage,omitempty"`
 	Unmanaged bool    `json:"unmanaged,omitempty"`
 
-	Why *why `json:"why,omitempty"`
+	Why   *why   `json:"why,omitempty"`
+	Needs []need `json:"needs,omitempty"`
 
-	parent *resource
-	status *pengine.ResourceStatus
-	change pengine.Change
-	// promotable marks a promotable clone, and all that is in it.
-	promotable bool
+	// effect is nil if the live cluster has found none. The state is that of the explanation.
+	effect *whatif.Effect
+	state  explain.State
+	// cloned and promotable mark such a clone or bundle, and all that is in it.
+	cloned, promotable bool
+	fenceDevice        bool
 }
 
-// place is a node on which a primitive is active.
+// place is a node on which a service has an instance.
 type place struct {
 	Node     string `json:"node"`
 	Promoted bool   `json:"promoted,omitempty"`
-	Failed   bool   `json:"failed,omitempty"`
+	// InDoubt marks one that neither serves nor is known to have stopped.
+	InDoubt bool `json:"in_doubt,omitempty"`
+	// Again marks one that was started, or promoted, again where it ran.
+	Again bool `json:"again,omitempty"`
 }
 
-// mark is what becomes of a primitive. It also names an icon of the page.
-type mark string
+func serves(places []place) bool {
+	return slices.ContainsFunc(places, func(p place) bool { return !p.InDoubt })
+}
 
-const (
-	steady    mark = ""
-	down      mark = "down" // stopped before and after
-	stopped   mark = "stopped"
-	blocked   mark = "blocked"
-	started   mark = "started"
-	moved     mark = "moved"
-	restarted mark = "restarted"
-	reloaded  mark = "reloaded"
-	promoted  mark = "promoted"
-	demoted   mark = "demoted"
-	fenced    mark = "fenced" // of a node
-)
+// resourceTree has the resources in configured order, each before its children.
+type resourceTree struct {
+	list []*resource
+	// named also has the parts that Pacemaker makes for a bundle, as names of its service.
+	named map[string]*resource
+}
 
-// resourcesOf lists the resources, each before its children.
-func resourcesOf(result *pengine.Result, nodes []*node) []*resource {
-	changes := map[string]pengine.Change{}
-	for _, c := range result.Changes {
-		changes[c.Resource] = c
+// owner returns the ID of the resource that an action is for, or nothing.
+func (t *resourceTree) owner(id string) string {
+	if r := t.named[value.BaseName(id)]; r != nil {
+		return r.ID
 	}
-	all := []*resource{}
-	instances := map[string][]*resource{}
-	var visit func(list []pengine.ResourceStatus, parent *resource)
-	visit = func(list []pengine.ResourceStatus, parent *resource) {
-		for i := range list {
-			s := &list[i]
-			r := &resource{
-				ID: s.ID, Kind: diagram.Kind(s), Description: s.Description, Parent: parent.ID,
-				Primitive: s.Kind == pengine.Primitive, Unmanaged: !s.Managed, parent: parent, status: s, change: changes[s.ID],
-				promotable: s.Promotable || parent.promotable,
-			}
-			if s.ConfigID != s.ID {
-				r.Name, r.Unique = s.ConfigID, s.Unique
-			}
-			if all = append(all, r); r.Primitive {
-				instances[identity(s)] = append(instances[identity(s)], r)
-			}
-			visit(s.Children, r)
+	return ""
+}
+
+func (s *story) resources() *resourceTree {
+	t := &resourceTree{list: []*resource{}, named: map[string]*resource{}}
+	t.add(s.After.Resources, &resource{})
+	t.add(s.Before.Resources, &resource{})
+	for _, r := range t.list {
+		if r.Service {
+			r.Before, r.After = placesOf(s.was.Service(r.ID)), placesOf(s.is.Service(r.ID))
+			r.fenceDevice = s.is.Service(r.ID).FenceDevice
 		}
 	}
-	visit(result.Trace.Status().Resources, &resource{status: &pengine.ResourceStatus{}})
+	t.placeOrphans(s.Before, func(r *resource) *[]place { return &r.Before })
+	t.placeOrphans(s.After, func(r *resource) *[]place { return &r.After })
 
-	distribute(result.Before, instances, (*resource).wasOn, func(r *resource) *[]place { return &r.Before })
-	distribute(result.After, instances, (*resource).goesTo, func(r *resource) *[]place { return &r.After })
-	// The status goes on recording what ran in a fenced guest.
-	dead := map[string]bool{}
-	for _, n := range nodes {
-		dead[n.Name] = n.After == nodeFenced
-	}
-	for _, r := range all {
-		if r.Primitive {
-			r.After = slices.DeleteFunc(r.After, func(p place) bool { return dead[p.Node] })
-			r.Mark = r.outcome()
+	for i, e := range s.Effects {
+		r := t.named[e.Resource]
+		r.effect, r.Mark = &s.Effects[i], markOfEffect(e)
+		r.markAgain(slices.Concat(e.RestartedOn, e.RepromotedOn)...)
+		if e.Outage != nil {
+			r.Outage = outageWords(e.Outage)
 		}
 	}
-	// History of something that is neither configured nor running is of no interest.
-	return slices.DeleteFunc(all, func(r *resource) bool { return r.status.Removed && r.Mark == down })
+	if s.single {
+		t.markRestarts(s.Last.Changes, s.is)
+	}
+	return t
 }
 
-// identity is what a resource is called in every status. The instances of an
-// anonymous clone are numbered afresh each time one is read.
-func identity(s *pengine.ResourceStatus) string {
-	if s.Unique {
-		return s.ID
-	}
-	return s.ConfigID
-}
-
-// distribute gives each place in a status to the instance that is expected
-// there or, failing that, to one that has none.
-func distribute(status *pengine.Snapshot, instances map[string][]*resource, expected func(*resource, string) bool, places func(*resource) *[]place) {
-	type stray struct {
-		place
-		among []*resource
-	}
-	var strays []stray
-	for s := range status.All() {
-		among := instances[identity(s)]
-		if s.Kind != pengine.Primitive || len(among) == 0 {
+func (t *resourceTree) add(list []pengine.ResourceStatus, parent *resource) {
+	for i := range list {
+		status := &list[i]
+		// History of something that is neither configured nor running is of no interest.
+		if status.Internal || status.Removed && !status.Active {
 			continue
 		}
-		for _, node := range s.Nodes {
-			p := place{node, s.Role == model.Promoted, s.Failed}
-			if i := slices.IndexFunc(among, func(r *resource) bool { return expected(r, node) }); i >= 0 {
-				*places(among[i]) = append(*places(among[i]), p)
-			} else {
-				strays = append(strays, stray{p, among})
+		r := t.named[status.ConfigID]
+		if r == nil {
+			r = &resource{
+				ID: status.ConfigID, Kind: diagram.Kind(status), Description: status.Description, Parent: parent.ID,
+				Service: status.Kind == pengine.Primitive, Unmanaged: !status.Managed,
+				cloned:     parent.cloned || status.Kind == pengine.Clone || status.Kind == pengine.Bundle,
+				promotable: parent.promotable || status.Promotable,
 			}
+			t.named[r.ID], t.list = r, append(t.list, r)
 		}
-	}
-	for _, s := range strays {
-		free := func(r *resource) bool { return len(*places(r)) == 0 }
-		i := slices.IndexFunc(s.among, func(r *resource) bool { return free(r) && r.wasOn(s.Node) })
-		if i < 0 {
-			i = max(slices.IndexFunc(s.among, free), 0)
+		if status.Kind == pengine.Bundle {
+			t.addBundled(status.Children, r)
+		} else {
+			t.add(status.Children, r)
 		}
-		*places(s.among[i]) = append(*places(s.among[i]), s.place)
 	}
 }
 
-func (r *resource) wasOn(node string) bool { return slices.Contains(r.status.Nodes, node) }
-
-func (r *resource) goesTo(node string) bool {
-	if r.change.Verb == "" || r.change.Blocked {
-		return r.wasOn(node)
+// addBundled adds a bundle's primitive. Its containers, addresses and connections only carry that.
+func (t *resourceTree) addBundled(parts []pengine.ResourceStatus, bundle *resource) {
+	service := bundle
+	for _, part := range parts {
+		if part.Kind == pengine.Clone && len(part.Children) > 0 {
+			bundle.promotable = part.Promotable
+			t.add(part.Children, bundle)
+			service = t.named[part.Children[0].ConfigID]
+		}
 	}
-	return r.change.To == node
+	service.Service = true
+	for _, part := range parts {
+		t.named[part.ConfigID] = service
+	}
 }
 
-// outcome compares the places, since events and failed actions make what
-// happens differ from what was planned.
-func (r *resource) outcome() mark {
-	isPromoted := func(p place) bool { return p.Promoted }
-	wasPromoted, endsPromoted := slices.ContainsFunc(r.Before, isPromoted), slices.ContainsFunc(r.After, isPromoted)
-	switch {
-	case len(r.After) == 0 && len(r.Before) > 0:
-		return stopped
-	case len(r.After) == 0:
-		return down
-	case r.change.Blocked, r.status.Blocked, slices.ContainsFunc(r.After, func(p place) bool { return p.Failed }) && r.change.Verb != "":
-		return blocked
-	case endsPromoted && !wasPromoted:
-		return promoted
-	case len(r.Before) == 0:
-		return started
-	case !slices.ContainsFunc(r.Before, func(p place) bool { return p.Node == r.After[0].Node }):
-		return moved
-	case wasPromoted && !endsPromoted:
-		return demoted
+func placesOf(service *services.Service) (places []place) {
+	leaders := map[string]int{}
+	for _, node := range service.PromotedInstances {
+		leaders[node]++
 	}
-	switch r.change.Verb {
-	case pengine.Restart, pengine.Recover, pengine.Repromote, pengine.Start:
-		return restarted
-	case pengine.Reload:
-		return reloaded
+	for _, node := range service.Instances {
+		places = append(places, place{Node: node, Promoted: leaders[node] > 0})
+		leaders[node]--
 	}
-	return steady
+	for _, node := range service.InDoubt {
+		places = append(places, place{Node: node, InDoubt: true})
+	}
+	return places
+}
+
+// placeOrphans adds the places of what is no longer configured, and so is no service.
+func (t *resourceTree) placeOrphans(status *pengine.Snapshot, places func(*resource) *[]place) {
+	for _, orphan := range status.Resources {
+		r := t.named[orphan.ConfigID]
+		if !orphan.Removed || r == nil {
+			continue
+		}
+		for _, node := range orphan.Nodes {
+			*places(r) = append(*places(r), place{Node: node, Promoted: orphan.Role == model.Promoted})
+		}
+	}
+}
+
+func (t *resourceTree) markRestarts(changes []pengine.Change, is *services.Map) {
+	for _, c := range changes {
+		r := t.named[value.BaseName(c.Resource)]
+		if r != nil && !c.Blocked && (c.Verb == pengine.Restart || c.Verb == pengine.Recover || c.Verb == pengine.Repromote) {
+			r.markAgain(is.Host(c.To))
+		}
+	}
+}
+
+func (r *resource) markAgain(nodes ...string) {
+	for i, p := range r.After {
+		r.After[i].Again = p.Again || slices.Contains(nodes, p.Node)
+	}
 }

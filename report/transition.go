@@ -10,16 +10,21 @@ import (
 )
 
 // plan is a transition. Actions refer to each other by index, and each comes
-// after those that it waits for.
+// after those that it waits for, unless they wait in a loop.
 type plan struct {
+	Title   string   `json:"title"`
+	Ending  string   `json:"ending,omitempty"`
 	Actions []action `json:"actions"`
-	// Critical is the chain of actions whose timeouts add up to most.
-	Critical []int `json:"critical"`
+	// Critical are its actions on the path of the longest outage, which Path puts into words.
+	Critical []int  `json:"critical,omitempty"`
+	Path     string `json:"path,omitempty"`
 }
 
 type action struct {
-	Verb     string `json:"verb"`
+	Verb string `json:"verb"`
+	// Resource is the scheduler's name for one, and Owner the page's.
 	Resource string `json:"resource,omitempty"`
+	Owner    string `json:"owner,omitempty"`
 	Node     string `json:"node,omitempty"`
 	// Count is set if this stands for several like actions of one node.
 	Count    int          `json:"count,omitempty"`
@@ -28,9 +33,14 @@ type action struct {
 	Reason   string       `json:"reason,omitempty"`
 	Interval model.Millis `json:"interval,omitempty"`
 	Timeout  model.Millis `json:"timeout,omitempty"`
-	After    []int        `json:"after,omitempty"`
+	// Takes is the expected time of an action on the critical path.
+	Takes string `json:"takes,omitempty"`
+	// It waits for the earlier actions in After, and for the later ones in Loop.
+	After []int `json:"after,omitempty"`
+	Loop  []int `json:"loop,omitempty"`
 
-	depth int
+	operation model.Action
+	depth     int
 }
 
 // actionClass marks the actions that a reader may want out of sight.
@@ -54,30 +64,36 @@ const (
 // A first start probes every resource on every node.
 const foldAbove = 2000
 
-func planOf(result *pengine.Result) plan {
+func planOf(result *pengine.Result, resources *resourceTree) plan {
 	fates := map[int]actionFate{}
 	for _, a := range result.Transition.Actions {
 		fates[a.ID] = actionSkipped
 	}
 	for _, step := range result.Steps {
-		if fates[step.Action] = ""; step.Failed {
+		fates[step.Action] = ""
+		if step.Failed {
 			fates[step.Action] = actionFails
 		}
 	}
-	p, index := plan{Actions: []action{}}, map[int]int{}
-	for i, s := range byDepth(result.Transition) {
+	sorted := byDepth(result.Transition)
+	index := make(map[int]int, len(sorted))
+	for i, s := range sorted {
+		index[s.ID] = i
+	}
+
+	var p plan
+	for i, s := range sorted {
 		a := actionOf(s.Action, fates[s.ID])
-		for _, id := range s.After {
-			// In a loop, one action has to come before what it waits for.
-			if first, ok := index[id]; ok {
+		a.Owner, a.depth = resources.owner(s.Resource), s.depth
+		for _, id := range awaitedBy(s.Action) {
+			first, shown := index[id]
+			if shown && first < i {
 				a.After = append(a.After, first)
+			} else if shown {
+				a.Loop = append(a.Loop, first)
 			}
 		}
-		a.depth, index[s.ID] = s.depth, i
 		p.Actions = append(p.Actions, a)
-	}
-	if p.Critical = criticalPath(p.Actions); len(p.Actions) > foldAbove {
-		p.foldRoutine()
 	}
 	return p
 }
@@ -93,37 +109,44 @@ func (p *plan) foldRoutine() {
 	var kept []action
 	folds, index := map[likeness]int{}, make([]int, len(p.Actions))
 	for i, a := range p.Actions {
-		for k, first := range a.After {
-			a.After[k] = index[first]
-		}
-		_, critical := slices.BinarySearch(p.Critical, i)
-		key, foldable := likeness{a.Verb, a.Node, a.Fate, a.depth}, a.Class == routine && !critical
+		key, foldable := likeness{a.Verb, a.Node, a.Fate, a.depth}, a.Class == routine && a.Takes == ""
 		if at, ok := folds[key]; ok && foldable {
-			into := &kept[at]
-			into.Count, into.Timeout, into.After = max(into.Count, 1)+1, max(into.Timeout, a.Timeout), append(into.After, a.After...)
-			into.Resource, into.Reason, into.Interval, index[i] = "", "", 0, at
+			kept[at].absorb(a)
+			index[i] = at
 			continue
 		}
-		if index[i], kept = len(kept), append(kept, a); foldable {
+		index[i], kept = len(kept), append(kept, a)
+		if foldable {
 			folds[key] = index[i]
 		}
 	}
+
+	renumbered := func(list []int) []int {
+		for k, i := range list {
+			list[k] = index[i]
+		}
+		slices.Sort(list)
+		return slices.Compact(list)
+	}
 	for i := range kept {
-		slices.Sort(kept[i].After)
-		kept[i].After = slices.Compact(kept[i].After)
+		kept[i].After, kept[i].Loop = renumbered(kept[i].After), renumbered(kept[i].Loop)
 	}
-	for k, i := range p.Critical {
-		p.Critical[k] = index[i]
-	}
-	p.Actions = kept
+	p.Actions, p.Critical = kept, renumbered(p.Critical)
+}
+
+func (a *action) absorb(other action) {
+	a.Count, a.Timeout = max(a.Count, 1)+1, max(a.Timeout, other.Timeout)
+	a.After, a.Loop = append(a.After, other.After...), append(a.Loop, other.Loop...)
+	a.Resource, a.Owner, a.Reason, a.Interval = "", "", "", 0
 }
 
 func actionOf(a *pengine.Action, fate actionFate) action {
-	shown := action{Verb: string(a.Operation), Resource: a.Resource, Node: a.Node, Fate: fate, Reason: a.Reason, Interval: a.Interval}
+	shown := action{Verb: string(a.Operation), Resource: a.Resource, Node: a.Node, Fate: fate, Reason: a.Reason, Interval: a.Interval, operation: a.Operation}
 	if a.State != pengine.Scheduled {
 		shown.Fate = actionBlocked
 	}
-	if a.Kind != pengine.PseudoAction {
+	// The limit on a fencing is its devices', which the transition does not know.
+	if a.Detail != nil && a.Kind != pengine.PseudoAction && a.Fence == "" {
 		shown.Timeout = a.Detail.Timeout
 	}
 	switch {
@@ -143,6 +166,14 @@ func actionOf(a *pengine.Action, fate actionFate) action {
 		shown.Verb += " " + strings.TrimPrefix(when, "confirmed-") + "-" + strings.TrimSuffix(task, "_0")
 	}
 	return shown
+}
+
+// awaitedBy returns the IDs of the actions that one waits for or, if it is blocked, would wait for.
+func awaitedBy(a *pengine.Action) []int {
+	if a.State == pengine.Scheduled || a.Detail == nil {
+		return a.After
+	}
+	return slices.Concat(a.After, a.Detail.Related)
 }
 
 type rankedAction struct {
@@ -165,7 +196,7 @@ func byDepth(t *pengine.Transition) []rankedAction {
 			return depth
 		}
 		depths[a.ID] = 0 // ends a loop
-		for _, id := range a.After {
+		for _, id := range awaitedBy(a) {
 			depth = max(depth, visit(t.Action(id)))
 		}
 		depth++
@@ -179,30 +210,4 @@ func byDepth(t *pengine.Transition) []rankedAction {
 	}
 	slices.SortStableFunc(sorted, func(a, b rankedAction) int { return cmp.Compare(a.depth, b.depth) })
 	return sorted
-}
-
-// criticalPath finds the chain of executed actions that ends last if each takes
-// all of its timeout.
-func criticalPath(actions []action) []int {
-	ends, previous := make([]model.Millis, len(actions)), make([]int, len(actions))
-	last, latest := -1, model.Millis(0)
-	for i, a := range actions {
-		if previous[i] = -1; a.Fate != "" && a.Fate != actionFails {
-			continue
-		}
-		for _, first := range a.After {
-			if ends[first] > ends[i] {
-				ends[i], previous[i] = ends[first], first
-			}
-		}
-		if ends[i] += a.Timeout; ends[i] > latest {
-			last, latest = i, ends[i]
-		}
-	}
-	path := []int{}
-	for i := last; i >= 0; i = previous[i] {
-		path = append(path, i)
-	}
-	slices.Reverse(path)
-	return path
 }

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
+	"context"
 	"slices"
-	"strings"
 
 	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/model"
@@ -23,18 +21,19 @@ type why struct {
 	reason
 	Promotion *reason    `json:"promotion,omitempty"`
 	Scores    []scoreRow `json:"scores,omitempty"`
-	// Abridged says that the page had no room for more than the summary.
+	// Abridged says that the page had no room for every reason and score.
 	Abridged bool `json:"abridged,omitempty"`
 }
 
-// scoreRow is a score that comes about in the same way on some nodes.
-type scoreRow struct {
-	Nodes []int       `json:"nodes"`
-	Total model.Score `json:"total"`
-	// A part is a phrase and an amount. Parts add up to the total; Later are
-	// those that came after Pacemaker had logged it.
-	Parts [][2]int `json:"parts,omitempty"`
-	Later [][2]int `json:"later,omitempty"`
+// need is something that a resource directly cannot do without. One of AnyOf will do.
+type need struct {
+	AnyOf []string `json:"any_of"`
+	// Before is the action of the resource that waits for the other, and Awaits the other's.
+	// Both are empty for a colocation.
+	Before model.Action `json:"before,omitempty"`
+	Awaits model.Action `json:"awaits,omitempty"`
+	// Text says in what way, and by which constraint.
+	Text phrase `json:"text"`
 }
 
 // explanationBudget is about how many bytes of a page go to reasons and scores,
@@ -49,9 +48,10 @@ type narrator struct {
 	spent int
 }
 
-func (p *page) explain(explainer *explain.Explainer) error {
-	n := &narrator{Explainer: explainer, nodes: p.Nodes}
-	for _, node := range p.Nodes {
+// narrate gives each node and resource its explanation.
+func (d *storyData) narrate(ctx context.Context, explainer *explain.Explainer) error {
+	n := &narrator{Explainer: explainer, nodes: d.Nodes}
+	for _, node := range d.Nodes {
 		answer, err := n.Node(node.Name)
 		if err != nil {
 			return err
@@ -60,17 +60,24 @@ func (p *page) explain(explainer *explain.Explainer) error {
 	}
 	// If room runs out, it does so for resources to which nothing happens.
 	for _, notable := range [...]bool{true, false} {
-		for _, r := range p.Resources {
-			if (r.Mark != steady) != notable {
+		for _, r := range d.Resources {
+			if r.isNotable() != notable {
 				continue
+			}
+			if err := ctx.Err(); err != nil {
+				return err
 			}
 			if err := n.explain(r); err != nil {
 				return err
 			}
 		}
 	}
-	p.Phrases = n.list
+	d.Phrases = n.list
 	return nil
+}
+
+func (r *resource) isNotable() bool {
+	return r.Service && (r.effect != nil || len(r.After) == 0 || !slices.Equal(r.Before, r.After))
 }
 
 func (n *narrator) explain(r *resource) error {
@@ -78,12 +85,17 @@ func (n *narrator) explain(r *resource) error {
 	if err != nil {
 		return err
 	}
+	r.state = answer.State
+	if err := n.addNeeds(r); err != nil {
+		return err
+	}
 	if n.spent+n.size > explanationBudget {
 		r.Why = &why{reason: reason{Text: n.add(answer.Summary)}, Abridged: true}
 		return nil
 	}
+
 	r.Why = &why{reason: n.reason(answer)}
-	if r.promotable && (len(r.After) > 0 || r.status.Promotable) {
+	if r.promotable && (len(r.After) > 0 || !r.Service) {
 		promotion, err := n.Promotion(r.ID, "")
 		if err != nil {
 			return err
@@ -92,8 +104,36 @@ func (n *narrator) explain(r *resource) error {
 			r.Why.Promotion = new(n.reason(promotion))
 		}
 	}
-	r.Why.Scores, err = n.scores(r)
-	return err
+	return n.addScores(r)
+}
+
+// addNeeds leaves those of a resource's group or clone to that.
+func (n *narrator) addNeeds(r *resource) error {
+	needs, err := n.Needs(r.ID)
+	if err != nil {
+		return err
+	}
+	for _, each := range needs {
+		if each.Resource != r.ID {
+			continue
+		}
+		shown := need{AnyOf: each.AnyOf, Text: n.add(needWords(each))}
+		if each.After {
+			shown.Before, shown.Awaits = either(each.ToPromote, model.Promote, model.Start), either(each.Promoted, model.Promote, model.Start)
+		}
+		r.Needs = append(r.Needs, shown)
+	}
+	return nil
+}
+
+// needWords returns text such as "must run with its promoted instance (ip-with-db)".
+func needWords(n explain.Need) string {
+	deed := either(n.ToPromote, "must be promoted", either(n.Beside, "must run", "must start"))
+	relation := " after it" + either(n.Promoted, " is promoted", "")
+	if n.Beside {
+		relation = either(n.Promoted, " with its promoted instance", " with it")
+	}
+	return deed + relation + either(n.Constraint == "", "", " ("+n.Constraint+")")
 }
 
 func (n *narrator) reason(answer *explain.Answer) reason {
@@ -112,64 +152,4 @@ func (n *narrator) steps(steps []explain.Step) (reasons []reason) {
 		reasons = append(reasons, reason{n.add(s.Text + either(s.Repeated, " (see above)", "")), n.add(s.Detail), s.Aside, n.steps(s.Because)})
 	}
 	return reasons
-}
-
-// scores returns a resource's scores, the best first.
-func (n *narrator) scores(r *resource) ([]scoreRow, error) {
-	var (
-		rows   []scoreRow
-		firsts []*explain.Score
-		alike  = map[string]int{}
-	)
-	for i, node := range n.nodes {
-		score, err := n.Score(r.ID, node.Name)
-		if err != nil {
-			return nil, err
-		}
-		if score == nil {
-			continue
-		}
-		key := fmt.Append(nil, len(score.Later))
-		for _, c := range slices.Concat(score.Contributions, score.Later) {
-			key = fmt.Appendf(key, "\n%d %s", c.Amount, anyNode(c.Text, node.Name))
-		}
-		row, ok := alike[string(key)]
-		if !ok {
-			row, alike[string(key)] = len(rows), len(rows)
-			rows, firsts = append(rows, scoreRow{Total: score.Total}), append(firsts, score)
-		}
-		rows[row].Nodes = append(rows[row].Nodes, i)
-	}
-	for i := range rows {
-		row := &rows[i]
-		row.Parts, row.Later = n.parts(firsts[i].Contributions, row.Nodes), n.parts(firsts[i].Later, row.Nodes)
-		n.spent += 40 + 4*len(row.Nodes) + 16*(len(row.Parts)+len(row.Later))
-	}
-	slices.SortStableFunc(rows, func(a, b scoreRow) int { return cmp.Compare(b.Total, a.Total) })
-	return rows, nil
-}
-
-// parts words the contributions on the first of some nodes for all of them.
-func (n *narrator) parts(contributions []explain.Contribution, nodes []int) (parts [][2]int) {
-	for _, c := range contributions {
-		if len(nodes) > 1 {
-			c.Text = anyNode(c.Text, n.nodes[nodes[0]].Name)
-		}
-		parts = append(parts, [2]int{int(n.add(c.Text)), int(c.Amount)})
-	}
-	return parts
-}
-
-// anyNode takes a node's name out of a phrase, so that it fits other nodes too.
-func anyNode(text, node string) string {
-	if !strings.Contains(text, node) {
-		return text
-	}
-	words := strings.Split(text, " ")
-	for i, word := range words {
-		if strings.TrimRight(word, ",") == node {
-			words[i] = "the node" + word[len(node):]
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -2,13 +2,14 @@ package report
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
 )
 
 const timeLayout = "2006-01-02 15:04:05 MST"
 
-func either(condition bool, yes, no string) string {
+func either[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}
@@ -17,6 +18,11 @@ func either(condition bool, yes, no string) string {
 
 // given returns text after a prefix, or nothing if there is no text.
 func given(prefix, text string) string { return either(text != "", prefix+text, "") }
+
+// upperFirst begins a text of our own with a capital.
+func upperFirst(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func withArrows(text string) string { return strings.ReplaceAll(text, " -> ", " → ") }
 
 // number sets thousands apart, as the page's scripts do.
 func number(n int) string {

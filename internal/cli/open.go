@@ -26,6 +26,8 @@ type opener struct {
 	inputs *inputLog
 	// answerAssumes is set if the command's answer lists what the reader had to assume.
 	answerAssumes bool
+	// account says which parts of a post were used.
+	account []string
 }
 
 // register adds --from, --status, --corosync and --set to cmd.
@@ -78,6 +80,7 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 // complete applies --corosync and --set to a cluster that has been read.
 func (o *opener) complete(cmd *cobra.Command, cluster *model.Cluster) (*model.Cluster, error) {
 	o.noteReading(cmd, cluster)
+	o.account = load.Account(cluster)
 	if o.corosync != "" {
 		in := o.inputs.open(cmd, o.corosync)
 		var err error

@@ -22,12 +22,13 @@ func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report FILE",
 		Short: "Write what happens, and why, as one HTML page",
-		Long: `Report simulates one transition, after any events, and writes a page that shows
-the answer, lint's findings, where each resource runs before and after and why,
-the constraints, and the actions in order.
+		Long: `Report follows the cluster, after any events, until it rests. It writes a page with
+the verdict and its causes, the outages, lint's findings, where each resource runs
+before and after and why, the constraints, and the actions of each transition.
 
-The page opens offline in a browser. It leaves out the values of resources'
-parameters, so it can be attached to a ticket.`,
+The page opens offline in a browser, and names the input's SHA-256 and all that was
+assumed. It leaves out the values of resources' parameters, so it can be attached
+to a ticket. The exit status is 0 if the page was written, whatever it says.`,
 		Example: `  pacesim report cluster.xml --node-fail node1 -o report.html
   pacesim report pe-input-42.bz2 --title "Outage of 3 March" -o outage.html`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -42,7 +43,8 @@ parameters, so it can be attached to a ticket.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			scenario, err := in.open(cmd, args[0], pengine.WithTrace(), pengine.WithGraphDetail())
+			in.inputs = new(inputLog)
+			scenario, err := in.open(cmd, args[0], pengine.WithGraphDetail())
 			if err != nil {
 				return err
 			}
@@ -50,19 +52,14 @@ parameters, so it can be attached to a ticket.`,
 			if err != nil {
 				return err
 			}
-			result := settlement.Transitions[0]
 			printWarnings(cmd, settlement.Warnings, false)
-			opts := report.Options{Title: cmp.Or(title, pageTitle(args[0])), Notes: in.pageNotes()}
-			for _, hazard := range settlement.Hazards {
-				opts.Notes = append(opts.Notes, "Note that "+hazard.Message+".")
-			}
-			for _, assumption := range settlement.Assumptions {
-				opts.Notes = append(opts.Notes, "Assuming that "+assumption+".")
-			}
-			if opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster(), lint.Options{Time: result.Time}); err != nil {
+			opts := in.pageOptions(cmd, args[0])
+			opts.Title = cmp.Or(title, opts.Title)
+			opts.Findings, err = lint.Check(cmd.Context(), scenario.Cluster(), lint.Options{Time: settlement.Transitions[0].Time})
+			if err != nil {
 				return err
 			}
-			return saveFile(cmd, output, func(w io.Writer) error { return report.Write(w, result, opts) })
+			return saveFile(cmd, output, func(w io.Writer) error { return report.WriteSettlement(cmd.Context(), w, settlement, opts) })
 		},
 	}
 	in.register(cmd)
@@ -71,17 +68,17 @@ parameters, so it can be attached to a ticket.`,
 	return cmd
 }
 
-func pageTitle(file string) string {
-	if file == "-" {
-		return ""
+// pageOptions tell the reader of a page what was read, and how the cluster differs from that.
+func (o *opener) pageOptions(cmd *cobra.Command, file string) report.Options {
+	opts := report.Options{Evidence: o.inputs.evidence(cmd)}
+	if file != "-" {
+		opts.Title = filepath.Base(file)
 	}
-	return filepath.Base(file)
-}
-
-// pageNotes tell the reader of a page how the cluster differs from its file.
-func (f *clusterFlags) pageNotes() (notes []string) {
-	for _, setting := range f.settings {
-		notes = append(notes, "The option "+setting.Name+" was set to "+setting.Value+".")
+	for _, line := range o.account {
+		opts.Notes = append(opts.Notes, "On reading: "+line+".")
 	}
-	return notes
+	for _, setting := range o.settings {
+		opts.Notes = append(opts.Notes, "The option "+setting.Name+" was set to "+setting.Value+".")
+	}
+	return opts
 }

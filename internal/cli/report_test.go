@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pacesim/pacesim/internal/base/release"
 )
 
 func runReport(args ...string) (stdout, stderr string, status int) {
@@ -27,7 +31,14 @@ func TestReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"<title>shop.crm", "If alpha fails", "no-quorum-policy was set to ignore", "Assuming that the cluster was started"} {
+	input, err := os.ReadFile(shop)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"<title>shop.crm", "If alpha fails", "no-quorum-policy was set to ignore", "the cluster was started with",
+		"pacesim report " + shop + " --node-fail alpha --set no-quorum-policy=ignore", fmt.Sprintf("SHA-256 %x", sha256.Sum256(input)), "pacesim " + release.Version(),
+	} {
 		if !strings.Contains(string(page), want) {
 			t.Errorf("the page lacks %q", want)
 		}

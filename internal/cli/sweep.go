@@ -103,7 +103,7 @@ func (f *sweepFlags) run(cmd *cobra.Command, file string) error {
 	}
 	bar := progressBarOn(cmd.ErrOrStderr())
 	f.options.Given, f.options.Progress = s.events, bar.draw
-	page := report.Options{Title: pageTitle(file), Notes: f.pageNotes()}
+	page := f.pageOptions(cmd, file)
 	switch {
 	case f.weakest:
 		return f.findWeakest(cmd, s, bar)

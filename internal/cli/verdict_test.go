@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -69,7 +70,7 @@ func TestOneVerdict(t *testing.T) {
 					t.Errorf("the text lacks %q", said)
 				}
 			}
-			checkPageAssumes(t, page, sweep.Assumptions)
+			checkSweepPage(t, page, &sweep, status)
 			for i, row := range sweep.Scenarios {
 				checkRow(t, row, sweep.Assumptions, write(fmt.Sprint(i, ".yaml"), scenarioFor(row)), i < 2)
 			}
@@ -89,12 +90,57 @@ func decoded[T any](t *testing.T, line string, into *T) (status int) {
 	return status
 }
 
-func checkPageAssumes(t *testing.T, page string, assumptions []string) {
+var markup = regexp.MustCompile(`(?s)<script.*</script>|<style>.*</style>|<title>.*?</title>|<[^>]*>`)
+
+// checkPageSays looks only at what can be read without scripts.
+func checkPageSays(t *testing.T, page string, texts ...string) {
 	t.Helper()
-	for _, assumption := range assumptions {
-		if !strings.Contains(html.UnescapeString(page), assumption[1:]) {
-			t.Errorf("the page does not assume that %s", assumption)
+	words := html.UnescapeString(strings.Join(strings.Fields(markup.ReplaceAllString(page, " ")), " "))
+	for _, text := range texts {
+		if !strings.Contains(words, text) {
+			t.Errorf("the page lacks %q: %s", text, words)
 		}
+	}
+}
+
+func checkSweepPage(t *testing.T, page string, sweep *whatif.SweepResult, status int) {
+	t.Helper()
+	checkPageSays(t, page, slices.Concat(sweep.Verdict(), sweep.Assumptions)...)
+	if green := strings.Contains(page, `class="answer calm"`); green != (status == 0) {
+		t.Errorf("the status is %d, and the page is green: %t", status, green)
+	}
+	for _, row := range sweep.Scenarios {
+		verdict := " survived"
+		if row.Fails() {
+			verdict = " not survived"
+		}
+		checkPageSays(t, page, row.Name+verdict, row.Command)
+		for _, hazard := range row.Hazards {
+			checkPageSays(t, page, hazard.Message)
+		}
+		if row.Outage != nil {
+			checkPageSays(t, page, row.OutageOf+" "+row.Outage.String())
+		}
+	}
+}
+
+func checkStoryPage(t *testing.T, page string, s *whatif.Settlement) {
+	t.Helper()
+	checkPageSays(t, page, s.Assumptions...)
+	for _, e := range s.Effects {
+		if !e.FenceDevice {
+			checkPageSays(t, page, e.Resource+" "+e.Kind.Words())
+		}
+		if e.Outage != nil {
+			checkPageSays(t, page, e.Outage.String())
+		}
+	}
+	for _, hazard := range s.Hazards {
+		checkPageSays(t, page, hazard.Message)
+	}
+	harms := !s.Settled || slices.ContainsFunc(s.Effects, whatif.Effect.IsLoss)
+	if harms && !strings.Contains(page, `class="answer harmful"`) || len(s.Effects) > 0 && strings.Contains(page, `class="answer calm"`) {
+		t.Errorf("the page's colour makes light of %v", s.Effects)
 	}
 }
 
@@ -144,5 +190,5 @@ func checkRow(t *testing.T, row whatif.Scenario, assumptions []string, scenarioF
 		t.Errorf("why %s assumes otherwise:\n%s", events, diff)
 	}
 	page, _, _ := runWords("report "+events, "")
-	checkPageAssumes(t, page, settlement.Assumptions)
+	checkStoryPage(t, page, &settlement)
 }

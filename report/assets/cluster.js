@@ -3,34 +3,22 @@
 const resources = new Map(data.resources.map((r) => [r.id, r]));
 const nodes = new Map(data.nodes.map((n) => [n.name, n]));
 const children = groupBy(data.resources, (r) => r.parent);
-const primitives = data.resources.filter((r) => r.primitive);
+const services = data.resources.filter((r) => r.service);
 
-const nameOf = (r) => r.name ?? r.id;
-const instances = groupBy(data.resources, nameOf);
 const lineage = (r) => (r ? [r, ...lineage(resources.get(r.parent))] : []);
-const within = (r) => (r.primitive ? [r] : (children.get(r.id) ?? []).flatMap(within));
-const nodeNames = (places) => places?.map((p) => p.node).join(", ");
-const wanted = (r) => lineage(r).some((each) => search.finds(each.id, each.kind, each.description));
+const within = (r) => (r.service ? [r] : (children.get(r.id) ?? []).flatMap(within));
+const named = (r) => search.finds(r.id, r.kind, r.description);
+const wanted = (r) => lineage(r).some(named);
 
-// Marks, the gravest first, with the words for each.
-const MARKS = {
-  stopped: "stops", blocked: "blocked", down: "not running", promoted: "promoted", demoted: "demoted",
-  moved: "moves", restarted: "restarts", started: "starts", reloaded: "reloads", steady: "unchanged",
-};
-const markOf = (r) => r.mark ?? "steady";
-const gravity = (r) => Object.keys(MARKS).indexOf(markOf(r));
-const gravest = (list) => list.reduce((a, b) => (gravity(b) < gravity(a) ? b : a), list[0]);
-
-// spokesman picks the primitive whose fate stands for several. An idle instance
-// does not speak for a clone or bundle that still runs.
-function spokesman(list) {
-  const family = (r) => (resources.get(r.parent)?.kind === "bundle" ? r.parent : nameOf(r));
-  const running = new Set(list.filter((r) => r.after).map(family));
-  return gravest(list.filter((r) => r.after || !running.has(family(r))));
+function nodeNames(places = []) {
+  const names = [...new Set(places.map((p) => p.node))];
+  return names.length > 3 ? count(names.length, "node") : names.join(", ");
 }
 
-// lookUp finds a resource by its ID or, among instances, by their configured one.
-const lookUp = (id) => resources.get(id) ?? spokesman(instances.get(id) ?? []);
+const markOf = (r) => r.mark ?? "steady";
+const labelOf = (r) => MARKS.get(markOf(r)).label;
+const gravity = (r) => MARKS.get(markOf(r)).gravity;
+const gravest = (list) => list.reduce((a, b) => (gravity(b) < gravity(a) ? b : a), list[0]);
 
 // The selection has one of resource, node and action, or is empty.
 let selection = {};
@@ -45,13 +33,14 @@ function select(next) {
 
 panel.onclose = () => select({});
 
-const selectResource = (id) => lookUp(id) && select({ resource: lookUp(id) });
+const selectResource = (id) => resources.has(id) && select({ resource: resources.get(id) });
 
-function resourceLink(id) {
-  return lookUp(id) ? el("button.link", { onclick: () => selectResource(id) }, id) : id;
+function resourceLink(id, text = id) {
+  return resources.has(id) ? el("button.link", { onclick: () => selectResource(id) }, text) : text;
 }
 
-function nodeLink(name) {
+function nodeLink(name, text = name) {
   const node = nodes.get(name);
-  return node ? el("button.link", { "data-key": `node ${name}`, onclick: () => select({ node }) }, name) : name;
+  const onclick = () => select({ node });
+  return node ? el("button.link", { "data-key": `node ${name}`, title: text !== name && name, onclick }, text) : text;
 }

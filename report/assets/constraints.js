@@ -10,10 +10,12 @@ const constraints = (() => {
 
   const other = (arrow, box) => boxes[arrow.from === box.index ? arrow.to : arrow.from];
   const labels = (arrow) => [...new Set(arrow.terms.map((t) => t.label))];
-  const force = (arrow) => ["excludes", "needs"].find((f) => arrow.terms.some((t) => t.force === f)) ?? "prefers";
+  // The strongest comes first.
+  const FORCES = { excludes: "keeps away from", needs: "needs", "needs-one": "needs one of", follows: "only waits for", prefers: "prefers" };
+  const force = (arrow) => Object.keys(FORCES).find((f) => arrow.terms.some((t) => t.force === f));
   const contents = (box) => box.tops.flatMap((id) => within(resources.get(id)));
   const found = (box) => search.finds(box.id) || contents(box).some(wanted);
-  const worst = (box) => (box.worst ??= spokesman(contents(box)) ?? {});
+  const worst = (box) => (box.worst ??= gravest(contents(box)) ?? {});
   const lit = (box, related) => related && box.leaves.some((leaf) => related.own.has(leaf) || related.needs.has(leaf) || related.neededBy.has(leaf));
 
   function reachable(start, admits) {
@@ -61,11 +63,12 @@ const constraints = (() => {
   }
 
   function row(id, leaves, kind) {
-    const mark = markOf(spokesman((instances.get(id) ?? []).flatMap(within)) ?? { mark: "down" });
+    const mark = markOf(gravest(resources.has(id) ? within(resources.get(id)) : []) ?? { mark: "down" });
+    const { label } = MARKS.get(mark);
     const node = el(`button.row.${kind === undefined ? "" : "head"}.${search.text && search.finds(id) ? "found" : ""}`,
-      { "data-key": `box ${id}`, title: MARKS[mark], onclick: () => selectResource(id) },
+      { "data-key": `box ${id}`, title: label, onclick: () => selectResource(id) },
       icon(mark), el("span.name", id),
-      kind !== undefined && el("span.kind", [kind, mark !== "steady" && MARKS[mark]].filter(Boolean).join(" · ")));
+      kind !== undefined && el("span.kind", [kind, mark !== "steady" && label].filter(Boolean).join(" · ")));
     return Object.assign(node, { leaves });
   }
 
@@ -151,7 +154,7 @@ const constraints = (() => {
     for (const node of root.querySelectorAll(".box, button.row")) {
       node.dataset.role = related ? role(node.leaves ?? node.box.leaves) : "";
     }
-    const name = related && nameOf(selection.resource);
+    const name = related && selection.resource.id;
     for (const node of root.querySelectorAll(".relation")) {
       node.textContent = { own: "selected", needs: `needed by ${name}`, neededBy: `needs ${name}` }[node.parentNode.dataset.role] ?? "";
     }
@@ -175,7 +178,7 @@ const constraints = (() => {
     return [
       shown.length && el("p.legend",
         el("span.lead", "Arrows point to what a resource depends on. Select one to light up its chain."),
-        sample("needs", "must"), sample("prefers", "prefers"), sample("excludes", "must not")),
+        Object.entries(FORCES).filter(([name]) => arrows.some((arrow) => force(arrow) === name)).map(([name, words]) => sample(name, words))),
       el("div.figures", paged(shown, 10, (part) => figure(part, view), "graphs")),
       loose.length && el("section.idle", el("h3", "No colocation or ordering"), el("div.chips", paged(loose, 24, chip))),
     ];

@@ -1,7 +1,11 @@
-// What both kinds of page share: elements, icons, the heading, search and the panel.
+// What both kinds of page share: elements, icons, search and the panel.
 "use strict";
 
-const data = JSON.parse(document.getElementById("data").textContent);
+const { looks, data } = JSON.parse(document.getElementById("data").textContent);
+// The marks, the gravest first, each with its icon and its words.
+const MARKS = new Map(looks.map((look, gravity) => [look.mark, { ...look, gravity }]));
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 // el("button.chip", {onclick}, "text", child) makes an element. Strings become
 // text nodes, so nothing from a cluster is ever read as markup.
@@ -28,26 +32,8 @@ function fill(node, ...children) {
   return node;
 }
 
-const ICONS = {
-  steady: "M8 6.5a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3",
-  fine: "M3 8.5 6.5 12 13 4.5",
-  down: "M5 5h6v6H5z",
-  stopped: "M4 4l8 8M12 4l-8 8",
-  blocked: "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11M4.2 4.2l7.6 7.6",
-  started: "M5 3.5v9L12.5 8z",
-  moved: "M2.5 8h11M9.5 4l4 4-4 4",
-  restarted: "M13 8a5 5 0 1 1-1.7-3.75M12 1.5v3.3H8.7",
-  reloaded: "M3 6h9.5L10 3.5M13 10H3.5L6 12.5",
-  promoted: "M4 8l4-4 4 4M4 12.5l4-4 4 4",
-  demoted: "M4 3.5l4 4 4-4M4 8l4 4 4-4",
-  fenced: "M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z",
-  warning: "M8 2.2 1.8 13.3h12.4zM8 6.5v3M8 11.4v.1",
-  note: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5v3.3M8 5.2v.1",
-  search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.3 10.3 14 14",
-};
-
 const icon = (name) =>
-  el(`svg.icon.${name}`, { viewBox: "0 0 16 16", "aria-hidden": "true" }, el("path", { d: ICONS[name] }));
+  el(`svg.icon.${name}`, { viewBox: "0 0 16 16", "aria-hidden": "true" }, el("path", { d: MARKS.get(name).icon }));
 
 const number = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
@@ -63,6 +49,14 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
+// focusOn gives the focus to an element or, if that has a control, to that.
+function focusOn(node) {
+  const controls = "button, summary, input";
+  const target = node.matches(controls) || node.hasAttribute("tabindex") ? node : (node.querySelector(controls) ?? node);
+  if (!target.matches(controls)) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
 // paged draws the first few items, and a button that draws the next ones.
 function paged(items, first, draw, noun = "") {
   const shown = items.length <= first + 1 ? items.length : first;
@@ -71,7 +65,7 @@ function paged(items, first, draw, noun = "") {
   const onclick = () => {
     const next = paged(items.slice(shown), Math.max(first, 50), draw, noun);
     more.replaceWith(...next);
-    (next[0].querySelector("button, summary") ?? next[0]).focus({ preventScroll: true });
+    focusOn(next[0]);
   };
   const more = el("button.more", { onclick }, `${number(items.length - shown)} ${shown ? "more " : ""}${noun}`);
   return [...drawn, more];
@@ -90,9 +84,13 @@ const search = {
   finds: (...names) => names.some((name) => name?.toLowerCase().includes(search.text.toLowerCase())),
 };
 
-function masthead(label, onsearch, onenter) {
+function addSearch(label, onsearch, onenter) {
   const input = el("input", {
     id: "search", type: "search", placeholder: "Search", "aria-label": label, autocomplete: "off", spellcheck: "false",
+    // A "/" that would begin a search is the key that asks for one.
+    onbeforeinput(event) {
+      if (event.data === "/" && input.selectionEnd - input.selectionStart === input.value.length) event.preventDefault();
+    },
     oninput() {
       search.text = input.value.trim();
       onsearch();
@@ -100,32 +98,18 @@ function masthead(label, onsearch, onenter) {
     onkeydown(event) {
       if (event.key !== "Enter" || !search.text) return;
       event.preventDefault();
-      onenter?.();
+      // The focus comes back here when the panel closes, and what is typed then is a new search.
+      input.select();
+      onenter();
     },
   });
   addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== input && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      input.select();
-      input.focus();
-    }
+    if (event.key !== "/" || event.target === input || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    input.select();
+    input.focus();
   });
-  return el("header.masthead",
-    el("span.brand", "pacesim"),
-    el("span.title", data.heading.title),
-    el("label.search", icon("search"), input, el("kbd", { "aria-hidden": "true" }, "/")));
-}
-
-function answer(open) {
-  const { question, tone, answer, details, notes } = data.heading;
-  const line = (s) =>
-    el("li", icon(s.mark || "note"),
-      el("span", s.text, s.resource && [" ", el("button.link", { onclick: () => open(s.resource) }, "Details")]));
-  return el(`section.answer.${tone}`,
-    el("p.question", question),
-    el("h1", answer),
-    details?.length && el("ul.details", details.map(line)),
-    notes && el("p.note", notes.join(" ")));
+  document.querySelector(".masthead").append(el("label.search", icon("search"), input, el("kbd", { "aria-hidden": "true" }, "/")));
 }
 
 // The panel explains one thing at a time, beside the page or, if that is
@@ -145,6 +129,8 @@ const panel = {
     panel.node.scrollTop = 0;
     panel.node.focus({ preventScroll: true });
     document.body.classList.add("with-panel");
+    // What takes the focus must not be scrolled to beneath the header, whose height varies.
+    panel.node.style.scrollPaddingTop = px(panel.node.firstChild.offsetHeight + 8);
   },
 
   close() {
@@ -153,7 +139,7 @@ const panel = {
     document.body.classList.remove("with-panel");
     panel.onclose();
     // A view may have been drawn again since, with a new element for the same thing.
-    const twin = [...document.querySelectorAll("main [data-key]")].find((e) => e.dataset.key === panel.opener?.dataset.key);
+    const twin = all("main [data-key]").find((e) => e.dataset.key === panel.opener?.dataset.key);
     (panel.opener?.isConnected ? panel.opener : twin)?.focus({ preventScroll: true });
   },
 
@@ -166,4 +152,8 @@ const panel = {
   section: (title, ...content) => el("section", el("h3", title), content),
 };
 
-addEventListener("keydown", (event) => event.key === "Escape" && panel.close());
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || panel.node.hidden) return;
+  event.preventDefault();
+  panel.close();
+});

@@ -1,39 +1,50 @@
 // Placement: a card for each node, with what ran there before and what runs there after.
 
 const placement = (() => {
-  const occupants = (when) => groupBy(primitives.flatMap((r) => (r[when] ?? []).map((place) => ({ r, place }))), (o) => o.place.node);
+  const occupants = (when) => groupBy(services.flatMap((r) => (r[when] ?? []).map((place) => ({ r, place }))), (o) => o.place.node);
   const before = occupants("before");
   const after = occupants("after");
-  const isOn = (places, node) => places?.some((p) => p.node === node);
-  const changed = (r) => r.mark && r.mark !== "down";
-  const still = !primitives.some(changed);
+  const placeOn = (places, node) => places?.find((p) => p.node === node);
+  const without = (places = [], others) => places.filter((p) => !placeOn(others, p.node));
+  const serving = (r) => r.after?.filter((p) => !p.in_doubt);
+  const still = services.every((r) => r.mark === "steady" || (r.mark === "down" && !r.before));
 
-  // A resource that stays is marked where it ends up; one that leaves, at both ends.
+  // An instance that stays is marked where it ends up; one that leaves, at both ends.
   function departure({ r, place }) {
-    if (isOn(r.after, place.node)) return [];
-    return r.after ? ["moved", `to ${nodeNames(r.after)}`] : ["stopped", "stops"];
+    if (placeOn(serving(r), place.node) || (place.in_doubt && placeOn(r.after, place.node))) return [];
+    const successors = place.promoted ? (serving(r) ?? []).filter((p) => p.promoted && !placeOn(r.before, p.node)?.promoted) : [];
+    const reached = successors.length ? successors : without(serving(r), r.before);
+    if (reached.length) return [r.mark === "migrated" ? r.mark : "moved", `to ${nodeNames(reached)}`];
+    return serving(r)?.length ? ["reduced", "stopped"] : [r.mark, labelOf(r)];
   }
 
   function arrival({ r, place }) {
-    if (r.before && !isOn(r.before, place.node)) return [r.mark ?? "moved", `from ${nodeNames(r.before)}`];
-    return r.mark ? [r.mark, MARKS[r.mark]] : [];
+    const was = placeOn(r.before, place.node);
+    const left = without(r.before, serving(r));
+    if (place.in_doubt) return ["warning", "in doubt"];
+    if (MARKS.get(r.mark).alarming) return [r.mark, labelOf(r)];
+    if (!was && left.length) return [r.mark === "migrated" ? r.mark : "moved", `from ${nodeNames(left)}`];
+    if (!was) return ["started", "started"];
+    if (place.promoted !== was.promoted) return place.promoted ? ["promoted", "promoted"] : ["demoted", "demoted"];
+    if (place.again) return ["restarted", "restarted"];
+    return r.mark === "reloaded" ? [r.mark, labelOf(r)] : [];
   }
 
   function chip(r, mark, note, place) {
     return el(`button.chip.${mark ?? "steady"}`,
       { "data-resource": r.id, "data-key": [r.id, place?.node, note].join(" "), onclick: () => select({ resource: r }) },
       mark && icon(mark),
-      el("span.name", r.unique && place ? r.id : nameOf(r)),
+      el("span.name", r.id),
       place?.promoted && mark !== "promoted" && el("span.tag", "promoted"),
-      place?.failed && el("span.tag.bad", "failed"),
+      place?.in_doubt && mark !== "warning" && el("span.tag.bad", "in doubt"),
       place && r.unmanaged && el("span.tag", "unmanaged"),
-      note && el("span.note", mark === "promoted" && note !== "promoted" ? `promoted, ${note}` : note));
+      note && el("span.note", note));
   }
 
   function band(title, list, describe, roomy) {
     const described = list.map((o) => [o, ...describe(o)]);
-    const marked = described.filter(([o]) => changed(o.r)).sort(([a], [b]) => gravity(a.r) - gravity(b.r));
-    const quiet = described.filter(([o]) => !changed(o.r));
+    const marked = described.filter(([, mark]) => mark).sort(([a], [b]) => gravity(a.r) - gravity(b.r));
+    const quiet = described.filter(([, mark]) => !mark);
     const draw = ([o, mark, note]) => chip(o.r, mark, note, o.place);
     const folded = !roomy && quiet.length > 4;
     return el("div.band",
@@ -59,25 +70,18 @@ const placement = (() => {
       el("div.meters", node.capacity?.map(meter)));
   }
 
-  // The idle instances of a clone share a chip.
   function idle() {
-    const groups = [...groupBy(primitives.filter((r) => !r.after && wanted(r)), nameOf).values()];
-    const partly = (group) => group.length < instances.get(nameOf(group[0])).length;
-    groups.sort((a, b) => partly(a) - partly(b) || gravity(gravest(a)) - gravity(gravest(b)));
-    const draw = (group) => {
-      const r = gravest(group);
-      const all = instances.get(nameOf(r)).length;
-      const note = partly(group) ? `${group.length} of ${all} instances` : r.before && all === 1 ? `was on ${nodeNames(r.before)}` : "";
-      return chip(r, partly(group) ? "down" : r.mark, note);
-    };
-    return groups.length > 0 && el("section.idle", el("h3", still ? "Not running" : "Not running afterwards"), el("div.chips", paged(groups, 12, draw)));
+    const stopped = services.filter((r) => !serving(r)?.length && wanted(r)).sort((a, b) => gravity(a) - gravity(b));
+    const draw = (r) => chip(r, r.mark, r.before && `was on ${nodeNames(r.before)}`);
+    return stopped.length > 0 && el("section.idle", el("h3", still ? "Not running" : "Not running afterwards"), el("div.chips", paged(stopped, 12, draw)));
   }
 
-  const all = (node) => [before.get(node.name) ?? [], after.get(node.name) ?? []].flat();
-  const stir = (node) => (node.before !== node.after ? 2 : all(node).some((o) => changed(o.r)) ? 1 : 0);
+  const residents = (node) => [before.get(node.name) ?? [], after.get(node.name) ?? []].flat();
+  const stirred = (node) => before.get(node.name)?.some((o) => departure(o).length) || after.get(node.name)?.some((o) => arrival(o).length);
+  const stir = (node) => (node.stir ??= node.before !== node.after ? 2 : stirred(node) ? 1 : 0);
 
   function draw() {
-    const shown = data.nodes.filter((n) => search.finds(n.name) || all(n).some((o) => wanted(o.r)));
+    const shown = data.nodes.filter((n) => search.finds(n.name) || residents(n).some((o) => wanted(o.r)));
     const hosts = shown.filter((n) => n.kind !== "guest");
     const roomy = hosts.length <= 8;
     const guests = shown.filter((n) => n.kind === "guest");

@@ -1,78 +1,51 @@
-// The page of a simulation: the answer, the findings, and a tab for each view.
+// The page of a story: links in what is written out, and a tab for each view.
 
-const views = (() => {
-  const all = [placement, constraints, transition];
-  const body = el("div.view", { id: "view", role: "tabpanel" });
-  let current;
+for (const line of all(".details [data-resource]")) {
+  if (resources.has(line.dataset.resource)) line.lastChild.append(" ", resourceLink(line.dataset.resource, "Details"));
+}
+for (const line of all(".finding [data-resource]")) {
+  if (resources.has(line.dataset.resource)) line.append(" · ", resourceLink(line.dataset.resource));
+}
+for (const name of all(".written [data-resource]")) fill(name, resourceLink(name.dataset.resource));
+for (const name of all(".written [data-node]")) fill(name, nodeLink(name.dataset.node));
 
-  function onkeydown(event) {
-    const step = { ArrowLeft: all.length - 1, ArrowRight: 1 }[event.key];
-    if (!step) return;
-    show(all[(all.indexOf(current) + step) % all.length]);
-    current.tab.focus();
-  }
-  for (const view of all) {
-    view.tab = el("button", { id: `tab-${view.id}`, role: "tab", "aria-controls": "view", onclick: () => show(view), onkeydown },
-      view.title, view.size > 0 && el("span.tag", number(view.size)));
-  }
+// The answer stays as it is, whatever is searched for.
+sifter(all(".causes li"), 4, "causes", () => true);
+const siftFindings = sifter(all(".finding"), 3, "findings");
 
-  // draw keeps the reader's place: the focus, and how far the chart was scrolled.
-  function draw() {
-    const key = body.contains(document.activeElement) && document.activeElement.dataset.key;
-    const left = body.querySelector(".chart")?.scrollLeft;
-    fill(body, current.draw(body));
-    current.highlight(body);
-    body.querySelector(".chart")?.scrollTo({ left });
-    if (key) [...body.querySelectorAll("[data-key]")].find((e) => e.dataset.key === key)?.focus({ preventScroll: true });
-  }
-
-  function show(view) {
-    current = view;
-    for (const each of all) {
-      each.tab.setAttribute("aria-selected", each === view);
-      each.tab.tabIndex = each === view ? 0 : -1;
-    }
-    body.setAttribute("aria-labelledby", view.tab.id);
-    draw();
-  }
-
-  function selectionChanged() {
-    if (current.highlight(body)) draw();
-    body.querySelector('.box[data-role="own"], .action.selected')?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
-
-  const tabs = el("div.tabs", { role: "tablist", "aria-label": "Views" }, all.map((view) => view.tab));
-  return { nodes: [tabs, body], draw, selectionChanged, start: () => show(all.find((view) => `#${view.id}` === location.hash) ?? all[0]) };
-})();
-
-const findings = el("section.findings");
-
-function drawFindings() {
-  const shown = (data.findings ?? []).filter((f) => search.finds(f.rule, f.element, f.message));
-  const draw = (f) => el(`details.finding.${f.severity}`,
-    el("summary", icon(f.severity === "note" ? "note" : "warning"), el("span", el("b", f.severity), " ", f.message)),
-    f.fix && el("p", `To mend it, ${f.fix}.`),
-    el("p.note", [f.rule, f.position].filter(Boolean).join(" · "), lookUp(f.element) && [" · ", resourceLink(f.element)]));
-  fill(findings, shown.length && [el("h2", count(shown.length, "finding")), paged(shown, 3, draw)]);
+// A row is found by its words, or by the agent, description or group of its resource.
+function isFound(row) {
+  const resource = resources.get(row.querySelector("[data-resource]")?.dataset.resource);
+  return search.finds(row.textContent) || wanted(resource);
 }
 
+const outcome = writtenView("outcome", "Outcome", [
+  [".pending li", 10, "changes"], [".outage", 8, "outages"], [".changes tbody tr", 20, "resources"],
+  [".wishes li", 10, "changes"], [".nodes tbody tr", 10, "nodes"],
+], isFound);
+const eventful = outcome.node.querySelector(".changes, .split, .pending");
+const views = tabsOf([outcome, placement, constraints, transition], eventful ? outcome : placement);
+
 function onsearch() {
-  drawFindings();
+  const matches = siftFindings();
+  document.querySelector(".findings")?.classList.toggle("folded", !matches);
   views.draw();
 }
 
+// A whole name comes before a part of one, and that before an agent or a description.
 function openBestMatch() {
-  const resource = lookUp(search.text) ?? (nodes.has(search.text) ? undefined : data.resources.find((r) => search.finds(r.id)));
-  const node = nodes.get(search.text) ?? data.nodes.find((n) => search.finds(n.name));
-  if (resource || node) select(resource ? { resource } : { node });
+  const resource = (found) => found && { resource: found };
+  const node = (found) => found && { node: found };
+  const best = resource(resources.get(search.text)) ?? node(nodes.get(search.text)) ??
+    resource(data.resources.find((r) => search.finds(r.id))) ?? node(data.nodes.find((n) => search.finds(n.name))) ??
+    resource(data.resources.find(named));
+  if (best) select(best);
 }
 
+addSearch("Search resources and nodes", onsearch, openBestMatch);
 document.body.append(
-  masthead("Search resources and nodes", onsearch, openBestMatch),
-  el("main", el("div.top", answer(selectResource), findings), views.nodes),
   panel.node,
   el("svg.definitions", { "aria-hidden": "true" },
     [["arrow", "M0 0 8 4 0 8z"], ["arrow-lit", "M0 0 8 4 0 8z"], ["arrow-strong", "M0 0 8 4 0 8z"], ["bar", "M5.5-2H8v12H5.5z"]].map(([id, d]) =>
       el("marker", { id, refX: 7.5, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" }, el("path", { d })))));
-drawFindings();
 views.start();

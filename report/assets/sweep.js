@@ -1,79 +1,88 @@
 // The page of a sweep: a matrix of failures against services.
 
-// The kinds of effect, the worst first, each with its mark and its words.
-const EFFECTS = {
-  lost: ["stopped", "is lost"],
-  stopping: ["blocked", "waits to stop"],
-  unpromoted: ["demoted", "is promoted nowhere"],
-  moved: ["moved", "moves"],
-  restarted: ["restarted", "restarts"],
-  reduced: ["down", "has fewer instances"],
-  promoted: ["promoted", "is promoted"],
-  started: ["started", "starts"],
-};
-const KINDS = Object.keys(EFFECTS);
-
-const services = data.services.map((name) => ({ name, cells: [], worst: KINDS.length }));
+const services = data.services.map((name) => ({ name, cells: [], worst: MARKS.size }));
 const failures = data.failures;
-for (const failure of failures) {
+const writtenRows = all(".failures tbody tr");
+for (const [i, failure] of failures.entries()) {
+  failure.row = writtenRows[i];
   failure.cells = failure.cells.map(([column, ...phrases]) => {
-    const [kind, nodes, cause] = phrases.map((i) => data.phrases[i]);
+    const [mark, nodes, cause, outage] = phrases.map((k) => data.phrases[k]);
     const service = services[column];
-    const cell = { failure, service, kind, nodes, cause, mark: EFFECTS[kind][0], rank: KINDS.indexOf(kind) };
+    const cell = { ...MARKS.get(mark), failure, service, nodes, cause, outage };
     service.cells.push(cell);
-    service.worst = Math.min(service.worst, cell.rank);
+    service.worst = Math.min(service.worst, cell.gravity);
     return cell;
   });
 }
 services.sort((a, b) => a.worst - b.worst);
 
-const tally = (failure) => [...groupBy(failure.cells, (cell) => cell.kind)].map(([kind, cells]) => `${number(cells.length)} ${kind}`).join(", ");
-const troubles = (failure) => [!failure.quorum && el("span.tag.bad", "no quorum"), !failure.settled && el("span.tag.bad", "never settles")];
+// written returns copies of some parts of a failure's row in the table.
+const written = (failure, selector) => all(selector, failure.row).map((node) => node.cloneNode(true));
+
+function tally(failure) {
+  const kinds = [...groupBy(failure.cells, (cell) => cell.label)].map(([label, cells]) => `${number(cells.length)} ${label}`);
+  return [kinds.join(", ") || "no effect", failure.outage && `outage ${failure.outage}`].filter(Boolean).join(" · ");
+}
 
 function cellList(cells, nameOf) {
   const draw = (cell) => el(`button.chip.wide.${cell.mark}`, { onclick: () => showCell(cell) },
-    icon(cell.mark), el("span.name", nameOf(cell)), el("span.note", cell.kind));
-  return el("div.chips", paged(cells.toSorted((a, b) => a.rank - b.rank), 12, draw));
+    icon(cell.mark), el("span.name", nameOf(cell)), el("span.note", cell.label));
+  return el("div.chips", paged(cells.toSorted((a, b) => a.gravity - b.gravity), 12, draw));
 }
 
 function aftermath(failure) {
   const left = failure.capacity?.map((c) => [`Free ${c.name}`, `${number(c.free)} of ${number(c.total)}`]) ?? [];
-  return facts(["Quorum", failure.quorum ? "kept" : "lost"], ["Fenced", failure.fenced?.join(", ")], ["Settles", !failure.settled && "never"], ...left);
+  return facts(["Quorum", failure.quorum ? "kept" : "lost"], ["Fenced", failure.fenced?.join(", ")], ...left);
+}
+
+function part(title, nodes) {
+  return nodes.length && panel.section(title, nodes);
 }
 
 let chosen;
 
-function highlight(cell) {
+function highlight() {
+  for (const node of all(".cell")) node.classList.toggle("selected", node.cell === chosen);
+}
+
+function choose(cell) {
   chosen = cell;
-  for (const node of view.querySelectorAll(".cell")) node.classList.toggle("selected", node.cell === chosen);
+  highlight();
 }
 
 function showCell(cell) {
-  const { failure, service, kind, nodes, cause } = cell;
+  const { failure, service, one, nodes, cause, outage } = cell;
   const others = failure.cells.filter((other) => other !== cell);
-  highlight(cell);
+  choose(cell);
   panel.show(`If ${failure.name}`, service.name,
     el("section.why",
-      el("p.verdict", `${service.name} ${EFFECTS[kind][1]} because ${cause || failure.name}.`),
-      el("p.note", nodes)),
+      el("p.verdict", `${service.name} ${one}${cause ? ` because ${cause}` : ""}.`),
+      el("p.note", nodes),
+      outage && el("p.note", `Outage: ${outage}`)),
     panel.section("The cluster afterwards", aftermath(failure)),
-    others.length && panel.section("Also affected", cellList(others, (other) => other.service.name)));
+    part("The split", written(failure, ".split")),
+    others.length && panel.section("Also affected", cellList(others, (other) => other.service.name)),
+    part("To see all of it", written(failure, ".command")));
 }
 
 function showFailure(failure) {
-  highlight();
+  choose();
   panel.show("failure", `If ${failure.name}`, aftermath(failure),
-    panel.section("Affected", failure.cells.length ? cellList(failure.cells, (cell) => cell.service.name) : "No service."));
+    part("What happens", written(failure, ".details")),
+    part("The split", written(failure, ".split")),
+    part("Longest outage", written(failure, ".longest")),
+    panel.section("Affected", failure.cells.length ? cellList(failure.cells, (cell) => cell.service.name) : "No service."),
+    part("To see all of it", written(failure, ".command")));
 }
 
 function showService(service) {
   const spared = data.stopped?.includes(service.name) ? "It is not running even before a failure." : "No failure affects it.";
-  highlight();
+  choose();
   panel.show("service", service.name,
     panel.section("Affected if", service.cells.length ? cellList(service.cells, (cell) => cell.failure.name) : spared));
 }
 
-panel.onclose = highlight;
+panel.onclose = choose;
 
 // Arrow keys go to the nearest button in that direction.
 function onkeydown(event) {
@@ -90,25 +99,24 @@ function onkeydown(event) {
 function row(failure, columns) {
   const cells = new Map(failure.cells.map((cell) => [cell.service, cell]));
   const button = (cell) => {
-    const words = `If ${failure.name}, ${cell.service.name} ${EFFECTS[cell.kind][1]}`;
-    const node = el(`button.cell.${cell.mark}`, { "aria-label": words, title: words, onclick: () => showCell(cell) }, icon(cell.mark));
+    const words = `If ${failure.name}, ${cell.service.name} ${cell.one}`;
+    const node = el(`button.cell.${cell.mark}`, { "data-key": words, "aria-label": words, title: words, onclick: () => showCell(cell) }, icon(cell.mark));
     return Object.assign(node, { cell });
   };
   return el("tr",
     el("th", { scope: "row" },
-      el("button", { onclick: () => showFailure(failure) }, el("b", failure.name), troubles(failure), el("span.note", tally(failure) || "no effect"))),
+      el("button", { "data-key": failure.name, onclick: () => showFailure(failure) },
+        el("b", failure.name), written(failure, ".tag.bad"), el("span.note", tally(failure)))),
     columns.map((service) => el("td", cells.has(service) && button(cells.get(service)))),
     el("td.slack"));
 }
 
-const view = el("section.view");
 const limits = { failures: 40, services: 30 };
 
 function more(name, hidden) {
   const onclick = () => {
     limits[name] += 100;
-    draw();
-    view.querySelector(".more")?.focus({ preventScroll: true });
+    views.draw();
   };
   return hidden > 0 && el("button.more", { onclick }, `${number(hidden)} more ${name}`);
 }
@@ -122,23 +130,33 @@ function matching() {
 }
 
 function draw() {
-  const [rows, all] = matching();
-  if (!rows.length && !all.length) return fill(view, search.text && nothingFound());
-  const columns = all.slice(0, limits.services);
-  const kinds = new Set(failures.flatMap((failure) => failure.cells.map((cell) => cell.kind)));
-  const heading = (service) => el("th", { scope: "col" }, el("button", { title: service.name, onclick: () => showService(service) }, service.name));
-  fill(view,
+  const [rows, found] = matching();
+  if (!rows.length && !found.length) return search.text && nothingFound();
+  const columns = found.slice(0, limits.services);
+  const marks = new Set(failures.flatMap((failure) => failure.cells.map((cell) => cell.mark)));
+  const heading = (service) => el("th", { scope: "col" }, el("button", { "data-key": `service ${service.name}`, title: service.name, onclick: () => showService(service) }, service.name));
+  return [
     el("p.legend",
       el("span.lead", "The worst failure comes first. Select a cell for its cause.",
-        columns.length < all.length && ` These are ${columns.length} of ${count(all.length, "service")}: search for others, or select a failure.`),
-      KINDS.filter((kind) => kinds.has(kind)).map((kind) => el("span", el(`span.key.${EFFECTS[kind][0]}`, icon(EFFECTS[kind][0])), kind))),
+        columns.length < found.length && ` These are ${columns.length} of ${count(found.length, "service")}: search for others, or select a failure.`),
+      looks.filter(({ mark }) => marks.has(mark)).map(({ mark, label }) => el("span", el(`span.key.${mark}`, icon(mark)), label))),
     el(`div.matrix.${columns.reduce((width, s) => width + Math.max(s.name.length, 4) + 2, 0) < 100 ? "few" : ""}`,
       el("table", { onkeydown },
         el("thead", el("tr", el("td"), columns.map(heading), el("td.slack"))),
         el("tbody", rows.slice(0, limits.failures).map((failure) => row(failure, columns))))),
-    el("div.chips", more("failures", rows.length - limits.failures), more("services", all.length - limits.services)));
-  highlight(chosen);
+    el("div.chips", more("failures", rows.length - limits.failures), more("services", found.length - limits.services)),
+  ];
 }
 
-document.body.append(masthead("Search failures and services", draw), el("main", answer(), view), panel.node);
-draw();
+function openBestMatch() {
+  const best = (list) => list.find((each) => each.name === search.text) ?? list.find((each) => search.finds(each.name));
+  const [service, failure] = [best(services), best(failures)];
+  if (service && failure?.name !== search.text) showService(service);
+  else if (failure) showFailure(failure);
+}
+
+const matrix = { id: "matrix", title: "Matrix", draw, highlight };
+const views = tabsOf([matrix, writtenView("table", "Table", [[".failures tbody tr", 40, "failures"]])], matrix);
+addSearch("Search failures and services", views.draw, openBestMatch);
+document.body.append(panel.node);
+views.start();

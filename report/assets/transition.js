@@ -1,8 +1,11 @@
-// Transition: a lane for each node, and a column for each step.
+// Transitions: for each, a lane for each node and a column for each step.
 
-const { actions, critical } = data.plan;
-actions.forEach((a, index) => Object.assign(a, { index, after: (a.after ?? []).map((i) => actions[i]), before: [] }));
-for (const a of actions) for (const first of a.after) first.before.push(a);
+for (const [number, plan] of data.plans.entries()) {
+  const at = (indexes = []) => indexes.map((i) => plan.actions[i]);
+  plan.actions.forEach((a, index) => Object.assign(a, { index, key: `action ${number} ${index}`, after: at(a.after), loop: at(a.loop), before: [] }));
+  for (const a of plan.actions) for (const first of [...a.after, ...a.loop]) first.before.push(a);
+  plan.critical = at(plan.critical);
+}
 
 function duration(ms = 0) {
   if (ms < 60e3) return `${ms / 1000} s`;
@@ -20,19 +23,30 @@ const transition = (() => {
   // With more actions than this, only the critical path and the selection get arrows.
   const MAX_WIRED = 60;
 
-  const onPath = new Set(critical.map((i) => actions[i]));
+  const actions = data.plans.flatMap((plan) => plan.actions);
+  const onPath = new Set(data.plans.flatMap((plan) => plan.critical));
   const showing = { pseudo: false, routine: actions.filter((a) => a.class !== "pseudo").length <= 16 };
   const opened = new Set();
   let laneLimit = MAX_LANES;
 
   const classShown = (a) => !a.class || showing[a.class] || (a.class === "routine" && (onPath.has(a) || a.fate === "fails"));
-  const found = (a) => search.finds(a.verb, a.node, a.resource) || (resources.has(a.resource) && wanted(resources.get(a.resource)));
+  const found = (a) => search.finds(a.verb, a.node, a.resource) || wanted(resources.get(a.owner));
 
   // nearest walks through hidden actions to the visible ones on one side.
   function nearest(action, side, visible = classShown) {
     const seen = new Set(action[side]);
     for (const a of seen) if (!visible(a)) a[side].forEach((next) => seen.add(next));
     return [...seen].filter(visible).sort((a, b) => a.index - b.index);
+  }
+
+  // neighbours is nearest for the panel. What keeps an action from running is named even if it
+  // is hidden, or comes later in a loop.
+  function neighbours(action, side) {
+    const next = (a) => (side === "after" ? [...a.after, ...a.loop] : a.before);
+    const seen = new Set(next(action));
+    for (const a of seen) if (!classShown(a)) next(a).forEach((each) => seen.add(each));
+    const holdsUp = (a) => side === "after" && a.fate && !next(a).some((first) => first.fate);
+    return [...seen].filter((a) => a !== action && (classShown(a) || holdsUp(a))).sort((a, b) => a.index - b.index);
   }
 
   // direct leaves out the waits that follow from other waits.
@@ -85,7 +99,7 @@ const transition = (() => {
     return lanes.length > MAX_LANES ? lanes.sort((a, b) => isCritical(b) - isCritical(a)) : lanes;
   }
 
-  const detail = (a) => a.fate ?? (a.timeout ? duration(a.timeout) : "");
+  const detail = (a) => a.fate ?? a.takes ?? "";
 
   function columnsOf(cards) {
     const ruler = el("canvas").getContext("2d");
@@ -102,7 +116,7 @@ const transition = (() => {
   function card(a) {
     const words = [a.verb, subjectOf(a), a.node && a.resource && `on ${a.node}`, detail(a), onPath.has(a) && "(critical path)"].filter(Boolean).join(" ");
     const node = el(`button.action.${a.class ?? ""}.${a.fate ? "halted" : ""}.${onPath.has(a) ? "critical" : ""}`,
-      { "data-key": `action ${a.index}`, "data-verb": a.verb, "aria-label": words, title: words, style: frame(a), onclick: () => select({ action: a }) },
+      { "data-key": a.key, "data-verb": a.verb, "aria-label": words, title: words, style: frame(a), onclick: () => select({ action: a }) },
       el("span.verb", a.verb, el("span", detail(a))),
       el("span.name", subjectOf(a)));
     return Object.assign(node, { action: a });
@@ -116,15 +130,29 @@ const transition = (() => {
     return el(`path.edge.${kind}`, { d: `M${x1} ${y1}H${bend}C${bend + 18} ${y1} ${bend + 4} ${y2} ${x2 - 7} ${y2}H${x2}` });
   }
 
-  // The drawn actions, and the layer for the arrows of the selected one.
-  let placed = new Set();
-  let selectedWires;
+  // laneNames drops what all of some long names begin and end with, so that a lane shows where they differ.
+  function laneNames(names) {
+    const words = names.map((name) => name.split(/(?=[-._])/));
+    const shared = (at) => {
+      let n = 0;
+      while (words.every((each) => each.length > n + 1 && each.at(at(n)) === words[0].at(at(n)))) n++;
+      return n;
+    };
+    const long = names.length > 1 && names.some((name) => name.length > 16);
+    const [head, tail] = long ? [Math.max(shared((n) => n) - 1, 0), shared((n) => -1 - n)] : [0, 0];
+    const short = (each) => `${head ? "…" : ""}${each.slice(head, Math.max(each.length - tail, head + 1)).join("")}${tail ? "…" : ""}`;
+    return new Map(names.map((name, i) => [name, short(words[i])]));
+  }
+  const laneName = laneNames(data.nodes.map((n) => n.name));
+
+  // Each chart has its drawn actions, and a layer for the arrows of the selected one.
+  let charts = [];
 
   function chart(shown, visible) {
     const everyLane = lanesOf(shown);
     const lanes = everyLane.slice(0, laneLimit);
     lanes.forEach(assignTracks);
-    placed = new Set(lanes.flatMap((lane) => lane.cards));
+    const placed = new Set(lanes.flatMap((lane) => lane.cards));
     const columns = columnsOf(placed);
     let top = 0;
     for (const lane of lanes) {
@@ -145,10 +173,11 @@ const transition = (() => {
     };
     const rest = (lane) => (r) => el("button.more", { style: frame(r), onclick: redraw(() => opened.add(lane.name)) }, `${number(r.hidden)} more`);
     const width = columns.at(-1).x + columns.at(-1).width + CARD.margin;
-    selectedWires = el("svg.lines", { "aria-hidden": "true" });
+    const selectedWires = el("svg.lines", { "aria-hidden": "true" });
+    charts.push({ placed, selectedWires });
     return [
       el("div.chart",
-        el("div.lanes", lanes.map((lane) => el("div", { style: { height: px(lane.height) } }, lane.name ? nodeLink(lane.name) : "no node"))),
+        el("div.lanes", lanes.map((lane) => el("div", { style: { height: px(lane.height) } }, lane.name ? nodeLink(lane.name, laneName.get(lane.name)) : "no node"))),
         el("div.canvas", { style: { minWidth: px(width) } },
           lanes.map((lane) => el("div.stripe", { style: { height: px(lane.height) } })),
           el("svg.lines", { "aria-hidden": "true" }, waits, [...next].map(([from, to]) => wire(from, to, "critical"))),
@@ -170,40 +199,49 @@ const transition = (() => {
       el("input", { type: "checkbox", id: `show-${name}`, "data-key": name, checked: showing[name] && "", onchange }), `${text} (${number(total)})`);
   }
 
+  function section(plan, visible) {
+    const shown = plan.actions.filter(visible);
+    const told = data.plans.length > 1 || plan.ending;
+    if (!shown.length && search.text) return undefined;
+    return el("section.plan",
+      told && el("h2", plan.title, plan.ending && el("span.note", plan.ending)),
+      shown.length ? chart(shown, visible) : el("p.note", "All of its actions are of the kinds that are hidden."));
+  }
+
   function draw() {
-    placed = new Set();
-    selectedWires = undefined;
+    charts = [];
     if (!actions.length) return empty("The cluster has nothing to do.");
-    const shown = actions.filter((a) => classShown(a) && found(a));
-    const visible = Set.prototype.has.bind(new Set(shown));
+    const visible = Set.prototype.has.bind(new Set(actions.filter((a) => classShown(a) && found(a))));
     assignSteps(visible);
-    const path = [...onPath].filter((a) => a.timeout);
-    const total = path.reduce((sum, a) => sum + a.timeout, 0);
+    const path = data.plans.find((plan) => plan.critical.length)?.path;
+    const sections = data.plans.map((plan) => section(plan, visible)).filter(Boolean);
     return [
       el("p.legend",
-        el("span.lead", total > 0 && [
+        el("span.lead", path && [
           el("svg.sample", { "aria-hidden": "true" }, el("path.edge.critical", { d: "M1 7H29" })),
-          el("span", el("b", `Critical path: ${duration(total)}`), ` if ${path.length > 1 ? `each of its ${path.length} actions` : "its action"} takes all of its timeout`),
+          el("span", el("b", "Critical path: "), path),
         ]),
         toggle("routine", "Monitors, probes and notifications"),
         toggle("pseudo", "Pseudo-actions")),
-      shown.length ? chart(shown, visible) : search.text ? nothingFound() : empty("All of the actions are of the kinds that are hidden."),
+      sections.length ? sections : nothingFound(),
+      data.untold && el("p.note", `The page leaves out ${count(data.untold, "later transition")}.`),
     ];
   }
 
   function highlight(view) {
     const { action, resource } = selection;
     for (const node of view.querySelectorAll(".action")) {
-      node.classList.toggle("selected", node.action === action || lineage(resources.get(node.action.resource)).includes(resource));
+      node.classList.toggle("selected", node.action === action || lineage(resources.get(node.action.owner)).includes(resource));
     }
-    const drawn = (a) => placed.has(a);
-    if (!selectedWires) return;
-    fill(selectedWires, drawn(action) && [
-      nearest(action, "after").filter(drawn).map((first) => wire(first, action, "chosen")),
-      nearest(action, "before").filter(drawn).map((then) => wire(action, then, "chosen")),
-    ]);
+    for (const { placed, selectedWires } of charts) {
+      const drawn = (side) => nearest(action, side).filter((a) => placed.has(a));
+      fill(selectedWires, placed.has(action) && [
+        drawn("after").map((first) => wire(first, action, "chosen")),
+        drawn("before").filter((then) => then.step > action.step).map((then) => wire(action, then, "chosen")),
+      ]);
+    }
   }
 
   const size = actions.reduce((sum, a) => sum + (a.class === "pseudo" ? 0 : (a.count ?? 1)), 0);
-  return { id: "transition", title: "Transition", size, draw, highlight, nearest, onPath };
+  return { id: "transition", title: data.plans.length > 1 ? "Transitions" : "Transition", size, draw, highlight, neighbours };
 })();

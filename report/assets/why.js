@@ -41,7 +41,8 @@ function scoreTable(rows, chosen) {
 
 function places(list) {
   if (!list) return "not running";
-  return list.map((p, i) => [i > 0 && ", ", nodeLink(p.node), p.promoted && el("span.tag", "promoted"), p.failed && el("span.tag.bad", "failed")]);
+  if (list.length > 6) return [nodeNames(list), list.some((p) => p.promoted) && ["; promoted on ", nodeNames(list.filter((p) => p.promoted))]];
+  return list.map((p, i) => [i > 0 && ", ", nodeLink(p.node), p.promoted && el("span.tag", "promoted"), p.in_doubt && el("span.tag.bad", "in doubt")]);
 }
 
 function resourceChips(ids) {
@@ -51,7 +52,7 @@ function resourceChips(ids) {
 
 function memberList(list) {
   const draw = (r) => el(`button.chip.wide.${markOf(r)}`, { onclick: () => select({ resource: r }) },
-    icon(markOf(r)), el("span.name", r.id), el("span.note", r.after ? nodeNames(r.after) : MARKS[markOf(r)]));
+    icon(markOf(r)), el("span.name", r.id), el("span.note", r.after ? nodeNames(r.after) : labelOf(r)));
   return el("div.chips", paged(list.length > 9 ? list.toSorted((a, b) => gravity(a) - gravity(b)) : list, 8, draw));
 }
 
@@ -63,45 +64,68 @@ function constraintList({ box, own }) {
   return terms.length && panel.section("Colocations and orderings", paged(terms, 8, draw));
 }
 
+// needList tells what a resource, and any group or clone that it is in, needs directly.
+function needList(r) {
+  const needs = lineage(r).flatMap((owner) => owner.needs ?? []);
+  const draw = (alike) => {
+    const ids = alike[0].any_of;
+    const names = ids.map((id, i) => [i > 0 && (i === ids.length - 1 ? " and " : ", "), resourceLink(id)]);
+    return el("p.term.need", el("span", ids.length > 1 && "one of ", names), el("span.note", alike.map((need) => phrase(need.text)).join("; ")));
+  };
+  return needs.length && panel.section("Needs", paged([...groupBy(needs, (need) => need.any_of.join(" ")).values()], 8, draw));
+}
+
 function showResource(r) {
   const related = dependencies(r);
-  const { scores, promotion } = r.why ?? {};
-  const runsOn = within(r).flatMap((each) => each.after ?? []).map((p) => p.node);
+  const { scores, promotion } = r.why;
+  const runsOn = within(r).flatMap((each) => each.after ?? []).filter((p) => !p.in_doubt).map((p) => p.node);
   panel.show(r.kind, r.id,
     r.description && el("p.description", r.description),
-    (r.primitive || r.parent) && facts(
-      ["Before", r.primitive && places(r.before)], ["After", r.primitive && places(r.after)], ["Part of", r.parent && resourceLink(r.parent)]),
+    (r.service || r.parent) && facts(
+      ["Before", r.service && places(r.before)], ["After", r.service && places(r.after)], ["Outage", r.outage],
+      ["Part of", r.parent && resourceLink(r.parent)]),
     explanation(r.why),
     explanation(promotion),
-    !r.primitive && panel.section("Made of", memberList(within(r))),
+    !r.service && panel.section("Made of", memberList(within(r))),
     scores && panel.section("Score on each node", scoreTable(scores, runsOn)),
-    r.why?.abridged && el("p.note", "This cluster is too large for the page to hold every reason and score. For these, use ", el("code", "pacesim why"), "."),
+    r.why.abridged && el("p.note", "This cluster is too large for the page to hold every reason and score. For these, use ", el("code", "pacesim why"), "."),
+    needList(r),
     related?.needs.size && panel.section("Cannot do without", resourceChips(related.needs)),
     related?.neededBy.size && panel.section("Needed by", resourceChips(related.neededBy)),
     related && constraintList(related));
 }
 
 function showNode(node) {
-  const residents = primitives.filter((r) => r.after?.some((p) => p.node === node.name));
+  const residents = services.filter((r) => r.after?.some((p) => p.node === node.name));
   panel.show(`${node.kind} node`, node.name,
     facts(["Before", node.before], ["After", node.after]),
     explanation(node.why),
     residents.length && panel.section("Runs afterwards", memberList(residents)));
 }
 
+// unplanned returns what a blocked action waits for, of which the transition has no action at all.
+function unplanned(a, planned) {
+  if (a.fate !== "blocked") return [];
+  const isDone = (id, verb) => within(resources.get(id)).every((r) => r.after?.some((p) => !p.in_doubt && (verb === "start" || p.promoted)));
+  const isPlanned = (id) => planned.some((other) => other.fate && lineage(resources.get(other.owner)).some((r) => r.id === id));
+  const unmet = lineage(resources.get(a.owner)).flatMap((r) => r.needs ?? [])
+    .filter((need) => need.before === a.verb && !need.any_of.some((id) => isDone(id, need.awaits)));
+  return unmet.flatMap((need) => need.any_of.filter((id) => !isPlanned(id)).map((id) =>
+    el("button.chip.wide.steady", { onclick: () => selectResource(id) },
+      el("span.name", `${need.awaits} ${id}`), el("span.note", need.any_of.length > 1 ? "or another; not planned" : "not planned"))));
+}
+
 function showAction(a) {
   const draw = (other) => el("button.chip.wide.steady", { onclick: () => select({ action: other }) },
     el("span.name", `${other.verb} ${subjectOf(other)}`), el("span.note", other.fate ?? other.node));
-  const neighbours = (title, side) => {
-    const list = transition.nearest(a, side);
-    return list.length && panel.section(title, el("div.chips", paged(list, 8, draw)));
-  };
+  const [awaited, heldUp] = ["after", "before"].map((side) => transition.neighbours(a, side));
+  const missing = unplanned(a, awaited);
   panel.show(a.class === "pseudo" ? "pseudo-action" : "action", `${a.verb} ${subjectOf(a)}`,
     facts(
-      ["Resource", a.resource && resourceLink(a.resource)], ["Node", a.node && nodeLink(a.node)],
-      ["Timeout", a.timeout && [duration(a.timeout), transition.onPath.has(a) && el("span.tag", "critical path")]],
+      ["Resource", a.resource && resourceLink(a.owner, a.resource)], ["Node", a.node && nodeLink(a.node)],
+      ["Expected", a.takes && [a.takes, el("span.tag", "critical path")]], ["Timeout", a.timeout && duration(a.timeout)],
       ["Every", a.interval && duration(a.interval)], ["Outcome", a.fate], ["Due to", a.reason]),
-    explanation((resources.get(a.resource) ?? (a.count ? undefined : nodes.get(a.node)))?.why),
-    neighbours("Waits for", "after"),
-    neighbours("Holds up", "before"));
+    explanation((resources.get(a.owner) ?? (a.count ? undefined : nodes.get(a.node)))?.why),
+    missing.length + awaited.length && panel.section("Waits for", el("div.chips.awaited", missing, paged(awaited, 8, draw))),
+    heldUp.length && panel.section("Holds up", el("div.chips", paged(heldUp, 8, draw))));
 }
