@@ -1,12 +1,13 @@
 package whatif
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 )
@@ -98,8 +99,9 @@ func (w *Weaknesses) Verdict() (sentences []string) {
 // with the most capacity, and those that quorum rests on. A set is [Weakness.Proven] if
 // the constraints rule out every smaller one, or all of those have been tried.
 //
-// If ctx is cancelled, it returns what it has found, and ctx's error. It also returns that,
-// with [pengine.ErrTooLarge], if [WeakestOptions.AtLeast] can be neither proven nor refuted.
+// If ctx is cancelled, it returns the sets that it has found, perhaps without their reasons,
+// and ctx's error. The result also comes with an error, [pengine.ErrTooLarge], if
+// [WeakestOptions.AtLeast] can be neither proven nor refuted.
 func (l *Live) Weakest(ctx context.Context, options WeakestOptions) (*Weaknesses, error) {
 	if options.AtLeast < 0 || options.Tries < 0 {
 		return nil, errors.New("the numbers of failures and of tries cannot be negative")
@@ -110,23 +112,21 @@ func (l *Live) Weakest(ctx context.Context, options WeakestOptions) (*Weaknesses
 	}
 	h := newHunt(ctx, s)
 	err = h.run(ctx, options)
+	w := h.weaknesses()
+	if err == nil || errors.Is(err, errUndecided) {
+		err = cmp.Or(h.explain(ctx, w.Weakest), err)
+	}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, errUndecided) {
 		return nil, err
 	}
-
-	// What was found before an interruption is still explained.
-	w, explainErr := h.weaknesses(context.WithoutCancel(ctx))
-	if explainErr != nil {
-		return nil, explainErr
-	}
-	w.Wanted, w.Interrupted = options.AtLeast, ctx.Err() != nil
+	w.Wanted, w.Interrupted = options.AtLeast, err != nil && ctx.Err() != nil
 	w.Grounds = s.grounds(h.assumptions, l.asking("sweep", s.SweepOptions, slices.Concat(
 		[]string{"--weakest"}, numberFlag("--at-least", options.AtLeast), numberFlag("--tries", options.Tries))...))
 	return w, err
 }
 
-// weaknesses tries the smallest sets once more, for their causes.
-func (h *hunt) weaknesses(ctx context.Context) (*Weaknesses, error) {
+// weaknesses sums up what has been found, as yet without causes.
+func (h *hunt) weaknesses() *Weaknesses {
 	w := &Weaknesses{Weakest: []Weakness{}, Tried: h.tried, AtLeast: len(h.nodes) + 1}
 	var caught []*quarry
 	for _, q := range h.quarries {
@@ -139,36 +139,41 @@ func (h *hunt) weaknesses(ctx context.Context) (*Weaknesses, error) {
 	}
 	slices.SortStableFunc(caught, func(a, b *quarry) int { return len(a.smallest) - len(b.smallest) })
 
-	groups := groupedBy(caught, func(q *quarry) string { return keyOf(q.smallest) })
-	found := make([][]Weakness, len(groups))
-	_, err := inParallel(ctx, len(groups), h.Workers, nil, func(ctx context.Context, i int) (err error) {
-		found[i], err = h.explain(ctx, groups[i])
-		return err
-	})
-	w.Weakest = append(w.Weakest, slices.Concat(found...)...)
-	return w, err
-}
-
-// explain returns the weaknesses of some services that have the same smallest set.
-func (h *hunt) explain(ctx context.Context, quarries []*quarry) (weaknesses []Weakness, err error) {
-	nodes, scenario := quarries[0].smallest, h.given
-	if len(nodes) > 0 {
-		scenario = new(nodeFailure(nodes))
-		isQuarry := func(id string) bool { return slices.ContainsFunc(quarries, func(q *quarry) bool { return q.id == id }) }
-		if _, err := h.explaining(isQuarry).try(ctx, scenario); err != nil {
-			return nil, err
-		}
-	}
-	for _, q := range quarries {
-		i := slices.IndexFunc(scenario.Losses, func(l Loss) bool { return l.Resource == q.id })
-		if i < 0 {
-			return nil, fmt.Errorf("when %s, %s is lost only sometimes; a chooser must always give the same answer", scenario.Name, q.id)
-		}
-		weaknesses = append(weaknesses, Weakness{
-			Loss: scenario.Losses[i], FailedNodes: nodes, Command: scenario.Command,
-			AtLeast: h.floorOf(q), Proven: h.floorOf(q) == len(nodes),
-			OnlyQuorum: !scenario.Quorum && len(nodes) > 0 && len(nodes) == len(h.brink) && len(nodes) < len(h.base.cluster().Members()),
+	members := len(h.base.cluster().Members())
+	for _, q := range slices.Concat(groupedBy(caught, func(q *quarry) string { return keyOf(q.smallest) })...) {
+		size := len(q.smallest)
+		w.Weakest = append(w.Weakest, Weakness{
+			Loss: Loss{Resource: q.id, Kind: q.kind, Causes: []explain.Cause{}}, FailedNodes: q.smallest, Command: q.command,
+			AtLeast: h.floorOf(q), Proven: h.floorOf(q) == size, OnlyQuorum: !q.quorum && 0 < size && size == len(h.brink) && size < members,
 		})
 	}
-	return weaknesses, nil
+	return w
+}
+
+// explain tries each of the smallest sets once more, for the causes of what it is smallest for.
+func (h *hunt) explain(ctx context.Context, weaknesses []Weakness) error {
+	places := map[string]*Weakness{}
+	for i := range weaknesses {
+		places[weaknesses[i].Resource] = &weaknesses[i]
+	}
+	groups := groupedBy(weaknesses, func(w Weakness) string { return keyOf(w.FailedNodes) })
+	_, err := inParallel(ctx, len(groups), h.Workers, nil, func(ctx context.Context, i int) error {
+		isOwn := func(id string) bool {
+			return slices.ContainsFunc(groups[i], func(w Weakness) bool { return w.Resource == id })
+		}
+		scenario := h.given
+		if nodes := groups[i][0].FailedNodes; len(nodes) > 0 {
+			scenario = new(nodeFailure(nodes))
+			if _, err := h.explaining(isOwn).try(ctx, scenario); err != nil {
+				return err
+			}
+		}
+		for _, loss := range scenario.Losses {
+			if isOwn(loss.Resource) {
+				places[loss.Resource].Loss = loss
+			}
+		}
+		return nil
+	})
+	return err
 }

@@ -39,8 +39,11 @@ type hunt struct {
 // quarry is a service that is hunted.
 type quarry struct {
 	id string
-	// smallest is the best set so far that loses it, or nil.
+	// smallest is the best set so far that loses it, or nil. The next three are about that failure.
 	smallest []string
+	kind     EffectKind
+	quorum   bool
+	command  string
 	// floor is what the constraints prove.
 	floor int
 	// trail are the failures that it has survived, and that are yet to be followed.
@@ -49,6 +52,15 @@ type quarry struct {
 
 // isBeatenBy reports whether a set of some size would be news.
 func (q *quarry) isBeatenBy(size int) bool { return q.smallest == nil || size < len(q.smallest) }
+
+// catchIn notes the best scenario so far that loses the service.
+func (q *quarry) catchIn(scenario *Scenario) {
+	i := slices.IndexFunc(scenario.Effects, func(e Effect) bool { return e.Resource == q.id })
+	q.smallest, q.kind, q.quorum, q.command = scenario.FailedNodes, scenario.Effects[i].Kind, scenario.Quorum, scenario.Command
+	if len(q.smallest) < q.floor {
+		q.floor = 1 // what the cluster does outranks any argument
+	}
+}
 
 func keyOf(nodes []string) string { return strings.Join(nodes, "\x00") }
 
@@ -63,7 +75,7 @@ func newHunt(ctx context.Context, s *sweeper) *hunt {
 		q := &quarry{id: service.ID, floor: 1, trail: [][]string{nil}}
 		switch {
 		case s.given != nil && slices.Contains(s.given.Unmet, q.id):
-			q.smallest = []string{}
+			q.catchIn(s.given)
 		case len(service.Nodes) == 0, !s.counts(Effect{Resource: q.id, FenceDevice: service.FenceDevice}), !s.requires(&Scenario{}, q.id):
 			continue
 		case len(s.traps) == 0:
@@ -303,13 +315,8 @@ func (h *hunt) tryAll(ctx context.Context, sets [][]string, keep bool) error {
 func (h *hunt) note(scenario *Scenario, keep bool) {
 	h.tried++
 	for _, id := range scenario.Unmet {
-		q := h.byID[id]
-		if q == nil || !q.isBeatenBy(len(scenario.FailedNodes)) {
-			continue
-		}
-		q.smallest = scenario.FailedNodes
-		if len(q.smallest) < q.floor {
-			q.floor = 1 // what the cluster does outranks any argument
+		if q := h.byID[id]; q != nil && q.isBeatenBy(len(scenario.FailedNodes)) {
+			q.catchIn(scenario)
 		}
 	}
 	if keep {

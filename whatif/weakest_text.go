@@ -37,6 +37,7 @@ func (w *Weaknesses) write(l listing) error {
 	}
 
 	stories := groupedBy(w.Weakest, func(weakness Weakness) string { return keyOf(weakness.FailedNodes) })
+	stories = slices.DeleteFunc(stories, func(story []Weakness) bool { return story[0].Reason == "" })
 	shown = l.limit(len(stories), sweepCauses)
 	for _, story := range stories[:shown] {
 		tellWeakness(l, story)
