@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/sched"
 )
 
 // Capacity is one kind of utilization, such as memory, summed over the nodes that
@@ -55,6 +56,10 @@ func capacityOf(status *pengine.Snapshot) (list []Capacity) {
 func amountOf(attr model.Attr) int64 {
 	amount, _ := value.Int(attr.Value)
 	return amount
+}
+
+func amountNamed(attrs sched.Settings, name string) int64 {
+	return amountOf(model.Pair(name, attrs.Get(name)))
 }
 
 // usage returns what the resources on each node demand, by node and by kind.

@@ -3,6 +3,7 @@ package whatif
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/pacesim/pacesim/explain"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 )
 
 // Cures are the changes that let a cluster survive more of a sweep.
@@ -38,11 +40,39 @@ type Cure struct {
 	Eased    []string `json:"eased,omitempty"`
 	// Effects are what making the change does to the running cluster.
 	Effects []Effect `json:"effects"`
+	// Slower has, by failure, the outages that grow. None outgrows the worst that its service had.
+	Slower map[string][]Slowdown `json:"slower,omitempty"`
+	// Needs is the capacity that it adds.
+	Needs []Need `json:"needs,omitempty"`
+}
+
+// Need is how much More a node must have of the capacity Dimension.
+type Need struct {
+	Node      string `json:"node"`
+	Dimension string `json:"dimension"`
+	More      int64  `json:"more"`
+}
+
+// String returns text such as "node n2 needs 16 more memory".
+func (n Need) String() string {
+	return fmt.Sprintf("node %s needs %d more %s", n.Node, n.More, n.Dimension)
+}
+
+func needsBetween(before, after *pengine.Snapshot) (needs []Need) {
+	for _, n := range before.Nodes {
+		for _, capacity := range after.Node(n.Name).Capacity {
+			if more := amountOf(capacity) - amountNamed(n.Capacity, capacity.Name); more > 0 {
+				needs = append(needs, Need{n.Name, capacity.Name, more})
+			}
+		}
+	}
+	return needs
 }
 
 // Cure sweeps the cluster and, for each failure that loses a service, looks for the mildest
 // change that prevents it: see [explain.Explainer.Prevent]. A change is kept only if it stops
-// nothing, and [Live.Diff] finds no regression in a whole new sweep.
+// nothing, and in a whole new sweep no failure loses or fences more, and no service's worst
+// outage grows.
 //
 // If ctx is cancelled, it returns what it has found, and ctx's error.
 func (l *Live) Cure(ctx context.Context, options SweepOptions) (*Cures, error) {
@@ -160,8 +190,7 @@ func (t *treatment) adopt(ctx context.Context, fix *explain.Fix, failure string)
 	if err != nil {
 		return false, err
 	}
-	difference.Disturbed = nil // moves and restarts are the price, and are told
-	if !difference.Harmless() {
+	if t.harms(*difference) {
 		return false, nil
 	}
 
@@ -174,9 +203,27 @@ func (t *treatment) adopt(ctx context.Context, fix *explain.Fix, failure string)
 	if !slices.Contains(slices.Concat(cure.Survived, cure.Eased), failure) {
 		return false, nil
 	}
-	cure.Edits, cure.Effects = fix.Edits, run.Effects
+	cure.Edits, cure.Effects, cure.Needs = fix.Edits, run.Effects, needsBetween(t.Cured.Status(), cured.Status())
+	for _, regression := range difference.Regressions {
+		cure.Slower[regression.Scenario.Name] = regression.Slower
+	}
 	t.Fixes, t.Cured, t.latest = append(t.Fixes, cure), cured, swept
 	return true, nil
+}
+
+// harms reports whether a change is worse than a cure may be. That it moves or restarts
+// something is its price, and is told. And since any change shifts who is hit by which
+// failure, an outage counts only if it is longer than that service's longest so far.
+func (t *treatment) harms(d Difference) bool {
+	worst := &cost{seconds: map[string]float64{}}
+	for i := range t.latest.Scenarios {
+		worst.add(&t.latest.Scenarios[i])
+	}
+	isRecord := func(s Slowdown) bool { return s.AfterSeconds > worst.longest(s.Resource) }
+	d.Disturbed, d.Regressions = nil, slices.DeleteFunc(slices.Clone(d.Regressions), func(r Regression) bool {
+		return len(r.Lost)+len(r.Unpromoted)+len(r.Fenced) == 0 && !r.Restless && !slices.ContainsFunc(r.Slower, isRecord)
+	})
+	return !d.Harmless()
 }
 
 // evicts reports whether an effect leaves a service with less than it had.
@@ -184,7 +231,7 @@ func evicts(e Effect) bool { return e.IsLoss() || e.Kind == Reduced && !e.FenceD
 
 // cureBetween tells how much better one sweep is than an earlier.
 func cureBetween(before, after *SweepResult) Cure {
-	cure := Cure{Survived: []string{}}
+	cure := Cure{Survived: []string{}, Slower: map[string][]Slowdown{}}
 	for _, was := range before.Scenarios {
 		if !was.Fails() {
 			continue

@@ -48,6 +48,11 @@ func TestCure(t *testing.T) {
 				"property placement-strategy=balanced",
 			commands: []string{"pcs node utilization n2 memory=24"},
 		},
+		"the node that lacks least": {
+			config: "node a utilization memory=64\nnode b utilization memory=64\nnode e utilization memory=32\n" + fence +
+				"primitive x Dummy utilization memory=64\nprimitive y Dummy utilization memory=64\nproperty placement-strategy=balanced",
+			commands: []string{"pcs node utilization e memory=64"},
+		},
 		"leftover ban": {
 			config:   pair + "location cli-ban-x-on-b x -inf: b",
 			commands: []string{"pcs constraint delete cli-ban-x-on-b"},
@@ -72,6 +77,22 @@ func TestCure(t *testing.T) {
 				t.Error("the verdict is not that of the cluster as it is:", cures.Verdict())
 			}
 		})
+	}
+}
+
+func TestCureTellsItsPrice(t *testing.T) {
+	cures, err := opened(t, pair+"location home x 9: a").Cure(t.Context(), whatif.SweepOptions{Splits: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	if err := cures.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"pcmk_delay_base=", "fence restarted", "x is then down for 30 s instead of 15 s", "every failure is survived"} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("%q is not in:\n%s", want, &text)
+		}
 	}
 }
 

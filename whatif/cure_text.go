@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/explain"
+	"github.com/pacesim/pacesim/internal/live/outage"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/term"
 )
@@ -31,16 +33,14 @@ func (c *Cures) write(w io.Writer, full bool) error {
 	for _, cure := range c.Fixes {
 		l.line(0, "")
 		promise := "saves " + l.list(cure.Saves, sweepNames) + " if " + failures(slices.Concat(cure.Survived, cure.Eased))
-		fix := explain.Fix{Edits: cure.Edits, Effect: promise + ", and a new sweep is nowhere worse"}
+		fix := explain.Fix{Edits: cure.Edits, Effect: promise + ", and a new sweep loses nothing else"}
 		// It is written past the buffer, so that it can tell a terminal.
 		if err := cmp.Or(l.Flush(), fix.WriteText(w, cmp.Or(c.Shell, explain.Pcs))); err != nil {
 			return err
 		}
-		var effects []string
-		for _, effect := range cure.Effects {
-			effects = append(effects, effect.String())
+		for _, price := range cure.prices(l) {
+			l.line(1, l.style.Dim("# "+price))
 		}
-		l.line(1, l.style.Dim("# "+cmp.Or(when(len(effects) > 0, "as it is made: "+l.list(effects, sweepNames)), "making it disturbs nothing")))
 	}
 
 	made := "With this fix"
@@ -60,4 +60,23 @@ func (c *Cures) write(w io.Writer, full bool) error {
 	}
 	fmt.Fprintf(l, "\n%s\n", term.Safe(sentence))
 	return l.Flush()
+}
+
+// prices tells what a cure takes, what making it disturbs, and what it slows down.
+func (c *Cure) prices(l listing) (prices []string) {
+	for _, need := range c.Needs {
+		prices = append(prices, need.String())
+	}
+	var effects, slower []string
+	for _, effect := range c.Effects {
+		effects = append(effects, effect.String())
+	}
+	prices = append(prices, cmp.Or(when(len(effects) > 0, "as it is made: "+l.list(effects, sweepNames)), "making it disturbs nothing"))
+	for _, failure := range slices.Sorted(maps.Keys(c.Slower)) {
+		for _, s := range c.Slower[failure] {
+			slower = append(slower, fmt.Sprintf("if %s, %s is then down for %s instead of %s",
+				failure, s.Resource, outage.Words(s.AfterSeconds), outage.Words(s.BeforeSeconds)))
+		}
+	}
+	return append(prices, prose.Shorten(slower, l.limit(len(slower), sweepNames))...)
 }

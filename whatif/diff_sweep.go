@@ -53,6 +53,14 @@ func (c *cost) add(s *Scenario) {
 	}
 }
 
+// longest returns a service's longest outage, in seconds. A loss has no end.
+func (c *cost) longest(id string) float64 {
+	if slices.Contains(c.lost, id) || slices.Contains(c.unpromoted, id) {
+		return math.Inf(1)
+	}
+	return c.seconds[id]
+}
+
 // findRegressions sweeps the two clusters at rest, and returns what the second sweep assumed.
 func (r *rehearsal) findRegressions(ctx context.Context) ([]string, error) {
 	options := *r.options.Sweep
@@ -119,13 +127,9 @@ func (r *rehearsal) compare(s *sweeper, scenario Scenario, before, worst *cost) 
 			continue
 		}
 		// A service that now runs elsewhere is hit by other failures, and no harder for that.
-		// Any outage is shorter than a loss.
 		was := before.seconds[id]
 		if old.Service(id).String() != now.Service(id).String() {
-			was = worst.seconds[id]
-			if slices.Contains(worst.lost, id) || slices.Contains(worst.unpromoted, id) {
-				was = math.Inf(1)
-			}
+			was = worst.longest(id)
 		}
 		switch down := e.Downtime(); {
 		case e.Kind.IsLoss() && e.Kind != Unpromoted:

@@ -10,12 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
-	"github.com/pacesim/pacesim/sched"
 )
 
 // MaxCopies is where [Live.Headroom] stops counting.
@@ -223,7 +221,7 @@ func (l *Limit) nameShortage(status *pengine.Snapshot) {
 			}
 			used := usage(status)
 			for _, node := range cause.Nodes {
-				total, _ := value.Int(sched.Settings(status.Node(node).Capacity).Get(cause.Setting))
+				total := amountNamed(status.Node(node).Capacity, cause.Setting)
 				if free := total - used[node][cause.Setting]; l.Node == "" || free > l.Free {
 					l.Node, l.Dimension, l.Free = node, cause.Setting, free
 				}
