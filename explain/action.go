@@ -155,7 +155,8 @@ func (d *diagnosis) whyElseRestarted(r *sched.Resource) (reasons []*reason) {
 			for leaf := range o.First.Leaves() {
 				if d.disturbs(leaf, task, r) {
 					link := fact(model.CauseOrdering, owner, nil, "%s must start again after %s %s%s", nameOf(owner), nameOf(o.First), does, d.citation(o.ID))
-					reasons = alsoBy(reasons, link.constraint(o.ID).onlySince(d.whyPrompted(leaf, task)))
+					link.suffices = !implied(o.ID)
+					reasons = also(reasons, link.constraint(o.ID).onlySince(d.whyPrompted(leaf, task))...)
 				}
 			}
 		}
@@ -180,7 +181,8 @@ func (d *diagnosis) whyTooFew(gate *ordering.Action) []*reason {
 	var names []string
 	able := 0
 	for first := range gate.Predecessors() {
-		if names = append(names, first.Resource.Name); runnable(first) {
+		names = append(names, first.Resource.Name)
+		if runnable(first) {
 			able++
 		} else {
 			reasons = also(reasons, d.whyBlocked(first)...)
@@ -237,7 +239,8 @@ func (d *diagnosis) whyMemberActs(r *sched.Resource, task ordering.Task) (reason
 		return nil
 	}
 	for leaf := range r.Leaves() {
-		if reasons = d.whyPrompted(leaf, task); len(reasons) > 0 {
+		reasons = d.whyPrompted(leaf, task)
+		if len(reasons) > 0 {
 			break
 		}
 	}

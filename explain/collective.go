@@ -155,7 +155,8 @@ func summaryOf(some []judged, total int, whole bool) string {
 	}
 	slices.SortFunc(nodes, func(a, b *sched.Node) int { return value.CompareNames(a.Name, b.Name) })
 	where := ""
-	if nodes = slices.Compact(nodes); len(nodes) > 0 && s == Moving {
+	nodes = slices.Compact(nodes)
+	if len(nodes) > 0 && s == Moving {
 		where = " from " + listNodes(nodes)
 	} else if len(nodes) > 0 {
 		where = " on " + listNodes(nodes)

@@ -115,3 +115,24 @@ func TestCommandsAreQuoted(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestStandbyEndsWhereverItIsStored(t *testing.T) {
+	for _, permanent := range []string{"", "node n1 attributes standby=on\n", "node n1 attributes rack=1 attributes standby=on\n"} {
+		cluster := settle(t, parse(t, permanent+dummies("web")+"location cold web resource-discovery=never -inf: n2")).Cluster
+		n1 := slices.IndexFunc(cluster.Status.Nodes, func(n model.NodeState) bool { return n.Name == "n1" })
+		cluster.Status.Nodes[n1].Attributes = model.Set(model.Pair("standby", "on"))
+		cluster = settle(t, cluster).Cluster
+		why := follow(t, settle(t, cluster))
+		fix, err := why.Fix(t.Context(), why.Overview())
+		if err != nil || fix == nil {
+			t.Fatalf("no fix: %v", err)
+		}
+		for _, shell := range shells {
+			commands := printed(t, fix, shell)
+			typed, events := typeIn(t, cluster, commands)
+			if !settle(t, typed, events...).After.Resource("web").Active || !strings.Contains(commands, "--lifetime reboot") {
+				t.Errorf("web stays stopped after:\n%s", commands)
+			}
+		}
+	}
+}

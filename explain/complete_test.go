@@ -64,7 +64,8 @@ func checkComplete(t *testing.T, result *pengine.Result, opts ...explain.Option)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if text(t, a); a.State != explain.InUse {
+		text(t, a)
+		if a.State != explain.InUse {
 			checkCauses(t, a.Summary, a.Causes)
 		}
 	}
@@ -86,7 +87,8 @@ func checkComplete(t *testing.T, result *pengine.Result, opts ...explain.Option)
 				t.Errorf("the overview leaves out %s", r.ID)
 			}
 			for _, n := range status.Nodes[:min(len(status.Nodes), 8)] {
-				if check(why.Placement(r.ID, n.Name)); r.Promotable && r.Kind == pengine.Clone {
+				check(why.Placement(r.ID, n.Name))
+				if r.Promotable && r.Kind == pengine.Clone {
 					check(why.Promotion(r.ID, n.Name))
 				}
 			}
@@ -137,7 +139,8 @@ func checkScores(t *testing.T, why *explain.Explainer, result *pengine.Result) {
 		}
 		var sum model.Score
 		for _, c := range score.Contributions {
-			if sum = sum.Add(c.Amount); c.Kind == model.NoCause || c.Text == "" {
+			sum = sum.Add(c.Amount)
+			if c.Kind == model.NoCause || c.Text == "" {
 				t.Errorf("%s on %s: %s has no cause", p.resource, p.node, c.Amount)
 			}
 		}

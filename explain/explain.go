@@ -53,7 +53,7 @@ func New(result *pengine.Result, opts ...Option) (*Explainer, error) {
 	if result == nil || result.Trace == nil || result.Transition == nil {
 		return nil, errors.New("only a result that was scheduled with pengine.WithTrace can be explained")
 	}
-	return explainerOf(&story{moments: []*moment{{result: result}}}, result, opts), nil
+	return explainerOf(&story{moments: []*moment{{result: result}}}, opts), nil
 }
 
 // Course is how package whatif hands a settlement over. It has nothing for other callers.
@@ -66,23 +66,30 @@ func Follow(ctx context.Context, course Course, opts ...Option) (*Explainer, err
 	if live.RunOf(course) == nil {
 		return nil, errors.New("only a settlement that package whatif has made can be explained")
 	}
-	run := live.RunOf(course)
-	last, err := run.Traced(ctx, run.Last)
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return explainerOf(storyOf(run), last, opts), nil
+	return explainerOf(storyOf(live.RunOf(course)), opts), nil
 }
 
-// explainerOf completes a story, given its last transition with a trace.
-func explainerOf(s *story, last *pengine.Result, opts []Option) *Explainer {
+func explainerOf(s *story, opts []Option) *Explainer {
 	e := &Explainer{s}
 	for _, apply := range opts {
 		if apply != nil {
 			apply(e)
 		}
 	}
-	end := s.moments[len(s.moments)-1]
-	s.rest = s.adopt(end, last)
 	return e
+}
+
+// ready diagnoses the state of rest, which nearly every question needs.
+func (e *Explainer) ready() (err error) {
+	s := e.story
+	if s == nil {
+		return errNotMade
+	}
+	if s.rest == nil {
+		s.rest, err = s.trace(s.moments[len(s.moments)-1])
+	}
+	return err
 }

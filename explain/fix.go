@@ -84,7 +84,7 @@ func (f *Fix) WriteText(w io.Writer, shell Shell) error {
 // nothing needs fixing. It never proposes what puts data at risk, such as
 // turning fencing off.
 func (e *Explainer) Fix(ctx context.Context, a *Answer) (*Fix, error) {
-	if a == nil || e.story == nil {
+	if a == nil || e.ready() != nil {
 		return nil, errors.New("a fix needs an answer from this explainer")
 	}
 	if a.goal.aim == content {

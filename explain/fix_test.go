@@ -45,7 +45,8 @@ func TestFixesKeepTheirPromise(t *testing.T) {
 		for i, r := range status.Resources {
 			node := status.Nodes[i%len(status.Nodes)].Name
 			check(why.Resource(r.ID))
-			if check(why.Placement(r.ID, node)); r.Promotable {
+			check(why.Placement(r.ID, node))
+			if r.Promotable {
 				check(why.Promotion(r.ID, ""))
 				check(why.Promotion(r.ID, node))
 			}

@@ -262,6 +262,8 @@ func (g goal) promise(fix *Fix, baseline, run course) string {
 		text = "keeps " + g.resource + " from running twice"
 	case g.from == LeftToChance:
 		text = "decides the race, so that " + g.resource + " runs"
+	case g.from == Blocked && len(run) > 1:
+		text = "lets " + g.resource + " be recovered"
 	case len(starts) == len(fix.Starts):
 		text = "unblocks " + g.resource
 	case g.from == Stopping && before == 0:

@@ -29,7 +29,7 @@ type index struct {
 	// logged holds the steps of the printed table that was last asked about.
 	logged struct {
 		table *sched.Table
-		steps []sched.Step
+		steps [][]sched.Step
 	}
 }
 
@@ -123,19 +123,25 @@ func tableOf(r *sched.Resource) *sched.Table {
 func (d *diagnosis) stepsOn(r *sched.Resource, n *sched.Node) []sched.Step {
 	byNode, ok := d.steps[r]
 	if !ok {
-		byNode = make([][]sched.Step, len(d.w.NodesByID))
-		for _, step := range tableOf(r).Steps(d.w.NodesByID) {
-			byNode[step.Node.ID] = append(byNode[step.Node.ID], step)
-		}
-		for i, n := range d.w.NodesByID {
-			byNode[i] = ledger(byNode[i], n, tableOf(r).Score(n))
-		}
+		byNode = d.stepsByNode(tableOf(r))
 		if d.steps == nil {
 			d.steps = map[*sched.Resource][][]sched.Step{}
 		}
 		d.steps[r] = byNode
 	}
 	return byNode[n.ID]
+}
+
+// stepsByNode returns the changes that make up each score of a table, by the node's ID.
+func (d *diagnosis) stepsByNode(table *sched.Table) [][]sched.Step {
+	byNode := make([][]sched.Step, len(d.w.NodesByID))
+	for _, step := range table.Steps(d.w.NodesByID) {
+		byNode[step.Node.ID] = append(byNode[step.Node.ID], step)
+	}
+	for i, n := range d.w.NodesByID {
+		byNode[i] = ledger(byNode[i], n, table.Score(n))
+	}
+	return byNode
 }
 
 // ledger turns one node's recorded steps, which it may overwrite, into amounts

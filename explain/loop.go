@@ -41,7 +41,8 @@ func (d *diagnosis) findStalls() *stalls {
 	}
 	for i := 0; i < len(ready); i++ {
 		for _, waiter := range waiters[ready[i].ID] {
-			if pending[waiter.ID]--; pending[waiter.ID] == 0 {
+			pending[waiter.ID]--
+			if pending[waiter.ID] == 0 {
 				ready = append(ready, waiter)
 			}
 		}
@@ -127,13 +128,16 @@ func (d *diagnosis) loopReason(actions []*ordering.Action) *reason {
 	if len(members) == 0 {
 		said.Text = "actions wait for each other in a loop"
 	}
-	if slices.Sort(makers); len(makers) > 0 {
+	slices.Sort(makers)
+	if len(makers) > 0 {
 		said.Text += ", made by " + list(slices.Compact(makers))
 	}
-	if ids = prose.Distinct(ids); len(ids) > 0 {
+	ids = prose.Distinct(ids)
+	if len(ids) > 0 {
 		said.Constraint = ids[0]
 	}
-	if waits = prose.Distinct(waits); len(waits) > 0 {
+	waits = prose.Distinct(waits)
+	if len(waits) > 0 {
 		said.detail("In the loop, %s.", prose.Some(waits, 12))
 	}
 	return said.mendedBy(func() (remedies []remedy) {

@@ -8,6 +8,7 @@ import (
 	"github.com/pacesim/pacesim/internal/live/quorum"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -57,7 +58,7 @@ func (d *diagnosis) whyInCondition(condition sched.Condition, nodes []*sched.Nod
 		switch m := d.story.fencings[n.Name]; {
 		case d.story.isAcrossSplit(n):
 			cutOff = append(cutOff, n)
-		case d.story.isLostByEvent(n):
+		case !n.Is(sched.Remote) && d.story.isLostByEvent(n.Name):
 			lost = append(lost, n)
 		case m != nil && m.at < d.at && m.fences(n.Name):
 			earlier := d.story.diagnose(m)
@@ -92,10 +93,10 @@ func (s *story) isAcrossSplit(n *sched.Node) bool {
 	return false
 }
 
-// isLostByEvent reports whether the last event to take a cluster node in or out is its failure.
-func (s *story) isLostByEvent(n *sched.Node) bool {
+// isLostByEvent reports whether the last event to take a node in or out is its failure.
+func (s *story) isLostByEvent(node string) bool {
 	for _, event := range slices.Backward(s.run.Events) {
-		if _, args := model.Describe(event); n.Is(sched.Remote) || !strings.EqualFold(args.Node, n.Name) {
+		if _, args := model.Describe(event); !strings.EqualFold(args.Node, node) {
 			continue
 		}
 		switch event.(type) {
@@ -106,4 +107,21 @@ func (s *story) isLostByEvent(n *sched.Node) bool {
 		}
 	}
 	return false
+}
+
+// isFailedRemote reports whether a name is that of a remote node which an event has failed,
+// and whose connection has stopped for good. The cluster sees only starts of that which fail.
+func (s *story) isFailedRemote(name string) bool {
+	f := s.fates[name]
+	if f == nil || f.loss == nil || f.blocked || f.isInDoubt() || len(s.hazardsBehind(f)) > 0 || !s.isLostByEvent(name) {
+		return false
+	}
+	n := s.run.Next.Status().Node(name)
+	return n != nil && n.Kind == pengine.RemoteNode
+}
+
+func failedRemote(name string) []*reason {
+	said := fact(model.CauseNodeState, nil, nil, "the remote node %s has failed", name)
+	said.Nodes = []string{name}
+	return []*reason{said}
 }

@@ -65,7 +65,8 @@ func (m *memo) once(q question, work func() []*reason) []*reason {
 	reasons := slices.Clip(work())
 	delete(m.open, q)
 	delete(m.circled, q)
-	if m.known[q] = reasons; m.cuts != cuts {
+	m.known[q] = reasons
+	if m.cuts != cuts {
 		m.partial[q] = true
 	}
 	return reasons

@@ -75,7 +75,8 @@ func (d *diagnosis) whyShunned(n *sched.Node) (reasons []*reason) {
 			return append(reasons, asides(fact(part[0].Kind, nil, nil, "%s apply to fewer resources", prose.Count(len(parts)-i, "other cause")))...)
 		}
 		said := *part[0]
-		if said.roots = []*reason{&said}; len(part) > 1 {
+		said.roots = []*reason{&said}
+		if len(part) > 1 {
 			said.detail("The same goes for %s.", prose.Count(len(part)-1, "more resource"))
 		}
 		reasons = append(reasons, &said)

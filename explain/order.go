@@ -135,12 +135,14 @@ func (d *diagnosis) awaitsFencingAside(r *sched.Resource, given []*reason) []*re
 			}
 		}
 	}
-	if nodes = prose.Distinct(nodes); len(nodes) == 0 {
+	nodes = prose.Distinct(nodes)
+	if len(nodes) == 0 {
 		return nil
 	}
 	said := fact(model.CauseFencing, r, nodes, "that happens only once %s fenced", are(nodes))
 	if causes := rootsOf(d.whyUnclean(nodes[0])); len(causes) > 0 && !includes(rootsOf(given), causes[0]) {
-		if said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text); causes[0].Detail != "" {
+		said.detail("%s is fenced because %s.", nodes[0].Name, causes[0].Text)
+		if causes[0].Detail != "" {
 			said.detail("%s", causes[0].Detail)
 		}
 	}

@@ -83,6 +83,10 @@ func (s *story) verdictAtRest(t *thread, name string) telling {
 		// The cluster did nothing to it, so it went down with its node.
 		v.reasons = also(v.reasons, s.rest.whyUnavailable(s.rest.nodesNamed(from))...)
 	}
+	if lost := t.nodes(func(f *fate) []string { return without(f.is.InDoubt, f.is.Lingering) }); v.state == Unmanaged && len(lost) > 0 {
+		v.state, v.outcome = Blocked, "is not recovered from "+list(lost)
+		v.reasons = also(v.reasons, s.rest.whyUnavailable(s.rest.nodesNamed(lost))...)
+	}
 	return telling{verdict: v, name: name, by: s.rest, later: v.notable() && !t.isQuiet()}
 }
 
@@ -165,7 +169,9 @@ func (s *story) placing(name, node string) (*diagnosis, string) {
 	}
 	r := s.find(name)
 	t := s.threadOf(r)
-	if t.falls {
+	// A node that it only passed through is as closed to it at rest.
+	isThere := func(f *fate) bool { return slices.Contains(f.was.Nodes, node) || slices.Contains(f.is.Nodes, node) }
+	if t.falls || len(t.acts) > 1 && !slices.ContainsFunc(t.fates, isThere) {
 		return s.rest, name
 	}
 	ids := primitivesIn(r)

@@ -17,7 +17,7 @@ import (
 // unpromoted or about to change, and every node that must be fenced, in
 // [Answer.Groups]. It leaves out the instances that a clone is not meant to have.
 func (e *Explainer) Overview() *Answer {
-	if e.story == nil {
+	if e.ready() != nil {
 		return &Answer{}
 	}
 	findings := e.story.findings()

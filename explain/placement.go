@@ -91,6 +91,9 @@ func (d *diagnosis) hasStep(r *sched.Resource, n *sched.Node, kind model.CauseKi
 
 // whyUnassigned tells why a primitive that has no node did not get one of these.
 func (d *diagnosis) whyUnassigned(r *sched.Resource, nodes []*sched.Node) []*reason {
+	if d == d.story.rest && d.story.isFailedRemote(r.Name) {
+		return failedRemote(r.Name)
+	}
 	if taken := d.takenNameReason(r); taken != nil {
 		return also([]*reason{taken}, d.whyKeptStopped(r)...)
 	}

@@ -86,11 +86,14 @@ func (d *diagnosis) verdictOnPromotion(clone *sched.Resource, nodes []*sched.Nod
 		if own.state == Blocked {
 			return own
 		}
-		if hosts, v.reasons = append(hosts, hostOf(instance.PlannedNode())), also(v.reasons, own.reasons...); own.state == Promoting {
+		hosts = append(hosts, hostOf(instance.PlannedNode()))
+		v.reasons = also(v.reasons, own.reasons...)
+		if own.state == Promoting {
 			v.state = Promoting
 		}
 	}
-	if v.outcome = "is promoted on " + listNodes(hosts); v.state == Promoting {
+	v.outcome = "is promoted on " + listNodes(hosts)
+	if v.state == Promoting {
 		v.outcome = "will be promoted on " + listNodes(hosts)
 	}
 	return v

@@ -10,8 +10,8 @@ import (
 // About explains the resource with a name or, failing that, the node. Its error
 // suggests names of both kinds.
 func (e *Explainer) About(name string) (*Answer, error) {
-	if e.story == nil {
-		return nil, errNotMade
+	if err := e.ready(); err != nil {
+		return nil, err
 	}
 	w, r := e.story.rest.w, e.story.find(name)
 	switch {
@@ -29,6 +29,12 @@ func (e *Explainer) About(name string) (*Answer, error) {
 // change. The name may be that of a primitive, a group, a clone, a bundle, or an
 // instance such as "db:1".
 func (e *Explainer) Resource(name string) (*Answer, error) {
+	// A sweep asks this for each remote node, and it takes no trace.
+	if e.story != nil && e.story.isFailedRemote(name) {
+		a := e.answer(telling{verdict: verdict{Stopped, "is stopped", failedRemote(name)}, name: name, later: true})
+		a.Resource = name
+		return a, nil
+	}
 	r, _, err := e.subject(name, "")
 	if err != nil {
 		return nil, err
@@ -93,8 +99,8 @@ func (e *Explainer) Promotion(resource, node string) (*Answer, error) {
 
 // Node tells why a node is fenced, or takes no resources.
 func (e *Explainer) Node(name string) (*Answer, error) {
-	if e.story == nil {
-		return nil, errNotMade
+	if err := e.ready(); err != nil {
+		return nil, err
 	}
 	n, err := e.story.rest.node(name)
 	if err != nil {
@@ -129,8 +135,8 @@ func (e *Explainer) Score(resource, node string) (*Score, error) {
 
 // subject finds the resource that a question names and, unless its name is empty, the node.
 func (e *Explainer) subject(resource, node string) (r *sched.Resource, n *sched.Node, err error) {
-	if e.story == nil {
-		return nil, nil, errNotMade
+	if err := e.ready(); err != nil {
+		return nil, nil, err
 	}
 	r = e.story.find(resource)
 	if r == nil {

@@ -254,7 +254,8 @@ func (d *diagnosis) reasonsForPromotion(c sched.Cause) []*reason {
 	case model.CauseRoleChange:
 		var reasons []*reason
 		for leaf := range c.Resource.Leaves() {
-			if reasons = also(reasons, d.whyHeldBelow(leaf, sched.Promoted)...); !leaf.Is(sched.Managed) {
+			reasons = also(reasons, d.whyHeldBelow(leaf, sched.Promoted)...)
+			if !leaf.Is(sched.Managed) {
 				reasons = also(reasons, d.whyUnmanaged(leaf)...)
 			} else if leaf.Assigned == nil {
 				reasons = also(reasons, d.whyNowhere(leaf)...)

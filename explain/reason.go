@@ -14,10 +14,12 @@ import (
 type reason struct {
 	Cause
 	// event, unless empty, is shared by the reasons that tell of one failure.
-	event   string
-	aside   bool
-	because []*reason
-	roots   []*reason
+	event string
+	aside bool
+	// suffices marks a link that is enough by itself, and so is told even if its roots are known.
+	suffices bool
+	because  []*reason
+	roots    []*reason
 	// remedies, which may be nil, proposes changes that would remove the reason.
 	remedies func() []remedy
 	// steadies is set if they keep a resource as it is, rather than help it along.
@@ -137,20 +139,9 @@ func also(reasons []*reason, more ...*reason) []*reason {
 	for _, r := range more {
 		known := rootsOf(reasons)
 		isNew := func(root *reason) bool { return !includes(known, root) }
-		if r.aside && !includes(reasons, r) || len(known) < maxRoots && slices.ContainsFunc(r.roots, isNew) {
+		isUntold := r.aside && !includes(reasons, r) || r.suffices && !cites(reasons, r.Constraint, 3)
+		if isUntold || len(known) < maxRoots && slices.ContainsFunc(r.roots, isNew) {
 			reasons = append(reasons, r)
-		}
-	}
-	return reasons
-}
-
-// alsoBy is like also, but keeps a link with a known root if it names another constraint.
-func alsoBy(reasons, links []*reason) []*reason {
-	for _, link := range links {
-		if link.Constraint != "" && !cites(reasons, link.Constraint, 3) {
-			reasons = append(slices.Clip(reasons), link)
-		} else {
-			reasons = also(reasons, link)
 		}
 	}
 	return reasons

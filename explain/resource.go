@@ -48,7 +48,8 @@ func (d *diagnosis) verdictOutOfReach(n *sched.Node) verdict {
 	if changes := d.changes[n.Connection.Name]; len(changes) > 0 {
 		connection := d.verdictOnChange(n.Connection, changes[0])
 		link := fact(model.CauseConnectionState, n.Connection, one(n), "the connection %s %s", n.Name, connection.outcome)
-		if v.reasons = link.onlySince(connection.reasons); connection.state != Blocked && connection.state != Stopping {
+		v.reasons = link.onlySince(connection.reasons)
+		if connection.state != Blocked && connection.state != Stopping {
 			v.state, v.outcome = Recovering, v.outcome+" until the connection is back,"
 		}
 	}
@@ -93,7 +94,7 @@ func (d *diagnosis) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 	case pengine.Restart:
 		wish = "restart on " + c.From
 		v = verdict{Restarting, "will " + wish, also(d.whyPrompted(r, ordering.Start), d.whyPrompted(r, ordering.Stop)...)}
-		v.reasons = alsoBy(v.reasons, d.whyElseRestarted(r))
+		v.reasons = also(v.reasons, d.whyElseRestarted(r)...)
 	case pengine.Reload:
 		wish, tasks = "reload on "+c.From, []ordering.Task{ordering.Reload}
 		v = verdict{Reloading, "will " + wish, d.whyPrompted(r, ordering.Reload)}

@@ -116,6 +116,26 @@ func scenarios() []scenario {
 		{name: "not-promotable", config: both + "clone web-clone web meta promoteable=true\norder after Mandatory: web-clone:promote ip:start", ask: "ip"},
 		{name: "remote-node", config: web + "primitive far ocf:pacemaker:remote\nlocation only-far web rule -inf: #uname ne far",
 			events: events(model.ResourceDisable{Resource: "far"}), ask: "web"},
+		{name: "spare-instance", config: web + "clone web-clone web\nlocation not-n2 web-clone -inf: n2", ask: "web-clone; "},
+		{name: "locks-off-a-remote-node", config: "primitive dlm ocf:pacemaker:controld\nclone dlm-clone dlm\nprimitive far ocf:pacemaker:remote\nlocation off dlm-clone -inf: far", ask: "dlm far"},
+		{name: "role-that-it-cannot-have", config: promotable + web + "colocation with-db inf: web:Promoted db-clone:Promoted\nlocation away web 1: n2", ask: "web n1; "},
+		{name: "promotion-without-colocation", config: promotable + web + "order db-first Mandatory: db-clone:promote web:start\nlocation away web 1: n2", ask: "web n1; "},
+		{name: "name-taken", config: "node far\nprimitive far ocf:pacemaker:remote", ask: "far"},
+		{name: "probe-on-a-banned-node", config: web + "location not-n2 web -inf: n2",
+			events: events(model.OperationResult{Resource: "web", Operation: model.Monitor, Node: "n2", Code: model.ExitInvalidParameter}), ask: "web n2; "},
+		{name: "two-orderings-restart", config: both + dummies("fs") + "group base fs ip\nprimitive other Dummy\norder a Mandatory: fs web\norder b Mandatory: ip web",
+			events: events(model.ResourceFail{Resource: "fs"}), ask: "web"},
+		{name: "cold-move", config: "node n3 attributes standby=on\nprimitive vm Dummy meta allow-migrate=true\nprimitive fs Dummy\nclone fs-clone fs meta interleave=true\n" +
+			"order fs-first Mandatory: fs-clone vm\nlocation a vm 9: n1\nlocation b vm 5: n2", events: events(model.NodeStandby{Node: "n1"}, model.NodeUnstandby{Node: "n3"}), ask: "vm"},
+		{name: "could-promote", config: "primitive db ocf:pacemaker:Stateful\nclone db-clone db meta promoteable=true", ask: "db promoted"},
+		{name: "second-set", config: "primitive web Dummy meta priority=1 meta target-role=Stopped", ask: "web"},
+		{name: "several-sets", config: "primitive web Dummy meta is-managed=false meta is-managed=false", ask: "web"},
+		{name: "option-in-another-set", config: web + "property extra: stop-all-resources=true", ask: "web"},
+		{name: "unmanaged-bundle", config: "bundle box docker image=web meta is-managed=false", ask: "box"},
+		{name: "unmanaged-device", config: "primitive power stonith:fence_sbd meta is-managed=false", ask: "power"},
+		{name: "demand-of-a-clone", config: sized + "primitive lock Dummy utilization mme=1\nclone lock-clone lock", ask: "lock-clone"},
+		{name: "demand-of-a-device", config: sized + "primitive power stonith:fence_sbd utilization mme=1", ask: "power"},
+		{name: "mistyped-rule", config: web + "node n1 attributes gateway_up=1\nlocation online web rule -inf: not_defined gateway-up or gateway-up number:lt 1", ask: "web"},
 		{name: "bundle", config: web + "bundle box docker image=web replicas=2 network control-port=3121 primitive web", events: events(model.NodeStandby{Node: "n2"}), ask: "box"},
 	}
 }
@@ -184,24 +204,37 @@ func checkAnswers(t *testing.T, file string, all []scenario) {
 			checkComplete(t, result)
 			why := explainer(t, result)
 			for ask := range strings.SplitSeq(s.ask, "; ") {
-				a := scenario{ask: ask}.answer(t, why)
-				text.WriteString("== " + s.name + ": why " + ask + "\n")
-				if err := a.WriteText(&text); err != nil {
-					t.Fatal(err)
-				}
-				fix, err := why.Fix(t.Context(), a)
-				if err == nil && fix != nil {
-					err = fix.WriteText(&text, explain.Pcs)
-				}
-				if text.WriteString("\n"); err != nil {
-					t.Fatal(err)
-				}
+				writeAnswer(t, &text, why, s.name, ask)
 			}
 		})
 	}
+	checkFile(t, file, text.String())
+}
+
+// writeAnswer writes the answer to a question, with its fix, and returns that.
+func writeAnswer(t *testing.T, text *strings.Builder, why *explain.Explainer, name, ask string) *explain.Fix {
+	t.Helper()
+	a := scenario{ask: ask}.answer(t, why)
+	text.WriteString("== " + name + ": why " + ask + "\n")
+	if err := a.WriteText(text); err != nil {
+		t.Fatal(err)
+	}
+	fix, err := why.Fix(t.Context(), a)
+	if err == nil && fix != nil {
+		err = fix.WriteText(text, explain.Pcs)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	text.WriteString("\n")
+	return fix
+}
+
+func checkFile(t *testing.T, file, text string) {
+	t.Helper()
 	path := filepath.Join("testdata", file)
 	if *update {
-		if err := os.WriteFile(path, []byte(text.String()), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -209,7 +242,7 @@ func checkAnswers(t *testing.T, file string, all []scenario) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(string(want), text.String()); diff != "" {
+	if diff := cmp.Diff(string(want), text); diff != "" {
 		t.Errorf("the answers differ from %s (-want +got):\n%s", path, diff)
 	}
 }

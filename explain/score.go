@@ -39,16 +39,10 @@ func (d *diagnosis) score(r *sched.Resource, n *sched.Node) *Score {
 	if logged == nil {
 		return nil
 	}
-	var steps []sched.Step
 	if d.logged.table != logged {
-		d.logged.table, d.logged.steps = logged, logged.Steps(d.w.NodesByID)
+		d.logged.table, d.logged.steps = logged, d.stepsByNode(logged)
 	}
-	for _, step := range d.logged.steps {
-		if step.Node == n {
-			steps = append(steps, step)
-		}
-	}
-	steps = ledger(steps, n, logged.Score(n))
+	steps := d.logged.steps[n.ID]
 	s := &Score{Resource: r.Name, Total: logged.Score(n), Contributions: d.contributions(r, steps)}
 	if final := d.stepsOn(r, n); r.Kind == sched.Primitive && len(final) > len(steps) && slices.Equal(final[:len(steps)], steps) {
 		s.Later = d.contributions(r, final[len(steps):])
@@ -81,7 +75,8 @@ func (d *diagnosis) contribution(r *sched.Resource, step sched.Step) Cause {
 	case model.CausePromotion:
 		said = fact(c.Kind, c.Resource, nodes, "the promotion score of %s", c.Resource.Name)
 	case model.CauseNodeScore:
-		if said = fact(c.Kind, nil, nodes, "the score of %s itself", step.Node.Name); step.Amount <= -model.Infinity && !step.Node.Available() {
+		said = fact(c.Kind, nil, nodes, "the score of %s itself", step.Node.Name)
+		if step.Amount <= -model.Infinity && !step.Node.Available() {
 			said.Text = step.Node.Name + " is not available"
 		}
 	default:

@@ -96,22 +96,28 @@ func (m *moment) fences(node string) bool {
 	return slices.ContainsFunc(m.result.Fencings, func(f pengine.Fencing) bool { return f.Node == node && f.Action != pengine.FenceOn })
 }
 
-// diagnose returns the diagnosis of a moment.
-func (s *story) diagnose(m *moment) *diagnosis {
-	if m.diagnosis != nil {
-		return m.diagnosis
+// trace makes the diagnosis of a moment. One scheduling is short, so it cannot be cancelled.
+func (s *story) trace(m *moment) (_ *diagnosis, err error) {
+	traced := m.result
+	if s.run != nil {
+		traced, err = s.run.Traced(context.Background(), m.result)
+		if err != nil {
+			return nil, err
+		}
 	}
-	// One scheduling is short, and this one has succeeded before.
-	traced, err := s.run.Traced(context.Background(), m.result)
-	if err != nil {
-		return s.rest
-	}
-	return s.adopt(m, traced)
-}
-
-func (s *story) adopt(m *moment, traced *pengine.Result) *diagnosis {
 	m.diagnosis = diagnosisOf(s, m.at, traced)
 	s.diagnosed = append(s.diagnosed, m.diagnosis)
+	return m.diagnosis, nil
+}
+
+// diagnose returns the diagnosis of a moment. Should one that was scheduled before fail to be
+// so again, the state of rest must do.
+func (s *story) diagnose(m *moment) *diagnosis {
+	if m.diagnosis == nil {
+		if _, err := s.trace(m); err != nil {
+			return s.rest
+		}
+	}
 	return m.diagnosis
 }
 

@@ -65,7 +65,8 @@ func (p printer) fit(steps []Step, budget int) []string {
 	if p.full || len(lines) <= budget {
 		return lines
 	}
-	if lines = p.tree(nil, steps, "", true, false); len(lines) <= budget {
+	lines = p.tree(nil, steps, "", true, false)
+	if len(lines) <= budget {
 		return lines
 	}
 	return append(lines[:budget-1], p.Dim(fmt.Sprintf("... and %d more lines (--all shows them)", len(lines)-budget+1)))
@@ -172,7 +173,8 @@ func (p printer) group(g Group) (lines []string) {
 		if i > 0 {
 			lead = "and "
 		}
-		if lines = append(lines, p.Caution(lead+c.Text)); c.Detail != "" {
+		lines = append(lines, p.Caution(lead+c.Text))
+		if c.Detail != "" {
 			lines = wrap(lines, "│ ", c.Detail)
 		}
 	}

@@ -62,7 +62,8 @@ FILE may be a whole mail or ticket, with a configuration and a status among pros
 
 func registerShell(flags *pflag.FlagSet, shell *explain.Shell) {
 	flags.Func("shell", "write the fix for `SHELL`: pcs (the default) or crm", func(name string) error {
-		if *shell = explain.Shell(name); *shell != explain.Pcs && *shell != explain.Crm {
+		*shell = explain.Shell(name)
+		if *shell != explain.Pcs && *shell != explain.Crm {
 			return errors.New("the shells are pcs and crm")
 		}
 		return nil
