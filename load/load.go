@@ -2,7 +2,8 @@
 // of [model.Cluster], crm shell syntax, pcs commands, the listings of pcs, or a whole
 // post that has some of these among prose and status texts. The format is told from
 // the content, never from the file's name. Any of them may be compressed with
-// bzip2 or gzip, as pe-input files are.
+// bzip2 or gzip, as pe-input files are. Of a support bundle, such as crm_report's or a
+// sosreport, it reads the newest CIB and corosync.conf.
 //
 // Listings and status texts leave things out. [model.Cluster.Assumptions] tells what
 // was taken for those.
@@ -12,10 +13,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/internal/read/bundle"
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pcs"
@@ -32,6 +35,8 @@ const (
 	PCS  Format = "pcs"
 	// Post is a listing from pcs, or any text that has to be taken apart.
 	Post Format = "post"
+	// Bundle is a support bundle: a folder or a tar archive, with a CIB somewhere in it.
+	Bundle Format = "bundle"
 )
 
 // ErrUnknownFormat is the cause of the error for text in none of the formats.
@@ -87,15 +92,20 @@ func StatusReader(r io.Reader, name string) Option {
 // read, or failed to read; that is empty if it did not get so far. Any error is a
 // [*model.ReadError].
 func File(path string, opts ...Option) (*model.Cluster, Format, error) {
-	text, err := input.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, "", err
+		return nil, "", unopened(path, err)
 	}
-	return parse(path, text, opts)
+	defer file.Close() //nolint:errcheck // It was only read.
+	return Reader(file, path, opts...)
 }
 
 // Reader is [File] for a stream, which messages call name.
 func Reader(r io.Reader, name string, opts ...Option) (*model.Cluster, Format, error) {
+	support, r := bundle.Sniff(r, name)
+	if support != nil {
+		return fromBundle(support, opts)
+	}
 	text, err := input.Read(r)
 	if err != nil {
 		return nil, "", inFile(name, err)

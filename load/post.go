@@ -27,6 +27,9 @@ func Account(cluster *model.Cluster) []string {
 	if source, wasAssembled := cluster.Source.(*assemble.Source); wasAssembled {
 		return slices.Clone(source.Account)
 	}
+	if source, isOfBundle := cluster.Source.(*bundleSource); isOfBundle {
+		return slices.Clone(source.account)
+	}
 	return nil
 }
 

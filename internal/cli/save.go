@@ -122,7 +122,7 @@ func beginsAlike(path string, content []byte) bool {
 func holdsCluster(path string) bool {
 	_, format, err := load.File(path, load.Lenient())
 	if err == nil {
-		return slices.Contains([]load.Format{load.XML, load.JSON, load.CRM, load.PCS, load.Post}, format)
+		return slices.Contains([]load.Format{load.XML, load.JSON, load.CRM, load.PCS, load.Post, load.Bundle}, format)
 	}
 	return format == load.CRM || format == load.PCS
 }

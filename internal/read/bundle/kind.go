@@ -1,0 +1,83 @@
+package bundle
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Kind is what a file holds.
+type Kind int
+
+// The kinds.
+const (
+	other Kind = iota
+	archive
+	// SchedulerInput is a pe-input, pe-warn or pe-error file.
+	SchedulerInput
+	// CIB is any other file that holds one, with or without a status.
+	CIB
+	// Corosync is a corosync.conf.
+	Corosync
+	// Log may have lines of Pacemaker's or Corosync's among others.
+	Log
+)
+
+var (
+	inputName   = regexp.MustCompile(`^pe-(input|warn|error)-(\d+)(\.raw|\.xml)?(\.bz2|\.gz)?$`)
+	archiveName = regexp.MustCompile(`\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$`)
+	logName     = regexp.MustCompile(`(^|[-_.])log($|[-_.])|^(messages|syslog|journal)`)
+)
+
+// kindOf tells what a file of some name may hold.
+func kindOf(file string) Kind {
+	name := strings.ToLower(path.Base(file))
+	switch {
+	case inputName.MatchString(name):
+		return SchedulerInput
+	case strings.HasPrefix(name, "._"), strings.HasPrefix(name, "shadow."), strings.Contains(name, ".journal"):
+		// These are what macOS adds to archives, drafts of a CIB, and systemd's binary files.
+		return other
+	case archiveName.MatchString(name):
+		return archive
+	case name == "corosync.conf":
+		return Corosync
+	case logName.MatchString(name):
+		return Log
+	case strings.Contains(name, "cib"), strings.HasSuffix(name, ".xml"):
+		return CIB
+	}
+	return other
+}
+
+// InputName takes apart a name such as "pe-warn-7.bz2". The series is empty for the
+// name of any other kind of file.
+func InputName(file string) (series string, number int) {
+	parts := inputName.FindStringSubmatch(strings.ToLower(file[strings.LastIndexAny(file, `/\`)+1:]))
+	if parts == nil {
+		return "", 0
+	}
+	number, _ = strconv.Atoi(parts[2]) // Too many digits give the largest number.
+	return parts[1], number
+}
+
+var cibStart = regexp.MustCompile(`(?s)^[^<\w]*(<\?.*?\?>\s*|<!--.*?-->\s*)*<cib[\s/>]`)
+
+// onlyCIB returns all of r if that begins as a CIB, and otherwise nil.
+func onlyCIB(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(buffered.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	// Without its zeros, the markup of UTF-16 is that of ASCII.
+	if !cibStart.Match(bytes.ReplaceAll(start, []byte{0}, nil)) {
+		return nil, nil
+	}
+	return buffered, nil
+}
