@@ -5,24 +5,32 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/read/bundle"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
 
 // HistoryOptions adjust [History].
 type HistoryOptions struct {
-	// Resource, if not empty, keeps only the decisions about that resource and all in
-	// it, and about the fencing of nodes where it ran.
+	// Resource, if not empty, keeps only what concerns that resource and all in it, and
+	// the fencing of nodes where it ran.
 	Resource string
-	// All also keeps the transitions that did nothing.
+	// Node, if not empty, keeps only what concerns that node.
+	Node string
+	// Since and Until, unless zero, keep only the incidents that reach into that time.
+	Since, Until time.Time
+	// All also keeps the entries in which nothing was decided and nothing went wrong.
 	All bool
 	// ShowValues includes the values of resource parameters, which may be passwords.
 	ShowValues bool
 	// Set gives cluster options to every input, to tell what would have been decided
-	// with them.
+	// with them. What happened is still what the records show.
 	Set []model.Attr
 	// Location is the cluster's time zone, in which date rules are read and times are
 	// given. Nil means UTC.
@@ -31,125 +39,115 @@ type HistoryOptions struct {
 	Progress func(done, total int)
 }
 
-// Timeline is the story that a cluster's saved inputs tell.
-type Timeline struct {
-	// Inputs counts the files that were read, less those that are copies.
-	Inputs  int             `json:"inputs"`
-	Entries []TimelineEntry `json:"entries"`
-	// Unreadable are the files that had to be left out.
-	Unreadable []UnreadableFile `json:"unreadable,omitempty"`
+// History tells what a cluster decided, why, and what came of it. It reads the
+// pe-input, pe-warn and pe-error files, the logs and the CIBs of a support bundle,
+// which is a folder or a tar archive. It is an error if no input can be read.
+func History(ctx context.Context, path string, options HistoryOptions) (*Timeline, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	return historyOfFile(ctx, file, path, options)
 }
 
-// TimelineEntry is one transition.
-type TimelineEntry struct {
-	File string    `json:"file"`
-	Time time.Time `json:"time"`
-	// Undated says that the file does not record its time, so Time is when the file
-	// was last modified.
-	Undated bool `json:"undated,omitempty"`
-	// Edits and Observations are how the configuration and the status differ from the
-	// input before. The first input has no edits, and observes what is amiss in it.
-	Edits        []Edit        `json:"edits"`
-	Observations []Observation `json:"observations"`
-	// Decisions leave out what was already blocked in the input before.
-	Decisions []Decision `json:"decisions"`
-}
-
-// UnreadableFile is an input that could not be read or scheduled.
-type UnreadableFile struct {
-	File  string `json:"file"`
-	Error string `json:"error"`
-}
-
-// History reads the pe-input, pe-warn and pe-error files in and below a folder, on
-// all cores, and tells in order of time what each transition decided, and why. It
-// is an error if none can be read.
-func History(ctx context.Context, folder string, options HistoryOptions) (*Timeline, error) {
-	options.Location = cmp.Or(options.Location, time.UTC)
-	inputs, err := findInputs(folder)
+// HistoryFS is [History] for a folder or an archive in fsys.
+func HistoryFS(ctx context.Context, fsys fs.FS, name string, options HistoryOptions) (*Timeline, error) {
+	if fsys == nil {
+		return nil, errors.New("the file system is nil")
+	}
+	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	reader := &inputReader{options: options}
-	if err := reader.readAll(ctx, inputs); err != nil {
+	defer file.Close() //nolint:errcheck // It was only read.
+	info, err := file.Stat()
+	if err == nil && info.IsDir() {
+		return historyOf(ctx, bundle.FolderFS(fsys, name), options)
+	}
+	return historyOfFile(ctx, file, name, options)
+}
+
+func historyOfFile(ctx context.Context, file fs.File, name string, options HistoryOptions) (*Timeline, error) {
+	b, _ := bundle.Sniff(file, name)
+	if b == nil {
+		return nil, fmt.Errorf("%s is not a folder or a tar archive, or is damaged from its start; name the one that holds the pe-input files", name)
+	}
+	return historyOf(ctx, b, options)
+}
+
+func historyOf(ctx context.Context, b *bundle.Bundle, options HistoryOptions) (*Timeline, error) {
+	options.Location = cmp.Or(options.Location, time.UTC)
+	if !options.Until.IsZero() && options.Until.Before(options.Since) {
+		return nil, errors.New("the end of the period is before its start")
+	}
+	found, err := readRecords(ctx, b, options)
+	if err != nil {
+		return nil, err
+	}
+	inputs := inOrder(found.inputs)
+	err = checkFilters(options, inputs)
+	if err != nil {
 		return nil, err
 	}
 
-	t := &Timeline{Entries: []TimelineEntry{}}
-	var readable []*savedInput
-	for _, input := range inputs {
-		if input.err != nil {
-			t.Unreadable = append(t.Unreadable, UnreadableFile{input.file, input.err.Error()})
-		} else {
-			readable = append(readable, input)
-		}
+	log := newClusterLog(found.events, inputs, options.Location)
+	states := withLastStatuses(inputs, found.statuses)
+	link(states)
+	for _, state := range states {
+		state.follow(log)
 	}
-	if len(readable) == 0 {
-		return nil, errors.Join(fmt.Errorf("%s: none of the %d inputs can be read", folder, len(inputs)), inputs[0].err)
-	}
-	if err := checkResource(options.Resource, readable); err != nil {
-		return nil, err
-	}
+	markFencedSides(states)
+	uptime := replayUptime(states, log, options.Until)
 
-	previous := &savedInput{}
-	for _, input := range inOrder(readable) {
-		if entry := entryFor(previous, input, options); len(entry.Decisions) > 0 || options.All {
+	t := &Timeline{Inputs: len(inputs), Logs: found.logs, Entries: []TimelineEntry{}, Unreadable: found.unreadable}
+	for _, incident := range incidentsOf(states) {
+		entry, isShown := incident.entry(uptime, log, options)
+		if isShown {
 			t.Entries = append(t.Entries, entry)
 		}
-		previous = input
-		t.Inputs++
 	}
+	t.Summary = summaryOf(t.Entries, states, uptime, log, options)
+	t.Notes = notesOn(inputs, found.logs, options)
 	return t, nil
 }
 
-func checkResource(id string, inputs []*savedInput) error {
-	if id == "" || slices.ContainsFunc(inputs, func(input *savedInput) bool { return input.hasResource }) {
+func checkFilters(options HistoryOptions, inputs []*savedInput) error {
+	last := inputs[len(inputs)-1]
+	hasNode := func(input *savedInput) bool { return input.facts.nodes[options.Node] != "" }
+	if options.Node != "" && !slices.ContainsFunc(inputs, hasNode) {
+		return fmt.Errorf("no input has a node %q%s", options.Node, suggest.Hint(options.Node, sortedKeys(last.facts.nodes)))
+	}
+	hasResource := func(input *savedInput) bool { return len(input.extent.resources) > 0 }
+	if options.Resource == "" || slices.ContainsFunc(inputs, hasResource) {
 		return nil
 	}
 	var ids []string
-	for _, element := range inputs[len(inputs)-1].outline.Elements {
-		if slices.Contains([]string{"primitive", "group", "clone", "bundle"}, element.Kind) {
+	for _, element := range last.outline.Elements {
+		if slices.Contains([]ElementKind{PrimitiveElement, GroupElement, CloneElement, BundleElement}, ElementKind(element.Kind)) {
 			ids = append(ids, element.ID)
 		}
 	}
-	return fmt.Errorf("no input has a resource %q%s", id, suggest.Hint(id, ids))
+	return fmt.Errorf("no input has a resource %q%s", options.Resource, suggest.Hint(options.Resource, ids))
 }
 
-// inOrder sorts inputs by time, and drops the copies that bundles often hold.
-func inOrder(inputs []*savedInput) []*savedInput {
-	// Copying a file changes its modification time, so a revision is the better guide.
-	undated := slices.ContainsFunc(inputs, func(input *savedInput) bool { return input.undated })
-	slices.SortStableFunc(inputs, func(a, b *savedInput) int {
-		byTime := a.time.Compare(b.time)
-		byRevision := cmp.Or(
-			cmp.Compare(a.revision.AdminEpoch, b.revision.AdminEpoch),
-			cmp.Compare(a.revision.Epoch, b.revision.Epoch),
-			cmp.Compare(a.revision.Updates, b.revision.Updates),
-		)
-		if undated {
-			byTime, byRevision = byRevision, byTime
-		}
-		return cmp.Or(byTime, byRevision, cmp.Compare(a.number, b.number), cmp.Compare(a.series, b.series))
-	})
-	return slices.CompactFunc(inputs, func(a, b *savedInput) bool {
-		return a.series == b.series && a.number == b.number && a.revision == b.revision && a.time.Equal(b.time)
-	})
-}
-
-func entryFor(previous, input *savedInput, options HistoryOptions) TimelineEntry {
-	entry := TimelineEntry{File: input.file, Time: input.time, Undated: input.undated, Edits: []Edit{}, Decisions: []Decision{}}
-	blocked := map[string]bool{}
-	for _, d := range previous.decisions {
-		blocked[gist(d)] = d.Change != nil && d.Change.Blocked
+// notesOn says what the story cannot tell.
+func notesOn(inputs []*savedInput, logs int, options HistoryOptions) (notes []string) {
+	var hidden []string
+	for _, input := range inputs {
+		hidden = append(hidden, input.masked...)
 	}
-	for _, d := range input.decisions {
-		if !blocked[gist(d)] {
-			entry.Decisions = append(entry.Decisions, d)
-		}
+	if len(hidden) > 0 {
+		notes = append(notes, "Parameters of "+prose.Some(prose.Distinct(hidden), 5)+" are masked, so what a change to those caused is not shown.")
 	}
-	if previous.outline != nil && previous.outline != input.outline {
-		entry.Edits = editsBetween(previous.outline, input.outline, options.ShowValues)
+	switch {
+	case isUndated(inputs):
+		notes = append(notes, "Some inputs do not record their time, so no outage is timed.")
+	case logs == 0:
+		notes = append(notes, "There is no log, so only a later input shows what came of a plan.")
 	}
-	entry.Observations = input.facts.since(previous.facts)
-	return entry
+	if len(options.Set) > 0 {
+		notes = append(notes, "The decisions are those of the options that were given. What happened is what the records show.")
+	}
+	return notes
 }

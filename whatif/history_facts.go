@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/exp/maps"
 
 	"github.com/pacesim/pacesim/internal/live/services"
+	"github.com/pacesim/pacesim/internal/pacemaker/history"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/text/secret"
@@ -16,8 +18,7 @@ import (
 	"github.com/pacesim/pacesim/pengine"
 )
 
-// Observation is a difference between two statuses, other than the results of what
-// the cluster did in between.
+// Observation is something that the records show to have happened.
 type Observation struct {
 	Kind ObservationKind `json:"kind"`
 	// Node and Resource are what it is about, where that applies.
@@ -25,6 +26,11 @@ type Observation struct {
 	Resource string `json:"resource,omitempty"`
 	// Text is a clause such as "node1 is lost".
 	Text string `json:"text"`
+	// Time is when it first happened, or was first seen. Count is how often it did.
+	Time  time.Time `json:"time,omitzero"`
+	Count int       `json:"count,omitempty"`
+	// Amiss marks what nobody can have meant, such as a failure or the loss of a node.
+	Amiss bool `json:"amiss,omitempty"`
 }
 
 // ObservationKind says what an [Observation] is about.
@@ -32,12 +38,20 @@ type ObservationKind string
 
 // The kinds of observation.
 const (
-	NodeChanged      ObservationKind = "node"
-	QuorumChanged    ObservationKind = "quorum"
-	TicketChanged    ObservationKind = "ticket"
-	OperationFailed  ObservationKind = "failure"
-	FailuresCleared  ObservationKind = "cleanup"
-	AttributeChanged ObservationKind = "attribute"
+	NodeChanged          ObservationKind = "node"
+	QuorumChanged        ObservationKind = "quorum"
+	TicketChanged        ObservationKind = "ticket"
+	OperationFailed      ObservationKind = "failure"
+	FailuresCleared      ObservationKind = "cleanup"
+	FailuresExpired      ObservationKind = "expiry"
+	AttributeChanged     ObservationKind = "attribute"
+	ConfigurationChanged ObservationKind = "configuration"
+	NodeFenced           ObservationKind = "fenced"
+	NodeNotFenced        ObservationKind = "not-fenced"
+	TransitionAborted    ObservationKind = "aborted"
+	ClusterSplit         ObservationKind = "split"
+	// RanTwice is a service that both sides of a split ran, or promoted.
+	RanTwice ObservationKind = "twice"
 )
 
 // statusFacts is what is compared of two statuses. Its texts are its own.
@@ -47,21 +61,40 @@ type statusFacts struct {
 	nodes, tickets map[string]string
 	attributes     map[nodeAttribute]string
 	failures       []failureFact
-	// counted has the resources, each with a node, that have a fail count.
-	counted map[[2]string]bool
+	// recorded are the failures in the history, which include those that have expired.
+	recorded map[failurePlace]bool
 }
 
 type nodeAttribute struct{ node, name string }
 
+type failurePlace struct{ resource, node string }
+
 type failureFact struct {
-	Observation
+	failurePlace
+	text       string
 	call, time int64
 }
 
-const online = "online"
+// The conditions of a node.
+const (
+	online      = "online"
+	offline     = "offline"
+	nodeLost    = "lost"
+	nodeUnclean = "unclean"
+	nodeJoining = "joining"
+	nodeLeaving = "shutting down"
+	// nodeWrittenOff is what a lost node is to a cluster that does not fence.
+	nodeWrittenOff = "lost, and taken to be off without fencing"
+)
+
+func awaitsFencing(condition string) bool { return condition == nodeLost || condition == nodeUnclean }
+
+func isPresent(condition string) bool {
+	return condition == online || condition == nodeUnclean || condition == nodeLeaving
+}
 
 func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) *statusFacts {
-	f := &statusFacts{quorum: snapshot.Quorum, nodes: map[string]string{}, tickets: map[string]string{}, attributes: map[nodeAttribute]string{}}
+	f := &statusFacts{quorum: snapshot.Quorum, nodes: map[string]string{}, tickets: map[string]string{}, attributes: map[nodeAttribute]string{}, recorded: map[failurePlace]bool{}}
 	for i := range snapshot.Nodes {
 		f.nodes[strings.Clone(snapshot.Nodes[i].Name)] = conditionOf(&snapshot.Nodes[i])
 	}
@@ -73,14 +106,14 @@ func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) 
 			f.tickets[strings.Clone(ticket.ID)] = "granted"
 		}
 	}
-	f.counted = map[[2]string]bool{}
 	for _, node := range status.Nodes {
+		for _, record := range node.History {
+			if slices.ContainsFunc(record.Entries, func(e model.HistoryEntry) bool { return history.IsFailure(&e) }) {
+				f.recorded[failurePlace{strings.Clone(value.BaseName(record.ID)), strings.Clone(cmp.Or(node.Name, node.ID))}] = true
+			}
+		}
 		for _, set := range node.Attributes {
 			for _, attr := range set.Attrs {
-				if key, isCount, _ := vocab.CutFailure(attr.Name); isCount && attr.Value != "0" && attr.Value != "" {
-					resource, _, _ := strings.Cut(key, "#")
-					f.counted[[2]string{strings.Clone(value.BaseName(resource)), strings.Clone(node.Name)}] = true
-				}
 				if !vocab.IsBookkeeping(attr.Name) && (showValues || secret.Value(attr.Name, attr.Value) == attr.Value) {
 					f.attributes[nodeAttribute{strings.Clone(node.Name), strings.Clone(attr.Name)}] = strings.Clone(attr.Value)
 				}
@@ -89,8 +122,8 @@ func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) 
 	}
 	for _, failure := range snapshot.Failures {
 		f.failures = append(f.failures, failureFact{
-			Observation{OperationFailed, strings.Clone(failure.Node), strings.Clone(failure.Resource), failureText(failure, showValues)},
-			int64(failure.Entry.CallID), failure.Entry.Time,
+			failurePlace{strings.Clone(value.BaseName(failure.Resource)), strings.Clone(failure.Node)}, failureText(failure, showValues),
+			int64(failure.Entry.CallID), endOf(&failure.Entry).UnixMilli(),
 		})
 	}
 	return f
@@ -99,15 +132,17 @@ func factsOf(status *model.Status, snapshot *pengine.Snapshot, showValues bool) 
 func conditionOf(n *pengine.NodeStatus) string {
 	switch {
 	case n.Unclean && n.Online:
-		return "unclean"
+		return nodeUnclean
 	case n.Unclean:
-		return "lost"
+		return nodeLost
 	case n.Pending:
-		return "joining"
+		return nodeJoining
+	case !n.Online && n.ExpectedUp && n.Kind == pengine.ClusterNode:
+		return nodeWrittenOff
 	case !n.Online:
-		return "offline"
+		return offline
 	case n.ShuttingDown:
-		return "shutting down"
+		return nodeLeaving
 	}
 	return online
 }
@@ -127,7 +162,7 @@ func failureText(f pengine.Failure, showValues bool) string {
 	if showValues && f.Entry.ExitReason != "" {
 		outcome += " (" + f.Entry.ExitReason + ")"
 	}
-	return operation + " of " + f.Resource + " on " + f.Node + " " + outcome
+	return operation + " of " + value.BaseName(f.Resource) + " on " + f.Node + " " + outcome
 }
 
 // since tells what is new. Without earlier facts, that is whatever is amiss.
@@ -138,14 +173,15 @@ func (f *statusFacts) since(earlier *statusFacts) []Observation {
 	news := []Observation{}
 	for _, node := range sortedKeys(f.nodes) {
 		if f.nodes[node] != cmp.Or(earlier.nodes[node], online) || earlier.nodes != nil && earlier.nodes[node] == "" {
-			news = append(news, Observation{Kind: NodeChanged, Node: node, Text: node + " is " + f.nodes[node]})
+			isAmiss := awaitsFencing(f.nodes[node]) || f.nodes[node] == nodeWrittenOff
+			news = append(news, Observation{Kind: NodeChanged, Node: node, Text: node + " is " + f.nodes[node], Amiss: isAmiss})
 		}
 	}
 	switch {
 	case f.quorum && !earlier.quorum:
 		news = append(news, Observation{Kind: QuorumChanged, Text: "the cluster has quorum"})
 	case !f.quorum && earlier.quorum:
-		news = append(news, Observation{Kind: QuorumChanged, Text: "the cluster has no quorum"})
+		news = append(news, Observation{Kind: QuorumChanged, Text: "the cluster has no quorum", Amiss: true})
 	}
 	for _, ticket := range sortedKeys(f.tickets, earlier.tickets) {
 		if f.tickets[ticket] != earlier.tickets[ticket] {
@@ -161,24 +197,32 @@ func (f *statusFacts) stayedUp(node string, earlier *statusFacts) bool {
 }
 
 func (f *statusFacts) failuresSince(earlier *statusFacts) (news []Observation) {
-	known, failing := map[failureFact]bool{}, map[[2]string]bool{}
+	known, failing := map[failureFact]bool{}, map[failurePlace]bool{}
 	for _, failure := range earlier.failures {
 		known[failure] = true
 	}
 	for _, failure := range f.failures {
-		if failing[[2]string{failure.Resource, failure.Node}] = true; !known[failure] {
-			news = append(news, failure.Observation)
+		failing[failure.failurePlace] = true
+		if known[failure] {
+			continue
 		}
+		failed := Observation{Kind: OperationFailed, Node: failure.node, Resource: failure.resource, Text: failure.text, Amiss: true}
+		if failure.time > 0 {
+			failed.Time = time.UnixMilli(failure.time)
+		}
+		news = append(news, failed)
 	}
 	for _, old := range earlier.failures {
-		if where := [2]string{old.Resource, old.Node}; !failing[where] && f.stayedUp(old.Node, earlier) {
-			failing[where] = true
-			fate := " are cleared"
-			if f.counted[[2]string{value.BaseName(old.Resource), old.Node}] { // a cleanup would have removed the count
-				fate = " have expired"
-			}
-			news = append(news, Observation{FailuresCleared, old.Node, old.Resource, "the failures of " + old.Resource + " on " + old.Node + fate})
+		if failing[old.failurePlace] || !f.stayedUp(old.node, earlier) {
+			continue
 		}
+		failing[old.failurePlace] = true
+		// A cleanup erases the record. A failure that has expired is still in it.
+		kind, fate := FailuresCleared, " are cleared"
+		if f.recorded[old.failurePlace] {
+			kind, fate = FailuresExpired, " have expired, after its failure-timeout"
+		}
+		news = append(news, Observation{Kind: kind, Node: old.node, Resource: old.resource, Text: "the failures of " + old.resource + " on " + old.node + fate})
 	}
 	return news
 }

@@ -1,72 +1,68 @@
 package whatif
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"regexp"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/internal/engine/edit"
-	"github.com/pacesim/pacesim/load"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/masked"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif/internal/outline"
 )
 
-// savedInput is what is kept of one file. A folder may hold thousands of large
+// savedInput is what is kept of one file. A bundle may hold thousands of large
 // ones, so neither the cluster nor any text that shares its memory stays.
 type savedInput struct {
 	file, series string
 	number       int
-	time         time.Time
-	undated      bool
+	data         []byte
 	err          error
+	// isStatus marks a CIB that the scheduler did not save. It decides nothing, and shows
+	// what came of the last plan.
+	isStatus bool
+	// time is to the second, and at is as exact as a log makes it.
+	time, at time.Time
+	undated  bool
 
-	revision    model.Revision
-	outline     *outline.Outline
-	facts       *statusFacts
-	decisions   []Decision
-	hasResource bool
+	revision model.Revision
+	outline  *outline.Outline
+	facts    *statusFacts
+	state    *recordedState
+	extent   extent
+	// masked are the primitives that have a masked parameter.
+	masked []string
+	// plan is what the cluster decided, and told what it would have with the options given.
+	plan, told savedPlan
+
+	kinship
+	course
 }
 
-// findInputs lists the files that Pacemaker's scheduler has saved.
-func findInputs(folder string) (inputs []*savedInput, err error) {
-	switch info, err := os.Stat(folder); {
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", folder, errors.Unwrap(err))
-	case !info.IsDir():
-		return nil, fmt.Errorf("%s is not a folder; name the one that holds the pe-input files, and unpack an archive first", folder)
-	}
-	name := regexp.MustCompile(`^pe-(input|warn|error)-(\d+)(\.raw|\.xml)?(\.bz2|\.gz)?$`)
-	// The separator makes the walk enter a folder that is named by a link.
-	err = filepath.WalkDir(folder+string(filepath.Separator), func(file string, _ fs.DirEntry, err error) error {
-		parts := name.FindStringSubmatch(filepath.Base(file))
-		if err != nil {
-			inputs = append(inputs, &savedInput{file: file, err: err})
-		} else if parts != nil {
-			input := &savedInput{file: file, series: parts[1]}
-			input.number, _ = strconv.Atoi(parts[2]) // too many digits give the largest number
-			inputs = append(inputs, input)
-		}
-		return nil
-	})
-	if err == nil && len(inputs) == 0 {
-		err = fmt.Errorf("%s has no pe-input, pe-warn or pe-error files; a cluster keeps them in /var/lib/pacemaker/pengine", folder)
-	}
-	return inputs, err
+// savedPlan is the decisions of one transition.
+type savedPlan struct {
+	decisions []Decision
+	// ifChanged are those that it adds if a masked resource has really been changed.
+	ifChanged []Decision
+	// after is where the services run once it is done.
+	after placements
+	// obstacles has the reason for each node that it is to fence, and no device can.
+	obstacles map[string]string
 }
 
-// inputReader reads saved inputs side by side.
+// extent is the services in the resource that was asked for, and the nodes they are on.
+type extent struct{ resources, nodes map[string]bool }
+
+// inputReader reads saved inputs, and may be used by many goroutines.
 type inputReader struct {
 	options HistoryOptions
 
@@ -76,50 +72,27 @@ type inputReader struct {
 	outlines map[[sha256.Size]byte]*outline.Outline
 }
 
-func (r *inputReader) readAll(ctx context.Context, inputs []*savedInput) error {
-	r.outlines = map[[sha256.Size]byte]*outline.Outline{}
-	queue := make(chan *savedInput, len(inputs))
-	for _, input := range inputs {
-		queue <- input
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for input := range queue {
-				if ctx.Err() != nil {
-					return
-				}
-				if input.err == nil {
-					input.err = r.read(ctx, input)
-				}
-				r.advance(len(inputs))
-			}
-		})
-	}
-	workers.Wait()
-	return ctx.Err()
+func newInputReader(options HistoryOptions) *inputReader {
+	return &inputReader{options: options, outlines: map[[sha256.Size]byte]*outline.Outline{}}
 }
 
 func (r *inputReader) advance(total int) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.done++; r.options.Progress != nil {
+	r.done++
+	if r.options.Progress != nil {
 		r.options.Progress(r.done, total)
 	}
 }
 
-func (r *inputReader) read(ctx context.Context, input *savedInput) error {
-	info, err := os.Stat(input.file)
+func (r *inputReader) read(ctx context.Context, saved *savedInput) error {
+	text, err := input.Read(bytes.NewReader(saved.data))
 	if err != nil {
 		return err
 	}
-	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s: not a regular file", input.file)
-	}
 	// The cluster has scheduled this input, whatever the schema says of it.
-	cluster, _, err := load.File(input.file, load.As(load.XML), load.Lenient())
-	if err != nil {
+	cluster, err := cib.Parse(saved.file, text, cib.Lenient())
+	if err != nil || saved.isStatus && !HasState(cluster) {
 		return err
 	}
 	if cluster.Status == nil {
@@ -128,24 +101,91 @@ func (r *inputReader) read(ctx context.Context, input *savedInput) error {
 	if !r.options.ShowValues {
 		dropReasons(cluster.Status)
 	}
-	seconds := cluster.Status.Time
-	if input.undated = seconds == 0; input.undated {
-		seconds = info.ModTime().Unix()
+	switch {
+	case saved.isStatus:
+		saved.time = newestIn(cluster.Status)
+	case cluster.Status.Time == 0:
+		saved.undated = true
+	default:
+		saved.time = time.Unix(cluster.Status.Time, 0)
 	}
-	input.time, input.revision = time.Unix(seconds, 0).In(r.options.Location), cluster.Revision
+	saved.time = saved.time.Truncate(time.Second).In(r.options.Location)
+	saved.at, saved.revision = saved.time, cluster.Revision
+	for _, id := range masked.Resources(cluster) {
+		saved.masked = append(saved.masked, strings.Clone(id))
+	}
 
-	engine, err := pengine.New(edit.Options(cluster, r.options.Set), pengine.WithTime(input.time), pengine.WithTrace(), pengine.WithLastStage(pengine.Schedule))
-	var result *pengine.Result
-	if err == nil {
-		result, err = engine.Simulate(ctx)
-	}
-	if err == nil {
-		err = r.summarize(input, result)
-	}
+	result, err := saved.schedule(ctx, cluster, &saved.plan)
 	if err != nil {
-		return fmt.Errorf("%s: %w", input.file, err)
+		return err
 	}
-	return nil
+	saved.told = saved.plan
+	if len(r.options.Set) > 0 {
+		_, err = saved.schedule(ctx, edit.Options(cluster, r.options.Set), &saved.told)
+	}
+	saved.facts = factsOf(cluster.Status, result.Before, r.options.ShowValues)
+	saved.state = stateOf(cluster.Status, result.Before)
+	saved.extent = extentOf(result.Before, r.options.Resource)
+	saved.outline = r.shared(outline.Of(cluster))
+	return err
+}
+
+// schedule fills in a plan. What is not masked is as the cluster saw it, so there a
+// changed password restarts its resource.
+func (saved *savedInput) schedule(ctx context.Context, cluster *model.Cluster, plan *savedPlan) (*pengine.Result, error) {
+	trusted, err := masked.Trusted(cluster, saved.masked, saved.time)
+	if err != nil {
+		return nil, err
+	}
+	result, decisions, err := saved.decide(ctx, trusted)
+	if err != nil {
+		return nil, err
+	}
+	*plan = savedPlan{decisions: decisions, obstacles: obstaclesIn(result)}
+	plan.after = placementsOf(cmp.Or(result.After, result.Before))
+	if len(saved.masked) > 0 {
+		_, plan.ifChanged, err = saved.decide(ctx, cluster)
+		plan.ifChanged = slices.DeleteFunc(plan.ifChanged, func(d Decision) bool {
+			return slices.ContainsFunc(decisions, func(other Decision) bool { return gist(d) == gist(other) })
+		})
+	}
+	return result, err
+}
+
+func (saved *savedInput) decide(ctx context.Context, cluster *model.Cluster) (*pengine.Result, []Decision, error) {
+	engine, err := pengine.New(cluster, pengine.WithTime(saved.time), pengine.WithTrace(), pengine.WithLiveInput())
+	if err != nil {
+		return nil, nil, err
+	}
+	if saved.isStatus {
+		return &pengine.Result{Before: engine.Status()}, nil, nil
+	}
+	result, err := engine.Simulate(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	decisions, err := decisionsOf(result, func(Decision) bool { return true })
+	for i := range decisions {
+		decisions[i].detach()
+	}
+	return result, decisions, err
+}
+
+// admit adds the decisions that follow from edits of masked resources.
+func (p *savedPlan) admit(edits []Edit) {
+	isEdited := func(id string) bool {
+		return slices.ContainsFunc(edits, func(e Edit) bool {
+			return e.ID == value.BaseName(id) && slices.ContainsFunc(e.Settings, func(s SettingEdit) bool { return strings.HasPrefix(s.Name, "params.") })
+		})
+	}
+	for _, d := range p.ifChanged {
+		for _, cause := range d.Causes {
+			if isEdited(cause.Resource) {
+				p.decisions = append(slices.Clip(p.decisions), d)
+				break
+			}
+		}
+	}
 }
 
 // dropReasons removes what agents said of their failures. They often quote their
@@ -160,39 +200,25 @@ func dropReasons(status *model.Status) {
 	}
 }
 
-func (r *inputReader) summarize(input *savedInput, result *pengine.Result) error {
-	ids, nodes := extentOf(result.Before, r.options.Resource)
-	decisions, err := decisionsOf(result, func(d Decision) bool {
-		return r.options.Resource == "" || d.Change != nil && ids[d.Change.Resource] || d.Fencing != nil && nodes[d.Fencing.Node]
-	})
-	if err != nil {
-		return err
+func extentOf(status *pengine.Snapshot, id string) extent {
+	if id == "" {
+		return extent{}
 	}
-	input.hasResource, input.facts = len(ids) > 0, factsOf(result.Input.Status, result.Before, r.options.ShowValues)
-	input.outline = r.shared(outline.Of(result.Input))
-	for i := range decisions {
-		decisions[i].detach()
-	}
-	input.decisions = decisions
-	return nil
-}
-
-// extentOf returns the IDs of a resource and all in it, and the nodes they are on.
-func extentOf(status *pengine.Snapshot, id string) (ids, nodes map[string]bool) {
-	ids, nodes = map[string]bool{}, map[string]bool{}
+	within := map[string]bool{}
+	e := extent{map[string]bool{}, map[string]bool{}}
 	for r := range status.All() {
-		if r.ID != id && r.ConfigID != id && !ids[r.ID] {
+		if r.ID != id && r.ConfigID != id && !within[r.ID] {
 			continue
 		}
-		ids[r.ID] = true
+		e.resources[strings.Clone(value.BaseName(r.ID))] = true
 		for _, child := range r.Children {
-			ids[child.ID] = true
+			within[child.ID] = true
 		}
 		for _, node := range r.Nodes {
-			nodes[node] = true
+			e.nodes[strings.Clone(node)] = true
 		}
 	}
-	return ids, nodes
+	return e
 }
 
 // shared returns the one outline that is kept of those equal to o.
@@ -218,7 +244,7 @@ func (d *Decision) detach() {
 	}
 	for i := range d.Causes {
 		c := &d.Causes[i]
-		texts = append(texts, &c.Text, &c.Resource, &c.Constraint, &c.Setting)
+		texts = append(texts, &c.Text, &c.Detail, &c.Resource, &c.Constraint, &c.Setting)
 		c.Nodes = slices.Clone(c.Nodes)
 		for k := range c.Nodes {
 			texts = append(texts, &c.Nodes[k])

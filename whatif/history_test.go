@@ -50,7 +50,8 @@ func (b *bundle) save(names string, events ...model.Event) {
 		b.Fatal(err)
 	}
 	input := *result.Input
-	if input.Status = new(*input.Status); b.undated {
+	input.Status = new(*input.Status)
+	if b.undated {
 		input.Status.Time = 0
 	}
 	var xml bytes.Buffer

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,20 +17,22 @@ func historyCommand() *cobra.Command {
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
-		Use:   "history DIR",
-		Short: "Tell the story of a folder of pe-input files",
-		Long: `History reads the pe-input, pe-warn and pe-error files in and below a folder, such
-as an unpacked support bundle. For each transition that did something it shows, in
-order of time, what was new in its input, what the cluster decided, and why.
+		Use:   "history BUNDLE",
+		Short: "Tell what a cluster did, from a support bundle or its pe-input files",
+		Long: `History reads the pe-input files, logs and CIBs in a folder or a tar archive, such
+as crm_report's or a sosreport. For each incident it shows what was new, what the
+cluster decided and why, what then happened, and where the services ended up. It
+ends with a summary of the failures, the fencing and each service's outages.
 
 Times are shown, and date rules read, in the local time zone; set TZ to the
 cluster's. A file that cannot be read is reported, and the rest are still shown.
 The values of resource parameters are hidden, since they may be passwords.`,
 		Example: `  pacesim history /var/lib/pacemaker/pengine
-  TZ=Europe/Berlin pacesim history crm_report/ --resource db`,
+  pacesim history report.tar.bz2 --since "2025-03-04 02:00" --node node1
+  TZ=Europe/Berlin pacesim history sosreports/ --resource db`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return errors.New("history takes one folder")
+				return errors.New("history takes one folder or archive")
 			}
 			return nil
 		},
@@ -37,7 +40,8 @@ The values of resource parameters are hidden, since they may be passwords.`,
 			bar := progressBarOn(cmd.ErrOrStderr())
 			options.Progress = bar.draw
 			timeline, err := whatif.History(cmd.Context(), args[0], options)
-			if bar.erase(); err != nil {
+			bar.erase()
+			if err != nil {
 				return err
 			}
 			for _, file := range timeline.Unreadable {
@@ -50,10 +54,36 @@ The values of resource parameters are hidden, since they may be passwords.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.Resource, "resource", "", "show only the decisions about `RESOURCE`")
+	flags.StringVar(&options.Resource, "resource", "", "show only what concerns `RESOURCE`")
+	flags.StringVar(&options.Node, "node", "", "show only what concerns `NODE`")
+	flags.Func("since", "show only the incidents from `TIME` on, such as 2025-03-04 or \"2025-03-04 02:00\"", func(text string) (err error) {
+		options.Since, _, err = parsePeriod(text, options.Location)
+		return err
+	})
+	flags.Func("until", "show only the incidents up to the end of `TIME`", func(text string) (err error) {
+		_, options.Until, err = parsePeriod(text, options.Location)
+		return err
+	})
 	flags.BoolVar(&options.All, "all", false, "also show the transitions that did nothing")
 	flags.BoolVar(&options.ShowValues, "show-values", false, "show the values of resource parameters, and agents' reasons for failures")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	registerSet(cmd, &options.Set)
 	return cmd
+}
+
+// parsePeriod returns the first and the last moment of a day, a minute or a second.
+func parsePeriod(text string, location *time.Location) (first, last time.Time, err error) {
+	day, err := time.ParseInLocation(time.DateOnly, text, location)
+	if err == nil {
+		return day, day.AddDate(0, 0, 1).Add(-time.Nanosecond), nil
+	}
+	for clock, length := range map[string]time.Duration{"15:04": time.Minute, time.TimeOnly: time.Second} {
+		for _, layout := range []string{" " + clock, "T" + clock, " " + clock + "Z07:00", "T" + clock + "Z07:00"} {
+			first, err = time.ParseInLocation(time.DateOnly+layout, text, location)
+			if err == nil {
+				return first, first.Add(length - time.Nanosecond), nil
+			}
+		}
+	}
+	return first, last, fmt.Errorf("write a time like 2025-03-04, %q or 2025-03-04T02:00:30+01:00", "2025-03-04 02:00")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,8 +55,14 @@ var messages = []message{
 var messageStart = regexp.MustCompile(`^\s*(?:(?:pacemaker-(?:controld|schedulerd)|crmd|pengine)\s*(?:\[\d+\])?:?\s*(?:\(\S+\)\s+)?` +
 	`(?:info|notice|warning|error|crit):\s+(?:[a-z_]+:\s+)?|(?:corosync(?:\[\d+\]:)?\s+)?(?:[a-z]+\s+)?\[TOTEM \]\s+)`)
 
+// daemons are signs of the same, by which most lines of a system's log are passed over.
+var daemons = bytes.Fields([]byte("-controld -schedulerd crmd pengine TOTEM"))
+
 // parse returns the event of a line, which shares no memory with it.
 func parse(line []byte) (Event, bool) {
+	if !slices.ContainsFunc(daemons, func(name []byte) bool { return bytes.Contains(line, name) }) {
+		return Event{}, false
+	}
 	for _, m := range messages {
 		if !bytes.Contains(line, m.sign) {
 			continue
