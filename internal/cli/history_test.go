@@ -1,6 +1,13 @@
 package cli
 
-import "testing"
+import (
+	"archive/tar"
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 func TestHistoryCommand(t *testing.T) {
 	checkExampleRuns(t, []exampleRun{
@@ -17,5 +24,21 @@ func TestHistoryCommand(t *testing.T) {
 		{"history history --resource apachy", 2, `did you mean "apache"`},
 		{"history clusters", 2, "has no pe-input"},
 		{"history", 2, "takes one folder"},
+	})
+}
+
+func TestABundleIsReadAndNeverReplaced(t *testing.T) {
+	var archive bytes.Buffer
+	w := tar.NewWriter(&archive)
+	file := filepath.Join(t.TempDir(), "report.tar")
+	err := errors.Join(w.AddFS(os.DirFS("../../examples/history")), w.Close(), os.WriteFile(file, archive.Bytes(), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkExampleRuns(t, []exampleRun{
+		{"convert " + file + " --to xml -o " + file, 2, "a support bundle"},
+		{"graph clusters/web.crm -o " + file, 2, "a support bundle"},
+		{"history " + file, 0, "of 6 inputs read"},
+		{"why " + file + " apache", 0, "report.tar/pengine/pe-input-44.bz2"},
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pacesim/pacesim/internal/base/wholefile"
+	"github.com/pacesim/pacesim/internal/read/bundle"
 	"github.com/pacesim/pacesim/load"
 )
 
@@ -81,6 +82,8 @@ func (k fileKind) wouldDestroy(cmd *cobra.Command, path string, content []byte) 
 		return "a configuration"
 	}
 	switch {
+	case isBundle(path):
+		return "a support bundle"
 	case k.isCluster:
 		return ""
 	case timesNamed(commandLine(cmd), path) > 1:
@@ -89,6 +92,16 @@ func (k fileKind) wouldDestroy(cmd *cobra.Command, path string, content []byte) 
 		return "a cluster"
 	}
 	return ""
+}
+
+func isBundle(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // nothing was written
+	found, _ := bundle.Sniff(file, path)
+	return found != nil
 }
 
 func timesNamed(words []string, path string) (times int) {
@@ -122,7 +135,7 @@ func beginsAlike(path string, content []byte) bool {
 func holdsCluster(path string) bool {
 	_, format, err := load.File(path, load.Lenient())
 	if err == nil {
-		return slices.Contains([]load.Format{load.XML, load.JSON, load.CRM, load.PCS, load.Post, load.Bundle}, format)
+		return slices.Contains([]load.Format{load.XML, load.JSON, load.CRM, load.PCS, load.Post}, format)
 	}
 	return format == load.CRM || format == load.PCS
 }
