@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -66,11 +67,15 @@ func (o *opener) read(cmd *cobra.Command, file string, opts ...load.Option) (*mo
 	if file == "-" && o.status == "-" {
 		return nil, errOneInput
 	}
-	in := o.inputs.open(cmd, file)
+	// The folder of a support bundle is not one stream, and so has no checksum.
+	open := func() (*model.Cluster, load.Format, error) { return load.File(file, opts...) }
+	info, err := os.Stat(file)
+	if file == "-" || err != nil || !info.IsDir() {
+		in := o.inputs.open(cmd, file)
+		open = func() (*model.Cluster, load.Format, error) { return load.Reader(in, in.name, opts...) }
+	}
 	opts = slices.Concat(opts, o.options(cmd))
-	cluster, _, err := interruptible(cmd.Context(), func() (*model.Cluster, load.Format, error) {
-		return load.Reader(in, in.name, opts...)
-	})
+	cluster, _, err := interruptible(cmd.Context(), open)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/ulikunitz/xz"
 )
@@ -34,27 +35,45 @@ func decompressed(r io.Reader) (plain io.Reader, wasCompressed bool, err error) 
 const maxSniffed = 2 << 20
 
 // beginsAsArchive reports whether r is a tar archive, and returns a reader of all of it.
-// That is r itself if it can seek, since the size of a file makes it quicker to read.
+// If r is a file then so is that, since a file's size makes it quicker to read.
 func beginsAsArchive(r io.Reader) (bool, io.Reader) {
-	if seeker, ok := r.(io.Seeker); ok {
-		start, err := seeker.Seek(0, io.SeekCurrent)
-		if err == nil {
-			isArchive := hasTarHeader(r)
-			_, err = seeker.Seek(start, io.SeekStart)
-			if err != nil {
-				return false, failing{err}
-			}
-			return isArchive, r
-		}
+	var info fs.FileInfo
+	file, isFile := r.(fs.File)
+	if isFile {
+		info, _ = file.Stat() // Without it, the file is read as a stream.
 	}
 	var seen bytes.Buffer
-	isArchive := hasTarHeader(io.TeeReader(r, &seen))
-	return isArchive, io.MultiReader(&seen, r)
+	rest := &ending{Reader: r}
+	isArchive := hasTarHeader(io.TeeReader(rest, &seen))
+	whole := io.MultiReader(&seen, rest)
+	if info == nil {
+		return isArchive, whole
+	}
+	return isArchive, rewound{whole, info}
 }
 
-type failing struct{ err error }
+// ending repeats the error that ended a reader, and does not read it again.
+type ending struct {
+	io.Reader
+	err error
+}
 
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
+func (e *ending) Read(p []byte) (n int, err error) {
+	if e.err == nil {
+		n, e.err = e.Reader.Read(p)
+	}
+	return n, e.err
+}
+
+// rewound is a file whose start is read a second time. Whoever opened it closes it.
+type rewound struct {
+	io.Reader
+	info fs.FileInfo
+}
+
+func (r rewound) Stat() (fs.FileInfo, error) { return r.info, nil }
+
+func (rewound) Close() error { return nil }
 
 func hasTarHeader(r io.Reader) bool {
 	plain, _, err := decompressed(io.LimitReader(r, maxSniffed))
