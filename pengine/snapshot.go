@@ -253,6 +253,9 @@ type CloneStatus struct {
 
 // BundleStatus is what is particular to a bundle.
 type BundleStatus struct {
+	// Asked is the configured number of replicas. There are fewer if the primitive
+	// cannot have that many instances.
+	Asked    int           `json:"-"`
 	Runtime  model.Runtime `json:"runtime"`
 	Image    string        `json:"image"`
 	Replicas []Replica     `json:"replicas"`

@@ -165,7 +165,7 @@ func (p *photographer) resource(s *ResourceStatus, r *sched.Resource) {
 			highest = max(highest, leaf.Role)
 		}
 		s.Role = highest.Name()
-		s.Bundle = &BundleStatus{Runtime: def.Bundle.Runtime, Image: def.Bundle.Image}
+		s.Bundle = &BundleStatus{Asked: int(r.Limits.Max), Runtime: def.Bundle.Runtime, Image: def.Bundle.Image}
 		for k, replica := range r.Replicas {
 			s.Bundle.Replicas = append(s.Bundle.Replicas, Replica{
 				Address: def.Bundle.Addresses[k], IP: nameOf(replica.IP), Container: replica.Container.Name,

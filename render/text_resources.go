@@ -181,7 +181,7 @@ func (t *textReport) stoppedNodes(s *status, r resource) {
 
 func (t *textReport) bundle(s *status, r resource) {
 	replicas := r.Bundle.Replicas
-	t.open("Container bundle", when(len(replicas) > 1, " set"), ": ", r.ID, " [", r.Bundle.Image, "]",
+	t.open("Container bundle", when(max(len(replicas), r.Bundle.Asked) > 1, " set"), ": ", r.ID, " [", r.Bundle.Image, "]",
 		when(r.Unique, " (unique)"), flags(management(r)))
 	defer t.close()
 	parts := r.parts()
