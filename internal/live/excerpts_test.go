@@ -1,6 +1,8 @@
 package live_test
 
 import (
+	"context"
+	"flag"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,10 +42,25 @@ func failuresOf(c *live.Cluster) (failures [][]model.Event) {
 	return failures
 }
 
+var excerptSeeds = flag.Uint64("excerpts", 40, "on how many random clusters to hold excerpts against the whole")
+
+// rested opens a random cluster. Most have many services, and some have odd histories.
+func rested(ctx context.Context, seed uint64) (*live.Cluster, error) {
+	cluster := randomcluster.Services(seed)
+	if seed%4 == 3 {
+		cluster = randomcluster.New(seed).Cluster
+	}
+	c, err := live.Open(ctx, cluster, live.Options{})
+	if err == nil {
+		c, _, err = c.Rested(ctx)
+	}
+	return c, err
+}
+
 func TestExcerptsAgainstTheWhole(t *testing.T) {
 	tried, cut := 0, 0
-	for seed := range uint64(30) {
-		whole, err := live.Open(t.Context(), randomcluster.Services(seed), live.Options{})
+	for seed := range *excerptSeeds {
+		whole, err := rested(t.Context(), seed)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -57,7 +74,7 @@ func TestExcerptsAgainstTheWhole(t *testing.T) {
 				t.Fatalf("seed %d, %v: %v", seed, events, err)
 			}
 			tried++
-			if got.Start == whole {
+			if got.Start.Model() == whole.Model() {
 				continue
 			}
 			cut++

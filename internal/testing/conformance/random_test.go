@@ -82,12 +82,8 @@ func compareCases(t *testing.T, caseFor func(seed uint64) randomcluster.Case) {
 
 // compareCase compares the report and the graphs and, for some seeds, a rarer output.
 func compareCase(reference Program, dir string, seed uint64, c randomcluster.Case) (diff string, err error) {
-	var document bytes.Buffer
-	if err := cib.Write(&document, c.Cluster); err != nil {
-		return "", err
-	}
-	input := filepath.Join(dir, "cib")
-	if err := os.WriteFile(input, document.Bytes(), 0o600); err != nil {
+	input, err := writeCase(dir, c)
+	if err != nil {
 		return "", err
 	}
 	args := append(flagtext.Of(c.Events...), "-SsUAc", "-x", input)
@@ -105,4 +101,14 @@ func compareCase(reference Program, dir string, seed uint64, c randomcluster.Cas
 		return CompareSaved(reference, dir, args...)
 	}
 	return "", nil
+}
+
+// writeCase saves a case's cluster, and returns the file.
+func writeCase(dir string, c randomcluster.Case) (string, error) {
+	var document bytes.Buffer
+	if err := cib.Write(&document, c.Cluster); err != nil {
+		return "", err
+	}
+	input := filepath.Join(dir, "cib")
+	return input, os.WriteFile(input, document.Bytes(), 0o600)
 }
