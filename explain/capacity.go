@@ -67,9 +67,7 @@ func (d *diagnosis) capacityReason(f influence) *reason {
 func (d *diagnosis) whyRoomWent(f influence, users []*sched.Resource) (reasons []*reason) {
 	const most = 2
 	name, need := f.cause().Name, demand(f.cause().Resource, f.cause().Name)
-	newcomers := only(users, func(user *sched.Resource) bool {
-		return len(user.Active) > 0 && !user.ActiveOn(user.Assigned) || d.hasMoved(user)
-	})
+	newcomers := only(users, d.isNewcomer)
 	for _, there := range partition(newcomers, func(user *sched.Resource) *sched.Node { return user.Assigned }) {
 		n := there[0].Assigned
 		room := amountOf(f.on(n).Cause.Value)

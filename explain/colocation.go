@@ -72,6 +72,8 @@ func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
 		link.Text += ", which is on " + listNodes(hosts)
 	}
 	switch {
+	case f[0].Amount > 0 && len(r.Active) > 0 && !r.ActiveOn(r.Assigned):
+		return []*reason{link.besides(d.whyDrawnAlong(primary, promoted)...)}
 	case f[0].Amount > 0:
 		return []*reason{link}
 	case confinesClone(c) && len(hosts) > 0:

@@ -38,7 +38,7 @@ func (d *diagnosis) whyOutscored(r *sched.Resource, rivals []*sched.Node) []*rea
 	if r.ActiveOn(rival) && !r.ActiveOn(winner) {
 		against = append(asides(d.looseHoldReason(r, rival)), against...)
 		against[0].steadiedBy(func() []remedy {
-			if won >= model.Infinity || d.isGuarded(pro) {
+			if won >= model.Infinity || d.isGuarded(pro) || d.followsAnother(r) {
 				return nil // the move is evidently wanted
 			}
 			return d.mender().override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -66,4 +67,11 @@ func (d *diagnosis) node(name string) (*sched.Node, error) {
 		return n, nil
 	}
 	return nil, model.UnknownName(model.NodeName, name, d.w.NodeNames())
+}
+
+func (d *diagnosis) nodesNamed(names []string) (nodes []*sched.Node) {
+	for _, name := range prose.Distinct(names) {
+		nodes = append(nodes, one(d.w.NodeNamed(name))...)
+	}
+	return nodes
 }

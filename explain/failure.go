@@ -90,6 +90,9 @@ func (d *diagnosis) failureReason(c sched.Cause, nodes []*sched.Node) *reason {
 		}
 	}
 	said := fact(c.Kind, r, nodes, "the %s of %s failed on %s (%s)", operationOf(entry), nameOf(r), listNodes(nodes), outcome)
+	if entry.Operation == "asyncmon" { // what crm_resource --fail records
+		said.Text = nameOf(r) + " was reported to have failed on " + listNodes(nodes)
+	}
 	said.event = operationOf(entry) + " " + nameOf(r) + " " + listNodes(nodes)
 	if entry.ExitReason != "" {
 		said.detail("The agent said: %q.", d.secrets.Reason(r.ConfigName, entry.ExitReason))
@@ -164,6 +167,7 @@ func (d *diagnosis) thresholdReason(f influence) *reason {
 	case failedTo(model.Start) && d.w.StartFailureFatal:
 		said = fact(model.CauseMigrationThreshold, r, nodes, "%s failed to start on %s", nameOf(r), listNodes(nodes)).setting("start-failure-is-fatal").
 			detail("With start-failure-is-fatal=true, one failed start sets the fail count to INFINITY, past any %s, and bans the node.", name)
+		said.besides(d.whyOutOfDate(vocab.PromotionScore(r.ConfigName), nodes)...)
 	case failedTo(model.Stop):
 		said = fact(model.CauseMigrationThreshold, r, nodes, "%s failed to stop on %s", nameOf(r), listNodes(nodes)).setting(name).
 			detail("That sets the fail count to INFINITY, past any %s, and bans the node.", name)
@@ -203,6 +207,29 @@ func (d *diagnosis) whyBelowThreshold(r *sched.Resource) []*reason {
 		said.detail("%s", source.sentence())
 	}
 	return []*reason{d.noteMisplaced(said.setting(name), r, name)}
+}
+
+// pastFailureAside tells why a primitive that has failed on its node, and runs there all the
+// same, has not failed over.
+func (d *diagnosis) pastFailureAside(r *sched.Resource) []*reason {
+	const name = "migration-threshold"
+	n := r.Assigned
+	if n == nil || r.Is(sched.Failed) || !r.ActiveOn(n) || r.Top().Kind >= sched.Clone {
+		return nil
+	}
+	count, limit := d.w.RawFailCount(r, n).Raw, d.w.Def(r).MigrationThreshold
+	if count == 0 {
+		return nil
+	}
+	said := fact(model.CauseMigrationThreshold, r, one(n), "%s has a fail count of %s on %s, and stays until that reaches %s=%s", r.Name, count, n.Name, name, limit)
+	switch {
+	case r.Is(sched.IgnoreFailure):
+		said.Text = r.Name + " has failed on " + n.Name + ", and on-fail=ignore passes over that"
+		return asides(said.setting("on-fail"))
+	case limit <= 0 || count >= limit:
+		return nil
+	}
+	return asides(d.noteMisplaced(said.setting(name), r, name))
 }
 
 // failedOperation reports whether a node counts failures of one operation of r.

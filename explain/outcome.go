@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
-	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -74,6 +73,11 @@ func (s *story) verdictOnResource(name string) telling {
 
 // verdictAtRest goes by the state of rest, whose reasons are all that still hold.
 func (s *story) verdictAtRest(t *thread, name string) telling {
+	if len(s.run.Next.Members()) == 0 && t.changed {
+		// What the scheduler would decide is moot, with no node left to run it.
+		nodes := s.rest.nodesNamed(s.run.Next.Rules().Names())
+		return telling{verdict: verdict{Stopped, "runs nowhere", s.rest.whyUnavailable(nodes)}, name: name, by: s.rest, later: true}
+	}
 	v := s.rest.verdictOnAll(s.rest.named[name])
 	from := t.nodes(func(f *fate) []string { return f.was.Nodes })
 	if v.state == Stopped && t.onlyStops() && len(t.nodes(func(f *fate) []string { return f.is.Nodes })) == 0 && len(from) > 0 {
@@ -249,30 +253,4 @@ func (s *story) verdictOnTrouble(n *sched.Node) verdict {
 	}
 	d := s.diagnose(m)
 	return d.verdictOnTrouble(d.w.NodeNamed(n.Name))
-}
-
-// hasMoved reports whether an earlier transition has brought a primitive to its node from another.
-func (d *diagnosis) hasMoved(r *sched.Resource) bool {
-	f, acts := d.story.fates[r.ConfigName], d.story.acts[r.ConfigName]
-	return f != nil && len(acts) > 0 && acts[0].at < d.at && r.Top().Kind < sched.Clone &&
-		len(f.was.Nodes)+len(f.was.InDoubt) > 0 && !slices.Contains(f.was.Nodes, r.Assigned.Name)
-}
-
-// whyCame tells why a primitive has left its old node, in this transition or an earlier one.
-func (d *diagnosis) whyCame(r *sched.Resource) []*reason {
-	if !d.hasMoved(r) {
-		return d.whyMoved(r)
-	}
-	earlier := d.story.diagnose(d.story.acts[r.ConfigName][0])
-	if found := earlier.named[r.Name]; found != nil {
-		return earlier.whyMoved(found[0])
-	}
-	return nil
-}
-
-func (d *diagnosis) nodesNamed(names []string) (nodes []*sched.Node) {
-	for _, name := range prose.Distinct(names) {
-		nodes = append(nodes, one(d.w.NodeNamed(name))...)
-	}
-	return nodes
 }

@@ -159,5 +159,8 @@ func (d *diagnosis) remarksOn(r *sched.Resource) []*reason {
 	remarks := d.idleLocationAsides(firstLeaf(r), d.w.Nodes)
 	remarks = also(remarks, asides(d.whyApart(r, nil, false)...)...)
 	remarks = also(remarks, d.probeAsides(r)...)
+	for leaf := range r.Leaves() {
+		remarks = also(remarks, d.pastFailureAside(leaf)...)
+	}
 	return also(remarks, d.notDisabledAside(r)...)
 }

@@ -113,6 +113,7 @@ func (d *diagnosis) verdictOnPlacement(found []*sched.Resource, n *sched.Node) (
 		for leaf := range r.Leaves() {
 			if !d.firmlyBarred(leaf, n) {
 				v.reasons = also(v.reasons, d.whyBelowThreshold(leaf)...)
+				v.reasons = also(v.reasons, d.pastFailureAside(leaf)...)
 			}
 		}
 	}

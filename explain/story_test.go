@@ -52,6 +52,8 @@ func tales() []tale {
 		{"votes", third + fenced + dummies("web") + "location home web 10: n3", events(n1Fails, model.NodeFail{Node: "n2"}), "web; n1"},
 		{"remote-fails", fenced + dummies("web") + "primitive far ocf:pacemaker:remote op monitor interval=20s\nlocation only-far web rule -inf: #uname ne far",
 			events(model.NodeFail{Node: "far"}), "far; web"},
+		{"no-node-left", fenced + web, events(n1Fails, n2Fails), "web"},
+		{"never-rests", web + "property start-failure-is-fatal=false", events(model.ResourceFail{Resource: "web"}, model.ResourceCannotStart{Resource: "web"}), "web; "},
 		{"expiry", web + "rsc_defaults migration-threshold=1 failure-timeout=60s",
 			events(model.ResourceFail{Resource: "web"}, model.TimePasses{Duration: time.Hour}), "web"},
 
@@ -72,6 +74,8 @@ func tales() []tale {
 		{"one-node-cut-off", web + ping, events(model.NodeUnreachable{Node: "n1"}), "web; web n1"},
 		{"all-nodes-cut-off", web + ping, events(model.NodeUnreachable{Node: "n1"}, model.NodeUnreachable{Node: "n2"}), "web"},
 		{"replica-takes-over", fenced + dummies("web") + drbd, events(n2Fails), "disk promoted; web"},
+		{"address-follows-by-wish", fenced + promotable + dummies("ip") + "colocation near 3000: ip db-clone:Promoted\nrsc_defaults resource-stickiness=10 migration-threshold=1",
+			events(model.ResourceFail{Resource: "db", Node: "n1"}), "ip"},
 		{"replica-out-of-date", fenced + dummies("web") + drbd, events(model.ReplicaStale{Resource: "disk", Node: "n1"}, model.Then{}, n2Fails), "disk promoted; web"},
 	}
 }
@@ -185,5 +189,42 @@ func TestNeeds(t *testing.T) {
 		if strings.Join(got, ", ") != want {
 			t.Errorf("%s: c needs %q, want %q", constraints, got, want)
 		}
+	}
+}
+
+func TestPendingChangesAreNotBlamedOnEvents(t *testing.T) {
+	config := "node n3\n" + fenced + dummies("web") + "location home web 10: n1\n"
+	cluster := parse(t, config+"location better web 20: n2")
+	cluster.Status = settle(t, parse(t, config)).Cluster.Status
+	a, err := follow(t, settle(t, cluster, model.NodeStandby{Node: "n3"})).Resource("web")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := text(t, a); a.State != explain.Moving || !strings.Contains(got, "before any event") || strings.Contains(got, "standby") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestUnmanagedResourceFallsWithItsNode(t *testing.T) {
+	config := fenced + dummies("web") + "location home web 10: n1\n"
+	cluster := parse(t, config+"resource meta web set is-managed false")
+	cluster.Status = settle(t, parse(t, config)).Cluster.Status
+	a, err := follow(t, settle(t, cluster, model.NodeFail{Node: "n1"})).Resource("web")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "In the end, web is stopped because web has is-managed=false, and n1 left the cluster unexpectedly."; a.Summary != want {
+		t.Errorf("got %s\nwant %s", a.Summary, want)
+	}
+}
+
+func TestOldFailuresAreNoted(t *testing.T) {
+	recovered := settle(t, parse(t, dummies("web")+"location home web 10: n1"), model.ResourceFail{Resource: "web"})
+	a, err := follow(t, settle(t, recovered.Cluster)).Resource("web")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := text(t, a); !strings.Contains(got, "note: web has a fail count of 1 on n1, and stays until") {
+		t.Errorf("got:\n%s", got)
 	}
 }
