@@ -143,7 +143,10 @@ func (a application) score(dependent, primary *sched.Resource) {
 		apart = func(id sched.NodeID) bool { return a.Colocation.places.of(a.nodes[id], dependent) != target }
 	}
 	if a.Score >= model.Infinity && primary.Assigned != nil {
-		table.BanWhere(a.nodes, apart, func(*sched.Node) sched.Cause { return cause })
+		table.BanWhere(a.nodes, apart, sched.Grounds{
+			Why:   func(*sched.Node) sched.Cause { return cause },
+			Alike: func(a, b *sched.Node) bool { return a != cause.Node && b != cause.Node },
+		})
 		table.NoteCopies(1)
 		return
 	}

@@ -1,6 +1,10 @@
 package sched
 
-import "github.com/pacesim/pacesim/model"
+import (
+	"slices"
+
+	"github.com/pacesim/pacesim/model"
+)
 
 // Step is one change to a score.
 type Step struct {
@@ -30,6 +34,11 @@ func (t *Table) Traced() bool { return t.traced }
 
 // Steps returns the remembered changes, oldest first. The nodes are indexed by ID.
 func (t *Table) Steps(nodes []*Node) (steps []Step) {
+	total := 0
+	for _, r := range t.runs {
+		total += int(r.end - r.first)
+	}
+	steps = slices.Grow(steps, total)
 	for _, r := range t.runs {
 		for _, n := range nodes[r.first:r.end] {
 			step := Step{*r.cause, n, r.before, r.amount, r.after}

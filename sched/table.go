@@ -113,11 +113,19 @@ func (t *Table) Ban(n *Node, cause Cause) {
 	}
 }
 
+// Grounds tell why nodes are banned. They are asked only if a table is traced.
+type Grounds struct {
+	Why func(*Node) Cause
+	// Alike, unless nil, reports whether two nodes have the same cause, but that each names
+	// its own node or neither does. That spares asking why for each.
+	Alike func(a, b *Node) bool
+}
+
 // BanWhere is like Ban for each of the nodes that is closed, but much faster. The nodes
-// are indexed by ID. It asks why only if the table is traced.
-func (t *Table) BanWhere(nodes []*Node, closed func(NodeID) bool, why func(*Node) Cause) {
+// are indexed by ID.
+func (t *Table) BanWhere(nodes []*Node, closed func(NodeID) bool, grounds Grounds) {
 	if t.traced {
-		t.banTraced(nodes, closed, why)
+		t.banTraced(nodes, closed, grounds)
 		return
 	}
 	for id, score := range t.scores {
@@ -128,10 +136,21 @@ func (t *Table) BanWhere(nodes []*Node, closed func(NodeID) bool, why func(*Node
 	}
 }
 
-func (t *Table) banTraced(nodes []*Node, closed func(NodeID) bool, why func(*Node) Cause) {
+func (t *Table) banTraced(nodes []*Node, closed func(NodeID) bool, grounds Grounds) {
+	var open *run // has the ban of the previous node
 	for id, score := range t.scores {
-		if score != Absent && closed(NodeID(id)) {
-			t.write(nodes[id], score, -model.Infinity, -model.Infinity, why(nodes[id]))
+		switch {
+		case score == Absent || !closed(NodeID(id)):
+			open = nil
+		case open != nil && open.before == score && grounds.Alike != nil && grounds.Alike(nodes[id-1], nodes[id]):
+			// The table is its own by now, unless there is nothing to change.
+			if score != -model.Infinity {
+				t.scores[id] = -model.Infinity
+			}
+			open.end++
+		default:
+			t.write(nodes[id], score, -model.Infinity, -model.Infinity, grounds.Why(nodes[id]))
+			open = &t.runs[len(t.runs)-1]
 		}
 	}
 }

@@ -115,7 +115,10 @@ func (s *spread) attempt(instance *sched.Resource, req request) *sched.Node {
 		// Most nodes are closed for being full, which is the quickest to see.
 		return s.counts[id] >= limit || s.closure(instance, s.w.NodesByID[id]) != model.NoCause
 	}
-	why := func(n *sched.Node) sched.Cause { return s.whyClosed(instance, n) }
+	why := sched.Grounds{
+		Why:   func(n *sched.Node) sched.Cause { return s.whyClosed(instance, n) },
+		Alike: func(a, b *sched.Node) bool { return s.closure(instance, a) == s.closure(instance, b) },
+	}
 	instance.Allowed.BanWhere(s.w.NodesByID, closed, why)
 	for _, member := range instance.Children {
 		member.Allowed.BanWhere(s.w.NodesByID, func(id sched.NodeID) bool { return instance.Allowed.Has(s.w.NodesByID[id]) && closed(id) }, why)

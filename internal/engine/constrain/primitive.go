@@ -155,5 +155,8 @@ func connectionOf(r *sched.Resource) *sched.Resource {
 func (w implicit) banFromRemotes(r *sched.Resource) {
 	r.Allowed.BanWhere(w.NodesByID,
 		func(id sched.NodeID) bool { return w.NodesByID[id].Connection != nil },
-		func(*sched.Node) sched.Cause { return sched.Cause{Kind: model.CauseRemoteNode, Resource: r} })
+		sched.Grounds{
+			Why:   func(*sched.Node) sched.Cause { return sched.Cause{Kind: model.CauseRemoteNode, Resource: r} },
+			Alike: func(_, _ *sched.Node) bool { return true },
+		})
 }
