@@ -12,6 +12,7 @@ import (
 
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/synth"
 	"github.com/pacesim/pacesim/whatif"
 )
 
@@ -179,5 +180,21 @@ func TestWeakestIgnoresWorkersAndHeedsCancellation(t *testing.T) {
 	}})
 	if !errors.Is(err, context.Canceled) || !w.Interrupted || len(w.Weakest) == 0 || len(w.Unbroken) == 0 {
 		t.Errorf("got %+v, %v", w, err)
+	}
+}
+
+func BenchmarkWeakest(b *testing.B) {
+	for _, shape := range []synth.Shape{synth.VMs, synth.Stacks, synth.Chains} {
+		b.Run(string(shape), func(b *testing.B) {
+			live, err := whatif.Open(b.Context(), synthetic(b, synth.Spec{Shape: shape, Nodes: 48, Resources: 1000}), whatif.Options{})
+			if err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				if _, err := live.Weakest(b.Context(), whatif.WeakestOptions{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -45,7 +45,9 @@ func (g *Graph) disarm(f *fencer.Fencer, target *sched.Node) {
 			spared = append(spared, n)
 		}
 	}
-	g.disarming[target.Name] = cut
+	if len(cut) < len(g.members) {
+		g.disarming[target.Name] = cut
+	}
 
 	// A remote node is also fenced without having failed, once nothing can connect to it.
 	if !target.Is(sched.Remote) {

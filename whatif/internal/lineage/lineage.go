@@ -24,7 +24,8 @@ type Graph struct {
 	// members are the cluster nodes that are alive.
 	members  []string
 	vertices map[string]*vertex
-	// disarming has, for a node, a set whose failure leaves that node unfenced.
+	// disarming has, for a node, a set whose failure leaves that node unfenced, unless
+	// that takes as many as there are cluster nodes.
 	disarming map[string][]string
 	// safe is how many nodes must fail, at the least, before quorum or fencing gives way.
 	safe int

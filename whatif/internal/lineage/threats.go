@@ -58,7 +58,9 @@ func (g *Graph) Threats(id string, failed []string, after Outcome) (threats [][]
 		running, promoted := after.places(v)
 		threats = append(threats, union(failed, g.beneath(running, after)), union(failed, g.beneath(promoted, after)))
 		for _, node := range running {
-			threats = append(threats, union(failed, g.disarming[node]))
+			if cut := g.disarming[node]; cut != nil {
+				threats = append(threats, union(failed, cut))
+			}
 		}
 	}
 	return slices.DeleteFunc(threats, func(threat []string) bool { return len(threat) == len(failed) })
