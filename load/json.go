@@ -13,9 +13,8 @@ func parseJSON(name, text string) (*model.Cluster, error) {
 	if strings.TrimSpace(text) == "null" {
 		return nil, inFile(name, errors.New("not a cluster: the document is null"))
 	}
-	// json.Unmarshal would cut off leading blank lines, which errors must count.
-	cluster := new(model.Cluster)
-	if err := cluster.UnmarshalJSON([]byte(text)); err != nil {
+	cluster, err := model.ParseJSON(text)
+	if err != nil {
 		located := inFile(name, err)
 		n := 0
 		for line := range strings.Lines(text) {

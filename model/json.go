@@ -141,22 +141,31 @@ func (c *Cluster) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil // the convention of encoding/json
 	}
-	form, err := decodeJSON[clusterJSON](data)
-	if err != nil || form.Version < firstVersion || form.Version > newestVersion {
-		// The syntax and the version go first: they explain whatever else would seem wrong.
-		return cmp.Or(checkVersion(data), err)
+	parsed, err := ParseJSON(string(data))
+	if err == nil {
+		*c = *parsed
 	}
-	*c = Cluster(form.plainCluster)
-	return nil
+	return err
 }
 
-func checkVersion(data []byte) error {
+// ParseJSON is like [Cluster.UnmarshalJSON], but spares a large text being copied: the
+// cluster's strings are parts of it.
+func ParseJSON(text string) (*Cluster, error) {
+	form, err := decodeJSON[clusterJSON](text)
+	if err != nil || form.Version < firstVersion || form.Version > newestVersion {
+		// The syntax and the version go first: they explain whatever else would seem wrong.
+		return nil, cmp.Or(checkVersion(text), err)
+	}
+	return new(Cluster(form.plainCluster)), nil
+}
+
+func checkVersion(text string) error {
 	var head struct {
 		Version int `json:"format_version"`
 	}
-	err := json.Unmarshal(data, &head)
+	err := json.Unmarshal([]byte(text), &head)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return errorAfter(string(data[:max(bad.Offset-1, 0)]), err)
+		return errorAfter(text[:max(bad.Offset-1, 0)], err)
 	}
 	switch {
 	case head.Version > newestVersion:
@@ -183,7 +192,7 @@ func (r *Rule) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
 	}
-	rule, err := decodeJSON[Rule](data)
+	rule, err := decodeJSON[Rule](string(data))
 	if err == nil {
 		*r = rule
 	}

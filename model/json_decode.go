@@ -29,13 +29,13 @@ type field struct {
 }
 
 // decodeJSON stops at a mistake in the syntax, but does not describe it.
-func decodeJSON[T any](data []byte) (T, error) {
+func decodeJSON[T any](text string) (T, error) {
 	var v T
-	d := decoder{scanner: scanner{text: string(data)}, fields: map[reflect.Type][]field{}}
+	d := decoder{scanner: scanner{text: text}, fields: map[reflect.Type][]field{}}
 	if err := d.value(reflect.ValueOf(&v).Elem(), "the document"); err != nil {
 		return v, err
 	}
-	if d.next() < len(data) {
+	if d.next() < len(text) {
 		return v, errSyntax
 	}
 	return v, nil
