@@ -4,7 +4,8 @@
 // A cluster is configured at random, left to settle, and then disturbed a few
 // times by failures, edits and interrupted transitions. The engine itself writes
 // the history, so a seed names the same case only for as long as the engine and
-// this package stay the same.
+// this package stay the same. Package conformance has a record of the first cases,
+// which a change here outdates.
 package randomcluster
 
 import (
