@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -86,7 +87,7 @@ func fromBundle(b *bundle.Bundle, opts []Option) (*model.Cluster, Format, error)
 	}
 	chosen, err := h.choose()
 	if err != nil {
-		return nil, Bundle, inFile(b.Name, err)
+		return nil, Bundle, &model.ReadError{Position: model.Position{File: b.Name}, Err: err}
 	}
 	// The cluster has run with this CIB, whatever the schema says of it.
 	cluster, _, err := parse(chosen.name, chosen.text, append(slices.Clip(opts), As(XML), Lenient()))
@@ -128,6 +129,9 @@ func (h *holdings) choose() (best *candidate, err error) {
 		for _, file := range h.files[kind] {
 			next := h.read(file)
 			switch {
+			case next == nil && kind == bundle.SchedulerInput:
+				// An older one must not pass for the last.
+				return nil, fmt.Errorf("it has no status but those of its pe-input files, and the last of them may be one that cannot be read; name the one to use: %w", h.faults[len(h.faults)-1])
 			case next == nil:
 			case best != nil && kind == bundle.CIB && areStrangers(best.cluster, next.cluster):
 				return nil, fmt.Errorf("it holds more than one cluster, such as %s and %s: name one of them", best.name, next.name)
@@ -137,12 +141,21 @@ func (h *holdings) choose() (best *candidate, err error) {
 		}
 	}
 	switch {
+	case best != nil && !h.isSupportBundle():
+		return nil, fmt.Errorf("%w: this folder or archive is not a support bundle; name one of its files, such as %s", ErrUnknownFormat, best.name)
 	case best != nil:
 		return best, nil
 	case len(h.faults) > 0:
 		return nil, fmt.Errorf("it has no CIB that can be read: %w", h.faults[0])
 	}
 	return nil, fmt.Errorf(`%w: this folder or archive has no CIB and no pe-input file; name a cluster's file, or add the output of "cibadmin --query"`, ErrUnknownFormat)
+}
+
+// isSupportBundle tells a bundle from any folder that happens to have a cluster's XML,
+// and may have been named by mistake: some file has a name that the tools give it.
+func (h *holdings) isSupportBundle() bool {
+	isNamedCIB := func(file held) bool { return strings.Contains(strings.ToLower(filepath.Base(file.name)), "cib") }
+	return len(h.files[bundle.SchedulerInput])+len(h.files[bundle.Corosync]) > 0 || slices.ContainsFunc(h.files[bundle.CIB], isNamedCIB)
 }
 
 // areStrangers reports whether two clusters have nodes, and none in common.

@@ -96,9 +96,17 @@ func TestBundleWithFaults(t *testing.T) {
 	if err != nil || !strings.Contains(fmt.Sprint(load.Account(cluster)), "left out r/elm/cib.xml.live") {
 		t.Errorf("a damaged CIB: got %v, %v", load.Account(cluster), err)
 	}
+	_, _, err = load.FS(fstest.MapFS{"r/pe-input-1": files["r/ash/pe-input-9"], "r/pe-input-2": files["r/elm/cib.xml.live"]}, "r")
+	if err == nil || !strings.Contains(err.Error(), "name the one to use") {
+		t.Errorf("a damaged input: got %v", err)
+	}
 	files["r/other.xml"] = savedCIB("oak", `epoch="1" num_updates="1"`, true)
 	_, _, err = load.FS(files, "r")
 	if err == nil || !strings.Contains(err.Error(), "more than one cluster") {
 		t.Errorf("two clusters: got %v", err)
+	}
+	_, _, err = load.FS(fstest.MapFS{"r/other.xml": files["r/other.xml"]}, "r")
+	if err == nil || !strings.Contains(err.Error(), "not a support bundle") {
+		t.Errorf("any folder: got %v", err)
 	}
 }
