@@ -141,7 +141,7 @@ func (h *holdings) choose() (best *candidate, err error) {
 		}
 	}
 	switch {
-	case best != nil && !h.isSupportBundle():
+	case best != nil && !h.vouchesFor(best):
 		return nil, fmt.Errorf("%w: this folder or archive is not a support bundle; name one of its files, such as %s", ErrUnknownFormat, best.name)
 	case best != nil:
 		return best, nil
@@ -151,11 +151,11 @@ func (h *holdings) choose() (best *candidate, err error) {
 	return nil, fmt.Errorf(`%w: this folder or archive has no CIB and no pe-input file; name a cluster's file, or add the output of "cibadmin --query"`, ErrUnknownFormat)
 }
 
-// isSupportBundle tells a bundle from any folder that happens to have a cluster's XML,
-// and may have been named by mistake: some file has a name that the tools give it.
-func (h *holdings) isSupportBundle() bool {
-	isNamedCIB := func(file held) bool { return strings.Contains(strings.ToLower(filepath.Base(file.name)), "cib") }
-	return len(h.files[bundle.SchedulerInput])+len(h.files[bundle.Corosync]) > 0 || slices.ContainsFunc(h.files[bundle.CIB], isNamedCIB)
+// vouchesFor tells a bundle from any folder that happens to have a cluster's XML, and may
+// have been named by mistake: the file has a name that the tools give it, or a corosync.conf.
+func (h *holdings) vouchesFor(c *candidate) bool {
+	series, _ := bundle.InputName(c.name)
+	return series != "" || strings.Contains(strings.ToLower(filepath.Base(c.name)), "cib") || len(h.files[bundle.Corosync]) > 0
 }
 
 // areStrangers reports whether two clusters have nodes, and none in common.
