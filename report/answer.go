@@ -70,9 +70,10 @@ func (s *story) troubles(overview *explain.Answer) (clauses []string) {
 	default:
 		clauses = append(clauses, "the cluster never settles")
 	}
-	// The end of a race is only one of those that it may have.
-	races := slices.ContainsFunc(s.Hazards, func(h whatif.Hazard) bool { return h.Kind == whatif.FenceRace })
-	if s.Before.Quorum && !s.After.Quorum && !races {
+	switch {
+	case len(s.racers()) > 0:
+		clauses = append(clauses, "the sides race to fence each other")
+	case s.Before.Quorum && !s.After.Quorum:
 		clauses = append(clauses, "quorum is lost")
 	}
 	var unfenced []string
@@ -116,7 +117,7 @@ func (s *story) answer(all []*resource, overview *explain.Answer) string {
 
 // sentenceOf begins a text with a capital, unless it begins with a name.
 func sentenceOf(text string) string {
-	for _, opening := range []string{"the cluster ", "quorum is ", "all "} {
+	for _, opening := range []string{"the cluster ", "the sides ", "quorum is ", "all "} {
 		if strings.HasPrefix(text, opening) {
 			return upperFirst(text)
 		}

@@ -23,9 +23,9 @@ colocation in-vain inf: hanger apart
 `)))
 	b.click(".tabs button", "Constraints")
 	for id, want := range map[string]struct{ direct, lit []string }{
-		"either": {direct: []string{"one of east and west must start after it (one-of)"}},
+		"either": {direct: []string{"one of east and west either must start after it (one-of)"}},
 		"db":     {},
-		"second": {[]string{"first must start after it"}, []string{"first"}},
+		"second": {[]string{"first second must start after it"}, []string{"first"}},
 		"hanger": {},
 	} {
 		b.search(id + kb.Enter)

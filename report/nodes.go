@@ -26,6 +26,7 @@ const (
 	nodeUnclean     nodeState = "unclean"
 	nodeFenced      nodeState = "fenced"
 	nodeRecovered   nodeState = "recovered" // it was fenced, and is back
+	nodeAtRisk      nodeState = "left to chance"
 	nodePending     nodeState = "joining"
 	nodeStandby     nodeState = "standby"
 	nodeMaintenance nodeState = "maintenance"
@@ -62,13 +63,15 @@ func (s *story) nodes() []*node {
 	}
 
 	before, after := usage(s.Before), usage(s.After)
-	nodes := []*node{}
+	nodes, racers := []*node{}, s.racers()
 	for _, is := range s.After.Nodes {
 		if bundled[is.Name] {
 			continue
 		}
 		n := &node{Name: is.Name, Kind: is.Kind, Before: stateOf(was[is.Name]), After: stateOf(&is)}
 		switch {
+		case slices.Contains(racers, n.Name) && !is.Online:
+			n.After = nodeAtRisk
 		case !slices.Contains(s.Fenced, n.Name):
 		case n.After == nodeOnline:
 			n.After = nodeRecovered

@@ -231,8 +231,8 @@ func TestLargeClustersMakeSmallPages(t *testing.T) {
 	for _, spec := range []synth.Spec{{Shape: synth.VMs}, {Shape: synth.Stacks}, {Shape: synth.Chains}, {Shape: synth.Stacks, Cold: true}} {
 		spec.Nodes, spec.Resources = 32, 1000
 		page := pageOf(t, synthetic(t, spec), model.NodeFail{Node: "node01"})
-		if t.Logf("%+v: %d bytes", spec, len(page)); len(page) > 5_000_000 {
-			t.Errorf("%+v: the page is too large", spec)
+		if len(page) > 5_000_000 {
+			t.Errorf("%+v: the page has %d bytes", spec, len(page))
 		}
 	}
 }

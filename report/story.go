@@ -86,6 +86,17 @@ func storyOfResult(result *pengine.Result) (*story, error) {
 	}, nil
 }
 
+// racers returns the nodes whose fate is left to chance. The story has only one of the ends
+// that their race may have.
+func (s *story) racers() (nodes []string) {
+	for _, hazard := range s.Hazards {
+		if hazard.Kind == whatif.FenceRace {
+			nodes = append(nodes, hazard.Nodes...)
+		}
+	}
+	return nodes
+}
+
 func fencedIn(result *pengine.Result) (nodes []string) {
 	for _, step := range result.Steps {
 		a := result.Transition.Action(step.Action)

@@ -126,14 +126,14 @@ func (n *narrator) addNeeds(r *resource) error {
 	return nil
 }
 
-// needWords returns text such as "must run with its promoted instance (ip-with-db)".
+// needWords returns text such as "db-ip must run with its promoted instance (ip-with-db)".
 func needWords(n explain.Need) string {
 	deed := either(n.ToPromote, "must be promoted", either(n.Beside, "must run", "must start"))
 	relation := " after it" + either(n.Promoted, " is promoted", "")
 	if n.Beside {
 		relation = either(n.Promoted, " with its promoted instance", " with it")
 	}
-	return deed + relation + either(n.Constraint == "", "", " ("+n.Constraint+")")
+	return n.Resource + " " + deed + relation + either(n.Constraint == "", "", " ("+n.Constraint+")")
 }
 
 func (n *narrator) reason(answer *explain.Answer) reason {

@@ -78,7 +78,9 @@ func TestStoryNeedsNoScript(t *testing.T) {
 			[]string{"instances of p are not running because"},
 		},
 		{"a loop", sbd + inLoop, nil, "harmful", []string{"The cluster never settles", "wait for each other"}},
-		{"a race", sbd + onFirst, apart, "harmful", []string{"a is left to chance", "n1 would fence n2 without delay", "n2 would fence n1 without delay", "!Quorum is lost"}},
+		{"a race", sbd + onFirst, apart, "harmful", []string{
+			"The sides race to fence each other, and a is left to chance.", "n1 online → left to chance", "n1 would fence n2 without delay", "n2 would fence n1 without delay",
+		}},
 		{
 			"a delay", "primitive f stonith:fence_xvm params pcmk_delay_base=n2:9\n" + onFirst, apart, "busy",
 			[]string{"n1 quorum is fenced", "n1 would fence n2 after 9 s, too late", "n2 fences n1 without delay", "n2 quorum survives"},

@@ -104,6 +104,6 @@ const placement = (() => {
 })();
 
 function nodeState({ before, after }) {
-  const mark = { online: "steady", fenced: "fenced", unclean: "warning", offline: "down", recovered: "restarted" }[after] ?? "note";
+  const mark = { online: "steady", fenced: "fenced", unclean: "warning", offline: "down", recovered: "restarted", "left to chance": "left-to-chance" }[after] ?? "note";
   return el(`span.state.${mark}`, before !== after && el("span.was", `${before} →`), icon(mark), after);
 }

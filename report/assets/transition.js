@@ -132,14 +132,14 @@ const transition = (() => {
 
   // laneNames drops what all of some long names begin and end with, so that a lane shows where they differ.
   function laneNames(names) {
-    const words = names.map((name) => name.split(/(?=[-._])/));
+    const words = names.map((name) => name.split(/(?<=[-_])|(?=\.)/));
     const shared = (at) => {
       let n = 0;
       while (words.every((each) => each.length > n + 1 && each.at(at(n)) === words[0].at(at(n)))) n++;
       return n;
     };
     const long = names.length > 1 && names.some((name) => name.length > 16);
-    const [head, tail] = long ? [Math.max(shared((n) => n) - 1, 0), shared((n) => -1 - n)] : [0, 0];
+    const [head, tail] = long ? [shared((n) => n), shared((n) => -1 - n)] : [0, 0];
     const short = (each) => `${head ? "…" : ""}${each.slice(head, Math.max(each.length - tail, head + 1)).join("")}${tail ? "…" : ""}`;
     return new Map(names.map((name, i) => [name, short(words[i])]));
   }
