@@ -22,7 +22,8 @@ type scoreRow struct {
 }
 
 // Up to allScored nodes, which is more than Corosync has, a resource has its score on each.
-// Beyond that it has fewScored, or a page would grow with the square of the remote nodes.
+// Beyond that it has fewScored, and only if something happens to it, or a page would grow
+// with the square of the remote nodes.
 const allScored, fewScored = 48, 8
 
 // scored returns the indexes of the nodes for which a resource's scores are shown.
@@ -32,6 +33,9 @@ func (n *narrator) scored(r *resource) (chosen []int) {
 			chosen = append(chosen, i)
 		}
 		return chosen
+	}
+	if !r.isNotable() {
+		return nil
 	}
 	own := map[string]bool{}
 	for _, places := range [][]place{r.Before, r.After} {
