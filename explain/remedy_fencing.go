@@ -31,6 +31,8 @@ func (m mender) letFence(attempt fencer.Attempt, takes time.Duration) (remedies 
 			remedies = append(remedies, m.enable(found[0], m.sourceOf(found[0], "target-role"))...)
 		case o.Kind == fencer.NotAllowed:
 			remedies = append(remedies, m.allowDevice(found[0], o.Constraint, attempt.Target)...)
+		case o.Kind == fencer.Broken:
+			remedies = append(remedies, m.cleanUp(found[0], m.nodesNamed(o.FailedOn))...)
 		case o.Kind == fencer.TooSlow && takes > 0:
 			name := "pcmk_" + cmp.Or(m.optionValue("stonith-action"), "reboot") + "_timeout"
 			limit := strconv.Itoa(2*int(takes.Seconds())+1) + "s"

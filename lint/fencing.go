@@ -82,6 +82,8 @@ func (c *checker) mendFencing(attempt fencer.Attempt) (hint, fix string) {
 		return "", "enable " + obstacle.Device
 	case fencer.NotAllowed:
 		return "", "allow " + obstacle.Device + " on another node"
+	case fencer.Broken:
+		return "", "mend what makes " + obstacle.Device + " fail, and clean it up"
 	case fencer.TooSlow:
 		return "", "raise stonith-timeout"
 	case fencer.NeedsCrashDump:

@@ -28,6 +28,8 @@ const (
 	AssumedQuorum AssumptionKind = "quorum"
 	// AssumedFencing is whether fencing is on, or has a device.
 	AssumedFencing AssumptionKind = "fencing"
+	// AssumedFencingFailure is that the fencing of the subjects, which has failed, fails again.
+	AssumedFencingFailure AssumptionKind = "fencing-failure"
 	// AssumedPromotionScores is the scores that agents have published.
 	AssumedPromotionScores AssumptionKind = "promotion-scores"
 	// AssumedFailCounts is how often resources have failed.

@@ -28,7 +28,7 @@ func (c *Cluster) Constrained(ctx context.Context) *state.World {
 // in the same roles, and fence and are fenced in the same way.
 func (c *Cluster) Alike(ctx context.Context) (groups [][]string) {
 	w := c.Constrained(ctx)
-	f := fencer.New(w, fencer.Conditions{Time: c.FenceTime})
+	f := fencer.New(w, c.Conditions())
 	var members []*sched.Node
 	for _, name := range c.Members() {
 		members = append(members, w.NodeNamed(name))

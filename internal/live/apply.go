@@ -37,7 +37,7 @@ func (c *Cluster) Apply(ctx context.Context, events ...model.Event) (*Run, error
 		}
 	}
 
-	course := &course{ctx: ctx, origin: c.origin, now: run.Start}
+	course := &course{ctx: ctx, origin: c.origin, now: run.Start, conditions: c.Conditions()}
 	for _, events := range stagesOf(expanded) {
 		if err := course.play(events); err != nil {
 			return nil, err

@@ -131,9 +131,7 @@ func (s *side) Rule(w *state.World, a *ordering.Action) execute.Ruling {
 
 func (s *side) fence(w *state.World, a *ordering.Action) execute.Ruling {
 	if s.turn.fencer == nil {
-		conditions := s.conditions
-		conditions.Time = s.FenceTime
-		s.turn.fencer, s.turn.fencings = fencer.New(w, conditions), fencings{}
+		s.turn.fencer, s.turn.fencings = fencer.New(w, s.conditions), fencings{}
 	}
 	executors := slices.DeleteFunc(slices.Clone(w.Nodes), func(n *sched.Node) bool { return n.Is(sched.Remote) || !n.Is(sched.Online) })
 	delay, _ := value.Int(w.ExtraOf(a).Meta.Get("priority-fencing-delay"))

@@ -35,6 +35,8 @@ func TestWhoCanFence(t *testing.T) {
 		"peers in standby":          {config: f, events: "standby b, standby c, "},
 		"another device steps in":   {config: f + "\n" + good, events: "device-fails f, "},
 		"the only device fails":     {config: f + "\n" + other, events: "device-fails f, ", reason: "its fence device f fails"},
+		"failed on one peer":        {config: f + "\nlocation l f 9: a\nlocation m f 5: b", events: "cannot-start f@b, ban f@a, then, "},
+		"failed on both peers":      {config: f + "\nlocation l f 9: a", events: "cannot-start f, ban f@a, then, ", reason: "f has failed on b and c"},
 		"every attempt fails":       {config: f, events: "fence-fails a, ", reason: "every attempt fails"},
 		"only a crash dump":         {config: "primitive f stonith:fence_kdump", reason: "only waits for a crash dump"},
 

@@ -17,6 +17,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/live/agent"
+	"github.com/pacesim/pacesim/internal/live/fencer"
 	"github.com/pacesim/pacesim/internal/live/outage"
 	"github.com/pacesim/pacesim/internal/live/quorum"
 	"github.com/pacesim/pacesim/internal/live/services"
@@ -246,6 +247,17 @@ func (c *Cluster) Agents() *agent.Agents { return c.agents }
 
 // Rules returns how the cluster decides on quorum.
 func (c *Cluster) Rules() *quorum.Rules { return c.ground.rules }
+
+// Conditions returns what is known of fencing, besides the configuration and the status.
+func (c *Cluster) Conditions() fencer.Conditions {
+	conditions := fencer.Conditions{Time: c.FenceTime}
+	for _, a := range c.read {
+		if a.Kind == model.AssumedFencingFailure {
+			conditions.FailedTargets = append(conditions.FailedTargets, a.Subjects...)
+		}
+	}
+	return conditions
+}
 
 // Members returns the cluster nodes that are alive.
 func (c *Cluster) Members() []string { return quorum.Members(c.model.Nodes, c.model.Status) }

@@ -52,7 +52,9 @@ func (o *origin) start(ctx context.Context, cluster *model.Cluster) (*Cluster, e
 }
 
 func isAboutStatus(a model.Assumption) bool {
-	return a.Kind == model.AssumedHistory || a.Kind == model.AssumedQuorum || a.Kind == model.AssumedFailCounts || a.Kind == model.AssumedPromotionScores
+	return slices.Contains([]model.AssumptionKind{
+		model.AssumedHistory, model.AssumedQuorum, model.AssumedFailCounts, model.AssumedPromotionScores, model.AssumedFencingFailure,
+	}, a.Kind)
 }
 
 // withWatchdog sets have-watchdog, as a cluster does by itself when it finds SBD running.

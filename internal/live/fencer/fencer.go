@@ -18,6 +18,8 @@ type Conditions struct {
 	Time time.Duration
 	// FailingTargets cannot be fenced by any means, and FailingDevices fence nothing.
 	FailingTargets, FailingDevices []string
+	// FailedTargets are like FailingTargets, because a status shows that the last attempt failed.
+	FailedTargets []string
 }
 
 // Attempt is the course of one request to fence a node.
@@ -60,6 +62,8 @@ type Obstacle struct {
 	Constraint string
 	// Listed are the targets of a device for which the node is NotListed.
 	Listed []string
+	// FailedOn are the nodes on which a device is Broken.
+	FailedOn []string
 }
 
 // ObstacleKind classifies an [Obstacle].
@@ -74,15 +78,19 @@ const (
 	Disabled
 	// NotAllowed devices may be used by no node that is left.
 	NotAllowed
+	// Broken devices have failed so often, or failed to start, that no node that is left
+	// may run them. The fencer would still try, but the agent has shown that it cannot work there.
+	Broken
 	// Missing devices are named by a level, and not configured.
 	Missing
 	// TooSlow devices need longer than their timeout.
 	TooSlow
 	// NeedsCrashDump is fence_kdump, which succeeds only if the target's kernel has crashed.
 	NeedsCrashDump
-	// DeviceFails and TargetFails are among the [Conditions].
+	// DeviceFails, TargetFails and TargetHasFailed are among the [Conditions].
 	DeviceFails
 	TargetFails
+	TargetHasFailed
 )
 
 // Fencer answers for one world, whose constraints must have been read.
@@ -196,6 +204,7 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 
 	// Parameters may differ from node to node, so each is asked.
 	obstacle := Obstacle{Kind: NotAllowed}
+	var brokenOn []string
 	for _, executor := range r.executors {
 		params := r.w.Params(device, executor)
 		listed, static := TargetsOf(params)
@@ -206,11 +215,16 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 			return refuse(Obstacle{Kind: Disabled})
 		case !welcome.Allowed:
 			obstacle = Obstacle{Kind: NotAllowed, Constraint: welcome.Constraint}
+		case r.w.OverThreshold(device, executor) > 0:
+			brokenOn = append(brokenOn, executor.Name)
 		default:
 			call = r.callOf(device, params)
 			call.Level, call.Unlisted = level, !static
 			return call, true
 		}
+	}
+	if brokenOn != nil {
+		return refuse(Obstacle{Kind: Broken, FailedOn: brokenOn})
 	}
 	return refuse(obstacle)
 }
@@ -224,6 +238,8 @@ func (r *request) make(call Call) bool {
 	switch device := r.device(call.Device); {
 	case hasName(r.FailingTargets, r.Target):
 		fail(TargetFails)
+	case hasName(r.FailedTargets, r.Target):
+		fail(TargetHasFailed)
 	case slices.Contains(r.FailingDevices, call.Device):
 		fail(DeviceFails)
 	case device != nil && r.w.Def(device).Agent.Type == kdumpAgent:

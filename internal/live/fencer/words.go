@@ -51,6 +51,8 @@ func (o Obstacle) clause() string {
 			return device + " is kept off the other nodes by location " + o.Constraint
 		}
 		return device + " is allowed on no other node"
+	case Broken:
+		return device + " has failed on " + prose.Some(o.FailedOn, 4) + ", and has not been cleaned up"
 	case Missing:
 		return device + " is not configured"
 	case TooSlow:
@@ -61,6 +63,8 @@ func (o Obstacle) clause() string {
 		return device + " fails"
 	case TargetFails:
 		return "every attempt fails"
+	case TargetHasFailed:
+		return "the status shows that the last attempt failed"
 	}
 	return "there is no fence device, and no stonith-watchdog-timeout"
 }

@@ -97,9 +97,19 @@ func (b *builder) assumeQuorum() {
 	default:
 		b.assume(model.AssumedQuorum, nil, "the cluster has no quorum (the status does not say, but too few nodes are online)")
 	}
+	b.assumeFencings()
+}
+
+// assumeFencings says what a failed attempt to fence a node means for the next. The history
+// keeps such an entry long after its cause is mended, so only a node that still waits tells.
+func (b *builder) assumeFencings() {
 	for _, fencing := range b.report.Fencings {
-		if n := b.nodeNamed(fencing.Node); n != nil && n.shown.Unclean && !fencing.Pending {
-			b.warn(model.Unsafe, "the status shows that fencing %s has failed: nothing that waits for that goes ahead until it succeeds", n.Name)
+		switch n := b.nodeNamed(fencing.Node); {
+		case n == nil || fencing.Pending:
+		case n.shown.Unclean:
+			b.assume(model.AssumedFencingFailure, []string{n.Name}, "the fencing of %s goes on failing, as the status shows that it has", n.Name)
+		default:
+			b.assume(model.AssumedFencing, []string{n.Name}, "whatever made the fencing of %s fail, as the status shows that it once did, has been mended", n.Name)
 		}
 	}
 }

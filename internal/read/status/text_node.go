@@ -155,7 +155,8 @@ func (t *Text) readBan(m []string) bool {
 }
 
 func (t *Text) readFencing(m []string) bool {
-	if m[2] != "successful" && t.first("fencing "+m[2], m[1]) {
+	isOver := m[2] == "successful" || strings.Contains(m[0], "a later attempt succeeded")
+	if !isOver && t.first("fencing "+m[2], m[1]) {
 		t.Fencings = append(t.Fencings, Fencing{Node: m[1], Pending: m[2] == "pending"})
 	}
 	return true

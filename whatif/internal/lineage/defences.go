@@ -18,7 +18,7 @@ func (g *Graph) surveyDefences() {
 	if !g.w.Fencing {
 		return
 	}
-	f := fencer.New(g.w, fencer.Conditions{Time: g.cluster.FenceTime})
+	f := fencer.New(g.w, g.cluster.Conditions())
 	for _, n := range g.w.Nodes {
 		if n.Is(sched.Online) && !g.isGuest(n.Name) {
 			g.disarm(f, n)
