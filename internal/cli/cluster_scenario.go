@@ -59,10 +59,10 @@ func (f *scenarioFlags) scenario(cmd *cobra.Command, cluster *model.Cluster, now
 	s = &openedScenario{options: []pengine.Option{pengine.WithTime(clock)}}
 	// Only a cluster without state may get its nodes from --node-up.
 	added := f.events.newNodes(cluster)
-	if f.events.has(model.NodeUp{}) && !whatif.HasState(cluster) {
+	if f.events.beginsByHand() && !whatif.HasState(cluster) {
 		f.opening.Start = whatif.StartByEvents
 	}
-	if f.start || whatif.HasState(cluster) {
+	if f.start || f.opening.Start != whatif.StartByEvents {
 		added = nil
 	} else if len(added) > 0 {
 		s.options = append(s.options, pengine.WithNodeCreation())

@@ -147,6 +147,17 @@ func (f *eventFlags) has(example model.Event) bool {
 	return slices.ContainsFunc(f.typed, func(e typedEvent) bool { return e.kind.Name == kind.Name })
 }
 
+// beginsByHand reports whether nodes are brought up before the cluster first settles. Whoever
+// does that to a cluster without state wants the others offline.
+func (f *eventFlags) beginsByHand() bool {
+	end := slices.IndexFunc(f.typed, func(e typedEvent) bool { return e.kind.Form == model.Bare })
+	if end < 0 {
+		end = len(f.typed)
+	}
+	first := eventFlags{typed: f.typed[:end]}
+	return first.has(model.NodeUp{})
+}
+
 // newNodes returns the nodes that are brought up, and that a cluster does not list.
 func (f *eventFlags) newNodes(cluster *model.Cluster) (names []string) {
 	up, _ := model.Describe(model.NodeUp{})

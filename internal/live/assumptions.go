@@ -48,7 +48,7 @@ func (c *Cluster) Assumptions() []model.Assumption {
 		list.add(model.AssumedStart, nil, "the cluster was started with all nodes online, and has settled")
 	}
 	if readers := clockReaders(c.model); len(readers) > 0 {
-		list.add(model.AssumedTime, readers, "the time is %s, which the date rules of %s read", c.opened.Format(time.RFC3339), prose.Some(readers, 3))
+		list.add(model.AssumedTime, readers, "the time is %s, which date rules read", c.opened.Format(time.RFC3339))
 	}
 	if ids := agent.Assumed(c.model.Status); len(ids) > 0 {
 		list.add(model.AssumedPromotionScores, ids, "every instance of %s that has no promotion score of its own has one of %s",

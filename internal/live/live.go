@@ -61,10 +61,10 @@ const (
 	StartByEvents
 )
 
-// StartFor returns the choice that suits some events: whoever brings nodes up by hand
+// StartFor returns the choice that suits some events: whoever begins by bringing nodes up
 // wants the others offline.
 func StartFor(events []model.Event) Start {
-	if slices.ContainsFunc(events, is[model.NodeUp]) {
+	if slices.ContainsFunc(stagesOf(events)[0], is[model.NodeUp]) {
 		return StartByEvents
 	}
 	return StartIfNeeded

@@ -172,15 +172,15 @@ func TestAnOperationThatOutlastsItsTimeoutFails(t *testing.T) {
 func TestAssumptions(t *testing.T) {
 	const dated = "location night x rule -inf: date gt 2030-01-01\n"
 	for want, test := range map[string]struct{ config, events string }{
-		"the time is 2025-01-01T00:00:00Z, which the date rules of night read": {pair + device + service + dated, ""},
-		"Corosync has two_node":               {pair + device + service, "node-down b"},
-		"half of them with the tie-breaker a": {pair + service + diskless, "node-down b"},
-		"SBD runs without disks":              {trio + service + diskless, "node-down b"},
-		"the device fence, which has no list": {trio + device + service, "node-fail c"},
-		"a power switch takes 5 s":            {trio + device + service, "node-fail a"},
-		"db that has no promotion score":      {pair + device + strings.Replace(stateful, "pacemaker:Stateful", "acme:db", 1), ""},
-		"db behaves as the agent Stateful":    {pair + device + stateful, ""},
-		"that s would measure and set":        {pair + device + "primitive s ocf:pacemaker:SysInfo", ""},
+		"the time is 2025-01-01T00:00:00Z, which date rules read": {pair + device + service + dated, ""},
+		"Corosync has two_node":                                   {pair + device + service, "node-down b"},
+		"half of them with the tie-breaker a":                     {pair + service + diskless, "node-down b"},
+		"SBD runs without disks":                                  {trio + service + diskless, "node-down b"},
+		"the device fence, which has no list":                     {trio + device + service, "node-fail c"},
+		"a power switch takes 5 s":                                {trio + device + service, "node-fail a"},
+		"db that has no promotion score":                          {pair + device + strings.Replace(stateful, "pacemaker:Stateful", "acme:db", 1), ""},
+		"db behaves as the agent Stateful":                        {pair + device + stateful, ""},
+		"that s would measure and set":                            {pair + device + "primitive s ocf:pacemaker:SysInfo", ""},
 	} {
 		if got := fmt.Sprint(apply(t, open(t, test.config, live.Options{}), test.events).Assumptions()); !strings.Contains(got, want) {
 			t.Errorf("%q is not among %s", want, got)
