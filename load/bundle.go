@@ -16,6 +16,7 @@ import (
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/internal/read/bundle"
 	"github.com/pacesim/pacesim/internal/read/input"
+	"github.com/pacesim/pacesim/internal/read/logs"
 	"github.com/pacesim/pacesim/internal/read/masked"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
@@ -56,13 +57,17 @@ type held struct {
 
 // holdings are the files of a bundle that may describe its cluster.
 type holdings struct {
-	files map[bundle.Kind][]held
-	size  int64
+	files    map[bundle.Kind][]held
+	size     int64
+	fencings logs.Fencings
 	// faults are those of the files that were left out.
 	faults []error
 }
 
 func (h *holdings) hold(file bundle.File) error {
+	if file.Kind == bundle.Log {
+		return h.fencings.Read(file.Content)
+	}
 	data, err := io.ReadAll(io.LimitReader(file.Content, maxHeld-h.size+1))
 	h.size += int64(len(data))
 	switch {
@@ -76,9 +81,9 @@ func (h *holdings) hold(file bundle.File) error {
 
 // fromBundle reads the newest state that a bundle has, with its corosync.conf.
 func fromBundle(b *bundle.Bundle, opts []Option) (*model.Cluster, Format, error) {
-	h := &holdings{files: map[bundle.Kind][]held{}}
+	h := &holdings{files: map[bundle.Kind][]held{}, fencings: logs.Fencings{}}
 	err := b.Walk(context.Background(), bundle.Visitor{
-		Kinds:      []bundle.Kind{bundle.CIB, bundle.SchedulerInput, bundle.Corosync},
+		Kinds:      []bundle.Kind{bundle.CIB, bundle.SchedulerInput, bundle.Corosync, bundle.Log},
 		Visit:      h.hold,
 		Unreadable: func(name string, err error) { h.faults = append(h.faults, inFile(name, err)) },
 	})
@@ -206,6 +211,9 @@ func (h *holdings) complete(cluster *model.Cluster, chosen *candidate) (*model.C
 	if hasState(chosen.cluster) && chosen.cluster.Status.Time != 0 {
 		source.assume(model.AssumedHistory, nil, "the cluster is as it was before its last saved transition, at "+
 			time.Unix(chosen.cluster.Status.Time, 0).UTC().Format(time.DateTime)+" UTC, since the bundle has no later status")
+	}
+	for _, node := range h.fencings.Failed() {
+		source.assume(model.AssumedFencingFailure, []string{node}, "the fencing of "+node+" goes on failing, as the logs show that it did when it was last tried")
 	}
 	if ids := masked.Resources(cluster); len(ids) > 0 && hasState(cluster) {
 		source.assume(model.AssumedConfiguration, ids, "the parameters of "+prose.Some(ids, 5)+", some of which are masked, have not changed since the last start")

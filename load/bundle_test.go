@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -108,5 +109,18 @@ func TestBundleWithFaults(t *testing.T) {
 	_, _, err = load.FS(fstest.MapFS{"r/other.xml": files["r/other.xml"]}, "r")
 	if err == nil || !strings.Contains(err.Error(), "not a support bundle") {
 		t.Errorf("any folder: got %v", err)
+	}
+}
+
+func TestBundleTellsOfFencingThatFailed(t *testing.T) {
+	files := supportBundle()
+	files["r/elm/pacemaker.log"] = &fstest.MapFile{Data: []byte("Mar  3 10:00:00 elm pacemaker-controld[7]: warning: Too many failures (10) to fence ash, giving up\n")}
+	cluster, _, err := load.FS(files, "r")
+	if err != nil {
+		t.Fatal(err)
+	}
+	isWanted := func(a model.Assumption) bool { return a.Kind == model.AssumedFencingFailure && a.Subjects[0] == "ash" }
+	if !slices.ContainsFunc(cluster.Assumptions(), isWanted) {
+		t.Errorf("assumed only %v", cluster.Assumptions())
 	}
 }

@@ -23,6 +23,7 @@ Current DC: b - partition with quorum
 		healthy = "Online: [ a b ]\n\nf (stonith:fence_xvm): Started b\nweb (ocf::heartbeat:Dummy): Started a\n"
 		broken  = "Online: [ a b ]\n\nf (stonith:fence_xvm): Started a\nweb (ocf::heartbeat:Dummy): Started a\n\n" +
 			"Failed Resource Actions:\n* f_start_0 on b 'error' (1): call=12, status='complete', exitreason=''\n"
+		logged = "\nMar  3 10:00:00 b pacemaker-controld[7]: notice: Peer a was not terminated (reboot) by b on behalf of x: Timer expired\n"
 		failed = "\nFailed Fencing Actions:\n* reboot of a failed: delegate=b, client=pacemaker-controld.12, origin=b"
 	)
 	loss := []model.Event{model.NodeFail{Node: "a"}}
@@ -35,6 +36,7 @@ Current DC: b - partition with quorum
 		"nothing has failed":     {status: lost},
 		"the node still waits":   {status: lost + failed, hazard: "the last attempt failed", assumes: "goes on failing"},
 		"a later attempt worked": {status: lost + failed + " (a later attempt succeeded)"},
+		"a log shows it":         {status: lost + logged, hazard: "the last attempt failed"},
 		"the node is back":       {status: healthy + failed, events: loss, assumes: "has been mended"},
 		"the device has failed":  {status: broken, events: loss, hazard: "f has failed on b"},
 		"it is cleaned up":       {status: broken, events: append([]model.Event{model.ResourceCleanup{Resource: "f"}}, loss...)},

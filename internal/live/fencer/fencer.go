@@ -18,7 +18,7 @@ type Conditions struct {
 	Time time.Duration
 	// FailingTargets cannot be fenced by any means, and FailingDevices fence nothing.
 	FailingTargets, FailingDevices []string
-	// FailedTargets are like FailingTargets, because a status shows that the last attempt failed.
+	// FailedTargets are like FailingTargets, because a status or a log shows that the last attempt failed.
 	FailedTargets []string
 }
 

@@ -64,7 +64,7 @@ func (o Obstacle) clause() string {
 	case TargetFails:
 		return "every attempt fails"
 	case TargetHasFailed:
-		return "the status shows that the last attempt failed"
+		return "the last attempt failed"
 	}
 	return "there is no fence device, and no stonith-watchdog-timeout"
 }

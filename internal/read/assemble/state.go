@@ -3,8 +3,10 @@ package assemble
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/listing"
+	"github.com/pacesim/pacesim/internal/read/logs"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/post"
 	"github.com/pacesim/pacesim/internal/read/rebuild"
@@ -129,9 +131,24 @@ func (a *assembly) giveStatus() (err error) {
 	switch {
 	case a.state.report != nil && (!hasOwn || a.state.isApart || slices.ContainsFunc(a.Of(post.Command, post.Status), isLater)):
 		a.use(a.state.parts...)
+		a.addLoggedFencings()
 		a.cluster, err = rebuild.Cluster(a.cluster, a.state.report, hana, a.whole, notes)
 	case hana != nil:
 		a.cluster, err = rebuild.WithHana(a.cluster, hana, notes)
 	}
 	return err
+}
+
+// addLoggedFencings adds to the status the attempts at fencing that only a log shows to have failed.
+func (a *assembly) addLoggedFencings() {
+	fencings, parts := logs.Fencings{}, a.Of(post.Log)
+	for _, part := range parts {
+		_ = fencings.Read(strings.NewReader(part.Text)) // a string can always be read
+	}
+	for _, node := range fencings.Failed() {
+		a.use(parts...)
+		if failed := (status.Fencing{Node: node}); !slices.Contains(a.state.report.Fencings, failed) {
+			a.state.report.Fencings = append(a.state.report.Fencings, failed)
+		}
+	}
 }

@@ -107,9 +107,9 @@ func (b *builder) assumeFencings() {
 		switch n := b.nodeNamed(fencing.Node); {
 		case n == nil || fencing.Pending:
 		case n.shown.Unclean:
-			b.assume(model.AssumedFencingFailure, []string{n.Name}, "the fencing of %s goes on failing, as the status shows that it has", n.Name)
+			b.assume(model.AssumedFencingFailure, []string{n.Name}, "the fencing of %s, which has failed, goes on failing", n.Name)
 		default:
-			b.assume(model.AssumedFencing, []string{n.Name}, "whatever made the fencing of %s fail, as the status shows that it once did, has been mended", n.Name)
+			b.assume(model.AssumedFencing, []string{n.Name}, "whatever once made the fencing of %s fail has been mended", n.Name)
 		}
 	}
 }
