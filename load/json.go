@@ -18,7 +18,8 @@ func parseJSON(name, text string) (*model.Cluster, error) {
 		located := inFile(name, err)
 		n := 0
 		for line := range strings.Lines(text) {
-			if n++; n == located.Line {
+			n++
+			if n == located.Line {
 				located.Excerpt = strings.TrimRight(line, "\r\n")
 				break
 			}
@@ -56,7 +57,8 @@ func linesOfIDs(text string) map[string]int {
 		}
 		switch token {
 		case json.Delim('{'), json.Delim('['):
-			if depth++; depth == 2 {
+			depth++
+			if depth == 2 {
 				section = previous
 			}
 		case json.Delim('}'), json.Delim(']'):

@@ -66,7 +66,8 @@ func (r *reading) byContent() (*model.Cluster, Format, error) {
 	isDocument := format == JSON || strings.HasPrefix(strings.TrimSpace(r.text), "<")
 	var tooLarge error
 	if !isDocument && !strings.HasPrefix(r.text, "#!") {
-		if r.parts, tooLarge = split(r.name, r.text); r.has(post.Listing, post.Status, post.Hana, post.Corosync) {
+		r.parts, tooLarge = split(r.name, r.text)
+		if r.has(post.Listing, post.Status, post.Hana, post.Corosync) {
 			return r.asPost()
 		}
 	}

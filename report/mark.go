@@ -118,12 +118,8 @@ func markOfState(state explain.State) mark {
 // mark gives each service that has no effect the mark that its explanation calls for.
 func (s *story) mark(resources []*resource) {
 	for _, r := range resources {
-		switch {
-		case r.Service && r.effect == nil:
+		if r.Service && r.effect == nil {
 			r.Mark = s.markWithoutEffect(r)
-		case r.Mark == reduced && !r.cloned && r.state == explain.Moving:
-			// In the middle of a migration, it was active at both ends.
-			r.Mark = moved
 		}
 	}
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/input"
 
@@ -22,13 +22,6 @@ import (
 type files struct {
 	// fsys is nil for those of the operating system.
 	fsys fs.FS
-}
-
-func (f files) open(name string) (io.ReadCloser, error) {
-	if f.fsys == nil {
-		return os.Open(name)
-	}
-	return f.fsys.Open(name)
 }
 
 // read returns the text of a file.
@@ -56,18 +49,45 @@ func (f files) beside(file, written string) string {
 	return filepath.Join(filepath.Dir(file), written)
 }
 
-// readNamed reads a cluster from a file that a scenario names. If there is no such file,
-// that is a fault of the scenario.
-func (f files) readNamed(s *script, name reference, read func(io.Reader, string) (*model.Cluster, error)) (*model.Cluster, error) {
-	file := f.beside(s.file, name.path)
-	r, err := f.open(file)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, name.at.Errorf("%s: %w", file, failure.Err)
-	} else if err != nil {
-		return nil, name.at.Errorf("%w", err)
+// named returns the path of a file that a scenario names. If there is no such file, that is
+// a fault of the scenario.
+func (f files) named(s *script, name reference) (file string, err error) {
+	file = f.beside(s.file, name.path)
+	if f.fsys == nil {
+		_, err = os.Stat(file)
+	} else {
+		_, err = fs.Stat(f.fsys, file)
 	}
-	defer r.Close() //nolint:errcheck // It was only read.
-	return read(r, file)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", name.at.Errorf("%s: %w", file, failure.Err)
+	}
+	return file, err
+}
+
+// cluster reads the one that a scenario names, from a file or a bundle's folder.
+func (f files) cluster(s *script) (cluster *model.Cluster, err error) {
+	file, err := f.named(s, s.cluster)
+	switch {
+	case err != nil:
+	case f.fsys == nil:
+		cluster, _, err = load.File(file)
+	default:
+		cluster, _, err = load.FS(f.fsys, file)
+	}
+	return cluster, err
+}
+
+// withCorosync adds the corosync.conf that a scenario names.
+func (f files) withCorosync(s *script, cluster *model.Cluster) (*model.Cluster, error) {
+	file, err := f.named(s, s.corosync)
+	if err != nil {
+		return nil, err
+	}
+	text, err := f.read(file)
+	if err != nil {
+		return nil, err
+	}
+	return load.WithCorosync(cluster, strings.NewReader(text), file)
 }
 
 // begin gets a cluster ready for the first step: the one in the options, or the script's own.
@@ -99,15 +119,10 @@ func (s *script) load(options Options) (cluster *model.Cluster, err error) {
 	from := files{options.FS}
 	cluster = options.Cluster
 	if cluster == nil {
-		cluster, err = from.readNamed(s, s.cluster, func(r io.Reader, name string) (*model.Cluster, error) {
-			cluster, _, err := load.Reader(r, name)
-			return cluster, err
-		})
+		cluster, err = from.cluster(s)
 	}
 	if err != nil || s.corosync.path == "" || options.Cluster != nil && cluster.Corosync != nil {
 		return cluster, err
 	}
-	return from.readNamed(s, s.corosync, func(r io.Reader, name string) (*model.Cluster, error) {
-		return load.WithCorosync(cluster, r, name)
-	})
+	return from.withCorosync(s, cluster)
 }

@@ -17,7 +17,7 @@ import (
 // Cures are the changes that let a cluster survive more of a sweep.
 type Cures struct {
 	// SweepResult is that of the cluster as it is.
-	*SweepResult
+	SweepResult
 	// Fixes are to be made in order: each was checked with those before it in place.
 	Fixes []Cure `json:"fixes"`
 	// Uncured names the scenarios that still fail once all are made.
@@ -83,7 +83,7 @@ func (l *Live) Cure(ctx context.Context, options SweepOptions) (*Cures, error) {
 	if asItIs == nil {
 		return nil, err
 	}
-	t := &treatment{Cures: Cures{SweepResult: asItIs, Fixes: []Cure{}, Uncured: []string{}, Cured: l}, options: options, latest: asItIs}
+	t := &treatment{Cures: Cures{SweepResult: *asItIs, Fixes: []Cure{}, Uncured: []string{}, Cured: l}, options: options, latest: asItIs}
 	if err == nil {
 		err = t.run(ctx)
 	}

@@ -123,7 +123,7 @@ func (r *rehearsal) compare(s *sweeper, scenario Scenario, before, worst *cost) 
 	old, now := r.without.Next.Services(), r.now.Services()
 	for _, e := range scenario.Effects {
 		id := e.Resource
-		if !s.counts(e) || !s.requires(&scenario, id) || slices.Contains(before.lost, id) {
+		if !s.requires(e) || slices.Contains(before.lost, id) {
 			continue
 		}
 		// A service that now runs elsewhere is hit by other failures, and no harder for that.

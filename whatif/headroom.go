@@ -164,7 +164,8 @@ func originalIn(cluster *model.Cluster, id string) (model.Resource, error) {
 	var known []string
 	for _, top := range cluster.Resources {
 		for part := range (&model.Cluster{Resources: []model.Resource{top}}).AllResources() {
-			if known = append(known, part.ResourceID()); part.ResourceID() != id {
+			known = append(known, part.ResourceID())
+			if part.ResourceID() != id {
 				continue
 			}
 			if _, isBundle := top.(*model.Bundle); isBundle {

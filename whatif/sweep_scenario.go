@@ -147,11 +147,12 @@ func (s *sweeper) inherit(scenario *Scenario, after *live.Cluster) {
 // counts reports whether an effect is on a service, or on a device that is required as one.
 func (s *sweeper) counts(e Effect) bool { return !e.FenceDevice || s.required[e.Resource] }
 
-func (s *sweeper) requires(scenario *Scenario, id string) bool {
+// requires reports whether an effect bears on the verdict.
+func (s *sweeper) requires(e Effect) bool {
 	if len(s.required) > 0 {
-		return s.required[id]
+		return s.required[e.Resource]
 	}
-	return !slices.Contains(scenario.FailedNodes, id) || s.rested.Status().Node(id).Kind != pengine.RemoteNode
+	return !e.FenceDevice && !e.NodeConnection
 }
 
 // judge sorts a scenario's effects into its lists.
@@ -166,7 +167,7 @@ func (s *sweeper) judge(scenario *Scenario) {
 		if list := lists[e.Kind]; list != nil && (s.counts(e) || !e.Kind.IsLoss()) {
 			*list = append(*list, e.Resource)
 		}
-		if !s.counts(e) || !s.requires(scenario, e.Resource) {
+		if !s.requires(e) {
 			continue
 		}
 		required = append(required, e)

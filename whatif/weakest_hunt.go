@@ -76,7 +76,7 @@ func newHunt(ctx context.Context, s *sweeper) *hunt {
 		switch {
 		case s.given != nil && slices.Contains(s.given.Unmet, q.id):
 			q.catchIn(s.given)
-		case len(service.Nodes) == 0, !s.counts(Effect{Resource: q.id, FenceDevice: service.FenceDevice}), !s.requires(&Scenario{}, q.id):
+		case len(service.Nodes) == 0, !s.requires(Effect{Resource: q.id, FenceDevice: service.FenceDevice}):
 			continue
 		case len(s.traps) == 0:
 			q.floor = h.graph.Floor(q.id)

@@ -66,7 +66,8 @@ func (f *capacityFlags) addSize(text string) error {
 	for pair := range strings.SplitSeq(text, ",") {
 		name, number, _ := strings.Cut(pair, "=")
 		amount, err := strconv.Atoi(strings.TrimSpace(number))
-		if name = strings.TrimSpace(name); name == "" || err != nil {
+		name = strings.TrimSpace(name)
+		if name == "" || err != nil {
 			return errors.New("the form is NAME=AMOUNT, with a whole number in the nodes' own unit, as in memory=4096,cpu=2")
 		}
 		if f.options.Size == nil {

@@ -110,7 +110,8 @@ func completerFor(placeholder string) cobra.CompletionFunc {
 		}
 		directive, separator := cobra.ShellCompDirectiveNoFileComp, ""
 		if i := strings.IndexFunc(part, isSeparator); i >= 0 {
-			if part, separator = part[:i], strings.Trim(part[i:i+1], "[]"); separator != "" {
+			part, separator = part[:i], strings.Trim(part[i:i+1], "[]")
+			if separator != "" {
 				directive |= cobra.ShellCompDirectiveNoSpace
 			}
 		}

@@ -76,7 +76,7 @@ func (f *sweepFlags) findCures(cmd *cobra.Command, s *openedScenario, bar *progr
 	printWarnings(cmd, result.Warnings, false)
 	result.Shell = f.shell
 	asJSON := func(w io.Writer) error { return render.CuresJSON(w, result, f.inputs.evidence(cmd)) }
-	return statusOf(cmp.Or(f.write(cmd, result.SweepResult, page, result, asJSON), err), result.Survives())
+	return statusOf(cmp.Or(f.write(cmd, &result.SweepResult, page, result, asJSON), err), result.Survives())
 }
 
 // answer is the result of a question.

@@ -106,6 +106,8 @@ type course struct {
 	// traps are the events that make operations fail, and conditions those for the fencer.
 	traps      []model.Event
 	conditions fencer.Conditions
+	// departed are the remote nodes that events have taken away.
+	departed []string
 	// forced is quorum as an event has set it, whatever the votes say from then on.
 	forced *bool
 }
@@ -221,6 +223,10 @@ func (c *course) translate(event model.Event) ([]model.Event, error) {
 	}
 
 	gone := model.ResourceCannotStart{Resource: name}
+	c.departed = without(c.departed, []string{name})
+	if !is[model.NodeUp](event) {
+		c.departed = append(c.departed, name)
+	}
 	switch event.(type) {
 	case model.NodeUp:
 		c.traps = slices.DeleteFunc(c.traps, func(trap model.Event) bool { return trap == model.Event(gone) })

@@ -18,6 +18,8 @@ type Effect struct {
 	Kind     EffectKind `json:"kind"`
 	// FenceDevice marks a resource that is no service: it only serves the cluster.
 	FenceDevice bool `json:"fence_device,omitempty"`
+	// NodeConnection marks the connection to a remote node that the events have taken away.
+	NodeConnection bool `json:"node_connection,omitempty"`
 	// From and To are where it ran before and runs after: a node for each instance.
 	From []string `json:"from"`
 	To   []string `json:"to"`
@@ -73,8 +75,9 @@ func (k EffectKind) IsLoss() bool { return 0 <= k.rank() && k.rank() <= Unpromot
 // Words returns the kind as it stands in a sentence.
 func (k EffectKind) Words() string { return strings.ReplaceAll(string(k), "-", " ") }
 
-// IsLoss reports whether a service is down, or unsafe. That of a fence device is no loss.
-func (e Effect) IsLoss() bool { return e.Kind.IsLoss() && !e.FenceDevice }
+// IsLoss reports whether a service is down, or unsafe. That of a fence device is no loss, and
+// that of a NodeConnection is the event itself.
+func (e Effect) IsLoss() bool { return e.Kind.IsLoss() && !e.FenceDevice && !e.NodeConnection }
 
 // Downtime returns the outage, if nothing served in the service's place meanwhile.
 func (e Effect) Downtime() *outage.Outage {

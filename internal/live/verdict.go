@@ -21,6 +21,7 @@ func (c *course) effects(r *Run) []Effect {
 			continue
 		}
 		e := effectOn(was, now, done)
+		e.NodeConnection = slices.Contains(c.departed, now.ID)
 		switch {
 		case now.Twice:
 			e.Kind = RunningTwice
@@ -100,7 +101,8 @@ func effectOn(was, now *services.Service, done *deeds) Effect {
 		e.Kind = Lost
 	case demoted && len(e.PromotedTo) == 0:
 		e.Kind = Unpromoted
-	case moved && len(done.started) == 0 && len(done.migrated) > 0:
+	// In the middle of a migration, it was on both nodes already.
+	case len(left) > 0 && len(done.started) == 0 && len(done.migrated) > 0:
 		e.Kind = Migrated
 	case moved, demoted && promoted:
 		e.Kind = Moved

@@ -129,6 +129,10 @@ func TestOutages(t *testing.T) {
 			pair + device + service, live.Options{}, "cannot-stop x@a, resource-fail x", "x",
 			"19 s, at worst 2 min 17 s: noticing 5 s + stop x 1 s + fencing a 5 s + noticing 6.6 s + start x 1 s",
 		},
+		"a start that is delayed": {
+			pair + device + "primitive x Dummy op start start-delay=2min\nlocation l x 9: a", live.Options{}, "standby a", "x",
+			"2 min 2 s, at worst 2 min 40 s: stop x 1 s + start x 2 min 1 s",
+		},
 		"a drain counts from the stop": {pair + device + service + chain, live.Options{}, "standby a", "x", "2 s, at worst 40 s: stop x 1 s + start x 1 s"},
 		"a promoted role":              {pair + device + stateful, live.Options{}, "node-fail a", "db", "15 s, at worst 90 s: noticing 6.6 s + deciding 2 s + fencing a 5 s + promote db 1 s"},
 		"until a failure expires": {
@@ -188,5 +192,31 @@ func TestAssumptions(t *testing.T) {
 	}
 	if got := apply(t, open(t, pair+device+service, live.Options{}), "disable x").Assumptions(); len(got) != 1 {
 		t.Errorf("a plain stop rests on %v", got)
+	}
+}
+
+func TestARemoteNodeThatFailsIsNotItselfALoss(t *testing.T) {
+	c := open(t, pair+device+"primitive far ocf:pacemaker:remote op monitor interval=10s", live.Options{})
+	for events, want := range map[string]bool{"node-fail far": false, "shutdown far": false, "standby a, standby b": true} {
+		if e := effectOn(t, apply(t, c, events), "far"); e.Kind != live.Lost || e.IsLoss() != want {
+			t.Errorf("%s: got %+v", events, e)
+		}
+	}
+}
+
+func TestAMigrationUnderWayEndsAsOne(t *testing.T) {
+	cluster := open(t, pair+device+"primitive x Dummy meta allow-migrate=true\nlocation l x 9: a", live.Options{}).Saved()
+	moved := apply(t, reopen(t, cluster), "move x@b").Steps[0].Input
+	for i, n := range moved.Status.Nodes {
+		for k, record := range n.History {
+			if n.Name == "a" && record.ID == "x" {
+				entry := record.Entries[0]
+				entry.Operation, entry.MigrateSource, entry.MigrateTarget = model.MigrateTo, "a", "b"
+				moved.Status.Nodes[i].History[k].Entries = []model.HistoryEntry{entry}
+			}
+		}
+	}
+	if e := effectOn(t, apply(t, reopen(t, moved), ""), "x"); e.Kind != live.Migrated || len(e.From) != 2 {
+		t.Errorf("got %+v", e)
 	}
 }

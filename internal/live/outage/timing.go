@@ -85,12 +85,21 @@ func (t *Times) of(w *state.World, r *sched.Resource, call config.Call, n *sched
 		takes = DefaultOperation
 	}
 	limit := Timeout(w, r, call, n)
-	return Span{min(takes, limit), limit}, guessed
+	span = Span{min(takes, limit), limit}
+	if call.Name == model.Monitor {
+		return span, guessed
+	}
+	delay := metaDuration(w, r, call, n, "start-delay")
+	return span.plus(Span{delay, delay}), guessed
 }
 
 // Timeout returns the longest that a call may take.
 func Timeout(w *state.World, r *sched.Resource, call config.Call, n *sched.Node) time.Duration {
-	ms, _ := value.Int(w.ActionMeta(r, call, n).Get("timeout"))
+	return metaDuration(w, r, call, n, "timeout")
+}
+
+func metaDuration(w *state.World, r *sched.Resource, call config.Call, n *sched.Node, name string) time.Duration {
+	ms, _ := value.Int(w.ActionMeta(r, call, n).Get(name))
 	return model.Millis(ms).Duration()
 }
 

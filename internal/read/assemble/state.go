@@ -143,7 +143,11 @@ func (a *assembly) giveStatus() (err error) {
 func (a *assembly) addLoggedFencings() {
 	fencings, parts := logs.Fencings{}, a.Of(post.Log)
 	for _, part := range parts {
-		_ = fencings.Read(strings.NewReader(part.Text)) // a string can always be read
+		var text strings.Builder
+		for _, line := range a.Lines[part.First-1 : part.Last] {
+			text.WriteString(line.Text + "\n")
+		}
+		_ = fencings.Read(strings.NewReader(text.String())) // a string can always be read
 	}
 	for _, node := range fencings.Failed() {
 		a.use(parts...)

@@ -78,7 +78,8 @@ func (g *Graph) neverFull(v *vertex, nodes []string) int {
 		slices.Sort(costs)
 		others := g.totalDemand(demand.Name) - max(own, 0)
 		for _, cost := range costs {
-			if others -= cost; others >= 0 {
+			others -= cost
+			if others >= 0 {
 				count--
 			}
 		}
