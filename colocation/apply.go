@@ -137,11 +137,7 @@ func (a application) score(dependent, primary *sched.Resource) {
 	if !a.Mandatory() {
 		before = table.Share()
 	}
-	target := a.Colocation.places.of(primary.Assigned, primary)
-	apart := func(id sched.NodeID) bool { return a.Colocation.places.byNode[id] != target }
-	if mayReadHost(dependent) {
-		apart = func(id sched.NodeID) bool { return a.Colocation.places.of(a.nodes[id], dependent) != target }
-	}
+	apart := a.apartFrom(primary, dependent)
 	if a.Score >= model.Infinity && primary.Assigned != nil {
 		table.BanWhere(a.nodes, apart, sched.Grounds{
 			Why:   func(*sched.Node) sched.Cause { return cause },
@@ -155,7 +151,7 @@ func (a application) score(dependent, primary *sched.Resource) {
 		case !table.Has(n):
 		case primary.Assigned == nil:
 			table.Add(n, -a.Score, cause)
-		case !apart(n.ID):
+		case !apart.Has(n.ID):
 			table.Add(n, a.Score, cause)
 		}
 	}
@@ -164,6 +160,25 @@ func (a application) score(dependent, primary *sched.Resource) {
 	} else {
 		*table = before
 	}
+}
+
+// apartFrom closes the nodes that, as dependent sees them, are not in the place of primary.
+// The result is good until the next is made.
+func (a application) apartFrom(primary, dependent *sched.Resource) sched.Closure {
+	places := a.Colocation.places
+	target := places.of(primary.Assigned, primary)
+	apart := slices.Grow(a.apart[:0], len(a.nodes))[:len(a.nodes)]
+	a.apart = apart
+	if mayReadHost(dependent) {
+		for _, n := range a.nodes {
+			apart.Set(n.ID, places.of(n, dependent) != target)
+		}
+		return apart
+	}
+	for id, place := range places.byNode {
+		apart.Set(sched.NodeID(id), place != target)
+	}
+	return apart
 }
 
 // rank changes dependent's priority for promotion.

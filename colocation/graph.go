@@ -76,6 +76,8 @@ type Graph struct {
 	places map[string]*places
 	sealed bool
 	merge  merge
+	// apart is scratch space.
+	apart sched.Closure
 }
 
 // NewGraph returns a graph without colocations, for nodes indexed by ID and for

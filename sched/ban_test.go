@@ -17,7 +17,9 @@ func TestBanWhereRecordsWhatBanDoes(t *testing.T) {
 			kinds  []model.CauseKind
 			origin sched.Table
 		)
-		origin.StartTrace()
+		if r.IntN(2) == 0 {
+			origin.StartTrace()
+		}
 		for id := range sched.NodeID(12) {
 			nodes = append(nodes, &sched.Node{ID: id})
 			kinds = append(kinds, []model.CauseKind{model.NoCause, model.CauseCloneMax, model.CauseCloneMax, model.CauseCollectiveBan}[r.IntN(4)])
@@ -26,13 +28,13 @@ func TestBanWhereRecordsWhatBanDoes(t *testing.T) {
 			}
 		}
 		why := func(n *sched.Node) sched.Cause { return sched.Cause{Kind: kinds[n.ID], Node: n} }
-		closed := func(id sched.NodeID) bool { return kinds[id] != model.NoCause }
+		closed := sched.NewClosure(nodes, func(n *sched.Node) bool { return kinds[n.ID] != model.NoCause })
 		before := slices.Clone(origin.Scores())
 
 		quick, plain := origin.Share(), origin.Share()
 		quick.BanWhere(nodes, closed, sched.Grounds{Why: why, Alike: func(a, b *sched.Node) bool { return kinds[a.ID] == kinds[b.ID] }})
 		for _, n := range nodes {
-			if closed(n.ID) {
+			if closed.Has(n.ID) {
 				plain.Ban(n, why(n))
 			}
 		}

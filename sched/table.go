@@ -29,15 +29,14 @@ type Table struct {
 	modes  []Discovery   // by NodeID; short or nil where the rest is Always
 	runs   []run
 	layout layout
-	owned  bool
 	traced bool
-	// ownsRun is set while no other table has the last run.
-	ownsRun bool
+	// These are set while no other table has the scores, the modes, and the last run.
+	owned, ownsModes, ownsRun bool
 }
 
 // Share returns an independent table with the same content and history.
 func (t *Table) Share() Table {
-	t.owned, t.ownsRun = false, false
+	t.owned, t.ownsModes, t.ownsRun = false, false, false
 	shared := *t
 	shared.runs = slices.Clip(t.runs)
 	return shared
@@ -90,7 +89,9 @@ func (t *Table) SetDiscovery(n *Node, mode Discovery) {
 	if mode == Always && int(n.ID) >= len(t.modes) {
 		return
 	}
-	t.own()
+	if !t.ownsModes {
+		t.modes, t.ownsModes = slices.Clone(t.modes), true
+	}
 	for int(n.ID) >= len(t.modes) {
 		t.modes = append(t.modes, Always)
 	}
@@ -123,24 +124,31 @@ type Grounds struct {
 
 // BanWhere is like Ban for each of the nodes that is closed, but much faster. The nodes
 // are indexed by ID.
-func (t *Table) BanWhere(nodes []*Node, closed func(NodeID) bool, grounds Grounds) {
+func (t *Table) BanWhere(nodes []*Node, closed Closure, grounds Grounds) {
 	if t.traced {
 		t.banTraced(nodes, closed, grounds)
 		return
 	}
-	for id, score := range t.scores {
-		if score > -model.Infinity && closed(NodeID(id)) {
-			t.own()
-			t.scores[id] = -model.Infinity
-		}
+	ceilings, first := closed[:len(t.scores)], 0
+	for first < len(ceilings) && t.scores[first] <= ceilings[first] {
+		first++
+	}
+	if first == len(ceilings) {
+		return
+	}
+	// From here on there is no branch to mispredict.
+	t.own()
+	scores := t.scores[first:]
+	for i, ceiling := range ceilings[first:] {
+		scores[i] = min(scores[i], ceiling)
 	}
 }
 
-func (t *Table) banTraced(nodes []*Node, closed func(NodeID) bool, grounds Grounds) {
+func (t *Table) banTraced(nodes []*Node, closed Closure, grounds Grounds) {
 	var open *run // has the ban of the previous node
 	for id, score := range t.scores {
 		switch {
-		case score == Absent || !closed(NodeID(id)):
+		case score == Absent || !closed.Has(NodeID(id)):
 			open = nil
 		case open != nil && open.before == score && grounds.Alike != nil && grounds.Alike(nodes[id-1], nodes[id]):
 			// The table is its own by now, unless there is nothing to change.
@@ -204,7 +212,7 @@ func (t *Table) write(n *Node, before, amount, after model.Score, cause Cause) {
 
 func (t *Table) own() {
 	if !t.owned {
-		t.scores, t.modes, t.owned = slices.Clone(t.scores), slices.Clone(t.modes), true
+		t.scores, t.owned = slices.Clone(t.scores), true
 	}
 }
 

@@ -30,6 +30,9 @@ type Allocator struct {
 	// be assigned again, even while it is being assigned.
 	bundleCounts map[*sched.Resource][]int32
 	scratch      []*sched.Node
+	// epoch rises whenever the state of a node, or a count of instances, may have changed
+	// behind the back of a spread.
+	epoch int
 	// turn is the top-level resource at which the walk began.
 	turn *sched.Resource
 	// chooser is nil if Pacemaker's choices stand, and err is what it has failed with.

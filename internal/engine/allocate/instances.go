@@ -1,7 +1,6 @@
 package allocate
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/pacesim/pacesim/model"
@@ -14,12 +13,21 @@ type spread struct {
 	collective *sched.Resource
 	counts     []int32 // instances by NodeID
 	placed     int32
+	// saved is scratch space for the counts.
+	saved []int32
+
+	// closed has the nodes that can take no instance. It was made when the allocator was
+	// at some epoch, and the collective had some scores.
+	closed   sched.Closure
+	closedAt int
+	scores   sched.Table
 }
 
 // placeInstances first keeps instances where they run, as far as is fair, and
 // then places the rest.
 func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sched.Resource, counts []int32) {
 	clear(counts)
+	a.epoch++ // a bundle that is being placed has the same counts
 	s := spread{Allocator: a, collective: collective, counts: counts}
 
 	// A fair share is what each node would get if all got the same.
@@ -64,7 +72,8 @@ func (a *Allocator) placeInstances(collective *sched.Resource, instances []*sche
 // reserves that place for a sibling.
 func (s *spread) keep(instance *sched.Resource, current *sched.Node) {
 	// What the attempts change is put back after each.
-	counts := slices.Clone(s.counts)
+	s.saved = append(s.saved[:0], s.counts...)
+	var reserved []*sched.Node
 	tables := make([]sched.Table, 0, 4)
 	for r := range instance.Tree() {
 		tables = append(tables, r.Allowed.Share())
@@ -73,6 +82,9 @@ func (s *spread) keep(instance *sched.Resource, current *sched.Node) {
 	kept := false
 	for range s.collective.Limits.Max - s.placed {
 		n := s.attempt(instance, request{prefer: current, tentative: true})
+		if n != nil {
+			reserved = append(reserved, n)
+		}
 		kept = n == current
 		if kept {
 			break
@@ -95,14 +107,37 @@ func (s *spread) keep(instance *sched.Resource, current *sched.Node) {
 	}
 
 	// The places that were reserved are free again.
-	copy(s.counts, counts)
+	copy(s.counts, s.saved)
+	for _, n := range reserved {
+		s.count(n, 0)
+	}
 	if !kept {
 		return
 	}
 	s.placed++
-	if s.collective.Allowed.Has(current) {
-		s.counts[current.ID]++
+	s.count(current, 1)
+}
+
+// count adds to the instances of a node.
+func (s *spread) count(n *sched.Node, more int32) {
+	if s.collective.Allowed.Has(n) {
+		s.counts[n.ID] += more
 	}
+	if s.closed != nil {
+		s.closed.Set(n.ID, s.closure(n) != model.NoCause)
+	}
+}
+
+// closedTo returns the nodes that cannot take an instance.
+func (s *spread) closedTo(instance *sched.Resource) sched.Closure {
+	if instance.Is(sched.Removed) {
+		return sched.NewClosure(s.w.NodesByID, func(*sched.Node) bool { return true })
+	}
+	if s.closed == nil || s.closedAt != s.epoch || !s.scores.Shares(&s.collective.Allowed) || s.w.Naive {
+		s.closed = sched.NewClosure(s.w.NodesByID, func(n *sched.Node) bool { return s.closure(n) != model.NoCause })
+		s.closedAt, s.scores = s.epoch, s.collective.Allowed.Share()
+	}
+	return s.closed
 }
 
 // attempt assigns an instance, with the nodes that cannot take it banned.
@@ -110,31 +145,28 @@ func (s *spread) attempt(instance *sched.Resource, req request) *sched.Node {
 	if instance.Is(sched.Assigning) {
 		return nil
 	}
-	limit := s.collective.Limits.NodeMax
-	closed := func(id sched.NodeID) bool {
-		// Most nodes are closed for being full, which is the quickest to see.
-		return s.counts[id] >= limit || s.closure(instance, s.w.NodesByID[id]) != model.NoCause
-	}
+	closed := s.closedTo(instance)
 	why := sched.Grounds{
 		Why:   func(n *sched.Node) sched.Cause { return s.whyClosed(instance, n) },
-		Alike: func(a, b *sched.Node) bool { return s.closure(instance, a) == s.closure(instance, b) },
+		Alike: func(a, b *sched.Node) bool { return instance.Is(sched.Removed) || s.closure(a) == s.closure(b) },
 	}
 	instance.Allowed.BanWhere(s.w.NodesByID, closed, why)
-	for _, member := range instance.Children {
-		member.Allowed.BanWhere(s.w.NodesByID, func(id sched.NodeID) bool { return instance.Allowed.Has(s.w.NodesByID[id]) && closed(id) }, why)
+	if len(instance.Children) > 0 {
+		toMembers := sched.NewClosure(s.w.NodesByID, func(n *sched.Node) bool { return instance.Allowed.Has(n) && closed.Has(n.ID) })
+		for _, member := range instance.Children {
+			member.Allowed.BanWhere(s.w.NodesByID, toMembers, why)
+		}
 	}
 	n := s.assign(instance, req)
-	if n != nil && s.collective.Allowed.Has(n) {
-		s.counts[n.ID]++
+	if n != nil {
+		s.count(n, 1)
 	}
 	return n
 }
 
 // closure returns what keeps an instance from a node, or NoCause.
-func (s *spread) closure(instance *sched.Resource, n *sched.Node) model.CauseKind {
+func (s *spread) closure(n *sched.Node) model.CauseKind {
 	switch {
-	case instance.Is(sched.Removed):
-		return model.CauseCloneMax
 	case !n.Available():
 		return model.CauseNodeUnavailable
 	case s.collective.Allowed.Score(n) < 0:
@@ -146,11 +178,11 @@ func (s *spread) closure(instance *sched.Resource, n *sched.Node) model.CauseKin
 }
 
 func (s *spread) whyClosed(instance *sched.Resource, n *sched.Node) sched.Cause {
-	cause := sched.Cause{Kind: s.closure(instance, n), Resource: s.collective, Node: n}
-	switch cause.Kind {
-	case model.CauseCloneMax:
-		cause.Value = strconv.Itoa(int(s.collective.Limits.Max))
-	case model.CauseCloneNodeMax:
+	cause := sched.Cause{Kind: s.closure(n), Resource: s.collective, Node: n}
+	switch {
+	case instance.Is(sched.Removed):
+		cause.Kind, cause.Value = model.CauseCloneMax, strconv.Itoa(int(s.collective.Limits.Max))
+	case cause.Kind == model.CauseCloneNodeMax:
 		cause.Value = strconv.Itoa(int(s.collective.Limits.NodeMax))
 	}
 	return cause

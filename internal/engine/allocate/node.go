@@ -130,9 +130,13 @@ func (a *Allocator) BestNode(r *sched.Resource, test func(*sched.Node) bool) *sc
 func (a *Allocator) choose(r *sched.Resource, prefer *sched.Node) (*sched.Node, sched.Cause) {
 	table, nowhere := &r.Allowed, sched.Cause{Kind: model.CauseNoUsableNode, Resource: r}
 	k := ranking{a, table, r.CurrentNode()}
-	if k.circular() || a.w.Naive {
+	switch {
+	case k.circular() || a.w.Naive:
 		a.scratch = k.entries(a.scratch[:0])
-	} else {
+	case r.Trace == nil && prefer != nil && table.Usable(prefer) && table.Score(prefer) == slices.Max(table.Scores()):
+		// Only a trace would want to know its rivals.
+		a.scratch = append(a.scratch[:0], prefer)
+	default:
 		a.scratch = k.leaders(nil)
 	}
 	if len(a.scratch) == 0 {

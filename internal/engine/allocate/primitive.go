@@ -106,6 +106,7 @@ func (a *Allocator) decide(r *sched.Resource, req request) {
 
 // connect makes a remote node follow the fate of its connection.
 func (a *Allocator) connect(connection *sched.Resource) {
+	a.epoch++
 	n := a.w.NodeNamed(connection.Name)
 	switch {
 	case n == nil:

@@ -15,6 +15,7 @@ type implicit struct {
 	*state.World
 	// mayDelete is set if any history might be of an agent that is not configured.
 	mayDelete bool
+	remotes   sched.Closure
 }
 
 // Implicit adds the constraints that follow from what each resource is.
@@ -22,8 +23,9 @@ func Implicit(w *state.World) {
 	mayDelete := slices.ContainsFunc(w.Outlines, func(outlines []state.Outline) bool {
 		return slices.ContainsFunc(outlines, func(o state.Outline) bool { return !o.SameAgent })
 	})
+	remotes := sched.NewClosure(w.NodesByID, func(n *sched.Node) bool { return n.Connection != nil })
 	for _, r := range w.Resources {
-		implicit{w, mayDelete}.resource(r)
+		implicit{w, mayDelete, remotes}.resource(r)
 	}
 	w.Colocations.Seal()
 }
@@ -153,10 +155,8 @@ func connectionOf(r *sched.Resource) *sched.Resource {
 }
 
 func (w implicit) banFromRemotes(r *sched.Resource) {
-	r.Allowed.BanWhere(w.NodesByID,
-		func(id sched.NodeID) bool { return w.NodesByID[id].Connection != nil },
-		sched.Grounds{
-			Why:   func(*sched.Node) sched.Cause { return sched.Cause{Kind: model.CauseRemoteNode, Resource: r} },
-			Alike: func(_, _ *sched.Node) bool { return true },
-		})
+	r.Allowed.BanWhere(w.NodesByID, w.remotes, sched.Grounds{
+		Why:   func(*sched.Node) sched.Cause { return sched.Cause{Kind: model.CauseRemoteNode, Resource: r} },
+		Alike: func(_, _ *sched.Node) bool { return true },
+	})
 }

@@ -28,6 +28,8 @@ func Schedule(w *state.World) {
 		return
 	}
 	p := prober{World: w, sorted: make([]bool, len(w.All)), peersOrdered: make([]bool, len(w.All))}
+	// With many remote nodes, most resources are their connections, which none of them can run.
+	forRemotes := slices.DeleteFunc(slices.Clone(w.Resources), func(r *sched.Resource) bool { return r.Kind == sched.Primitive && r.Is(sched.Connection) })
 	for _, n := range w.Nodes {
 		if !n.Is(sched.Online) && n.Is(sched.Remote) && n.Connection != nil && !n.Guest() && fence.ConnectionFailed(n) {
 			w.MarkForFencing(n, sched.FenceReason{Condition: sched.UnrecoverableBeforeProbes}, sched.ConnectionState(n.Connection, sched.ConnectionFailed))
@@ -36,7 +38,11 @@ func Schedule(w *state.World) {
 			continue
 		}
 		p.n = n
-		for _, r := range w.Resources {
+		resources := w.Resources
+		if n.Is(sched.Remote) {
+			resources = forRemotes
+		}
+		for _, r := range resources {
 			p.resource(r)
 		}
 	}

@@ -59,6 +59,7 @@ type World struct {
 	nodes   []NodeFacts // by NodeID
 	extras  []*Extra    // by action ID; short where the rest is nil
 	stale   map[*model.HistoryEntry]bool
+	states  map[string]int
 	records map[string]map[string]*model.ResourceHistory
 
 	digestSlab slab.Of[digestState]
@@ -134,7 +135,7 @@ func New(cfg *config.Config, status *model.Status, mode Mode, earlier *World) *W
 	w := &World{
 		Tree: tree, Mode: mode, Status: status, Policy: cfg.QuorumPolicy,
 		Graph: ordering.NewGraph(len(tree.All), mode.Trace),
-		facts: make([]Facts, len(tree.All), len(tree.All)*9/8), nodes: make([]NodeFacts, len(tree.Nodes)),
+		facts: make([]Facts, len(tree.All), len(tree.All)*9/8), nodes: make([]NodeFacts, len(tree.Nodes)), states: indexStates(status),
 	}
 	w.Graph.Naive = mode.Naive
 	w.outline(earlier)
@@ -193,16 +194,23 @@ func Option(name, value string) sched.Cause {
 // StateIndex returns the position of the one state recorded under exactly a
 // node's name, or -1.
 func (w *World) StateIndex(name string) int {
-	only := -1
-	for i := range w.Status.Nodes {
-		if w.Status.Nodes[i].Name == name {
-			if only >= 0 {
-				return -1
-			}
-			only = i
+	if at, found := w.states[name]; found {
+		return at
+	}
+	return -1
+}
+
+func indexStates(status *model.Status) map[string]int {
+	states := make(map[string]int, len(status.Nodes))
+	for i := range status.Nodes {
+		name := status.Nodes[i].Name
+		_, isRepeated := states[name]
+		states[name] = i
+		if isRepeated {
+			states[name] = -1
 		}
 	}
-	return only
+	return states
 }
 
 // Record returns the entries of the one history of a resource on a node, read
