@@ -24,7 +24,7 @@ func decompressed(r io.Reader) (plain io.Reader, wasCompressed bool, err error) 
 	case bytes.HasPrefix(magic, []byte("BZh")):
 		plain = bzip2.NewReader(buffered)
 	case bytes.HasPrefix(magic, []byte("\xfd7zXZ\x00")):
-		plain, err = xz.NewReader(buffered)
+		plain, err = xz.NewReader(&dictionaryGuard{source: buffered})
 	default:
 		return buffered, false, nil
 	}
@@ -75,13 +75,14 @@ func (r rewound) Stat() (fs.FileInfo, error) { return r.info, nil }
 
 func (rewound) Close() error { return nil }
 
+// hasTarHeader also says yes to what is past a limit, so that the error can name that.
 func hasTarHeader(r io.Reader) bool {
 	plain, _, err := decompressed(io.LimitReader(r, maxSniffed))
 	if err != nil {
-		return false
+		return errors.Is(err, ErrTooLarge)
 	}
 	_, err = tar.NewReader(io.LimitReader(plain, maxSniffed)).Next()
-	return err == nil || errors.Is(err, tar.ErrInsecurePath)
+	return err == nil || errors.Is(err, tar.ErrInsecurePath) || errors.Is(err, ErrTooLarge)
 }
 
 // archive visits the members of an archive, which is the depth-th around them.

@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"slices"
@@ -196,5 +198,21 @@ func BenchmarkWalk(b *testing.B) {
 				check(b, err)
 			}
 		})
+	}
+}
+
+func TestLimitOnTheDictionaryOfXz(t *testing.T) {
+	plain := tarOf(t, files{"corosync.conf": "totem {}"})
+	greedy := func(text string) string {
+		data := []byte(xzOf(t, text))
+		header := data[12:20]
+		header[4] = 40 // 4 GiB
+		binary.LittleEndian.PutUint32(data[20:], crc32.ChecksumIEEE(header))
+		return string(data)
+	}
+	for name, data := range map[string]string{"first block": greedy(plain), "later block": xzOf(t, plain[:512]) + greedy(plain[512:])} {
+		if _, err := walkArchive(t, data); !errors.Is(err, bundle.ErrTooLarge) || !strings.Contains(err.Error(), "256 MiB") {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

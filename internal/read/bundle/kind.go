@@ -6,9 +6,10 @@ import (
 	"errors"
 	"io"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // Kind is what a file holds.
@@ -29,25 +30,25 @@ const (
 )
 
 var (
-	inputName   = regexp.MustCompile(`^pe-(input|warn|error)-(\d+)(\.raw|\.xml)?(\.bz2|\.gz)?$`)
-	archiveName = regexp.MustCompile(`\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$`)
-	logName     = regexp.MustCompile(`(^|[-_.])log($|[-_.])|^(messages|syslog|journal)`)
+	inputName   = pasted.NewPattern(`^pe-(input|warn|error)-(\d+)(\.raw|\.xml)?(\.bz2|\.gz)?$`)
+	archiveName = pasted.NewPattern(`\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$`)
+	logName     = pasted.NewPattern(`(^|[-_.])log($|[-_.])|^(messages|syslog|journal)`)
 )
 
 // kindOf tells what a file of some name may hold.
 func kindOf(file string) Kind {
 	name := strings.ToLower(path.Base(file))
 	switch {
-	case inputName.MatchString(name):
+	case inputName.Matches(name):
 		return SchedulerInput
 	case strings.HasPrefix(name, "._"), strings.HasPrefix(name, "shadow."), strings.Contains(name, ".journal"):
 		// These are what macOS adds to archives, drafts of a CIB, and systemd's binary files.
 		return other
-	case archiveName.MatchString(name):
+	case archiveName.Matches(name):
 		return archive
 	case name == "corosync.conf":
 		return Corosync
-	case logName.MatchString(name):
+	case logName.Matches(name):
 		return Log
 	case strings.Contains(name, "cib"), strings.HasSuffix(name, ".xml"):
 		return CIB
@@ -58,7 +59,7 @@ func kindOf(file string) Kind {
 // InputName takes apart a name such as "pe-warn-7.bz2". The series is empty for the
 // name of any other kind of file.
 func InputName(file string) (series string, number int) {
-	parts := inputName.FindStringSubmatch(strings.ToLower(file[strings.LastIndexAny(file, `/\`)+1:]))
+	parts := inputName.Find(strings.ToLower(file[strings.LastIndexAny(file, `/\`)+1:]))
 	if parts == nil {
 		return "", 0
 	}
@@ -66,7 +67,7 @@ func InputName(file string) (series string, number int) {
 	return parts[1], number
 }
 
-var cibStart = regexp.MustCompile(`(?s)^[^<\w]*(<\?.*?\?>\s*|<!--.*?-->\s*)*<cib[\s/>]`)
+var cibStart = pasted.NewPattern(`(?s)^[^<\w]*(<\?.*?\?>\s*|<!--.*?-->\s*)*<cib[\s/>]`)
 
 // onlyCIB returns all of r if that begins as a CIB, and otherwise nil.
 func onlyCIB(r io.Reader) (io.Reader, error) {
@@ -76,7 +77,7 @@ func onlyCIB(r io.Reader) (io.Reader, error) {
 		return nil, err
 	}
 	// Without its zeros, the markup of UTF-16 is that of ASCII.
-	if !cibStart.Match(bytes.ReplaceAll(start, []byte{0}, nil)) {
+	if !cibStart().Match(bytes.ReplaceAll(start, []byte{0}, nil)) {
 		return nil, nil
 	}
 	return buffered, nil
