@@ -101,6 +101,9 @@ func (r *records) add(file bundle.File) error {
 func (r *records) addLog(file bundle.File) error {
 	before := len(r.events)
 	err := logs.Read(file.Content, func(event logs.Event) error {
+		if event.Kind == logs.FencerReplied {
+			return nil // a whole log has the controller's line about the same attempt
+		}
 		if len(r.events) == maxLogEvents {
 			return fmt.Errorf("%w: the limit is %d events in its logs", bundle.ErrTooLarge, maxLogEvents)
 		}

@@ -12,7 +12,7 @@ type Fencings map[string]Event
 // Read adds what one more log says.
 func (f Fencings) Read(r io.Reader) error {
 	return Read(r, func(e Event) error {
-		if e.Kind != Fenced && e.Kind != GaveUp {
+		if e.Kind != Fenced && e.Kind != FencerReplied && e.Kind != GaveUp {
 			return nil
 		}
 		known, isKnown := f[e.Node]

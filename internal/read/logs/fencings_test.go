@@ -17,7 +17,14 @@ func TestTheLastAttemptCounts(t *testing.T) {
 		"c":   {line("Mar  3 10:05:00", "c", "not "), line("Mar  3 10:00:00", "c", "")},
 		"d":   {line("Jan  1 00:01:00", "d", "not "), line("Dec 31 23:59:00", "d", "")},
 		"e":   {line("Mar  3 10:05:00", "e", "not "), line("2025-03-03T10:00:00+00:00", "e", "")},
-		"f":   {"Mar  3 10:00:00 n9 pacemaker-controld[7]: warning: Too many failures (10) to fence f, giving up\n"},
+		"g h i": {
+			"Mar  3 10:00:00 n9 pacemaker-fenced[7]: error: Operation 'reboot' targeting g by n9 for pacemaker-controld.8@n9: Timer expired\n",
+			"Mar  3 10:00:00 n9 stonith-ng[7]:    error: remote_op_done: Operation reboot of h by <no-one> for crmd.8 at n9.0a1b2c3d: No such device\n",
+			"Mar  3 10:00:00 n9 pacemaker-fenced[7]: error: Operation 'off' targeting i for stonith_admin.8@n9: Error occurred (No fence device)\n",
+			"Mar  3 10:00:00 n9 pacemaker-fenced[7]: error: Operation 'on' targeting j by n9 for pacemaker-controld.8@n9: Timer expired\n",
+			line("Mar  3 10:00:00", "k", "not ") + "Mar  3 10:01:00 n9 pacemaker-fenced[7]: notice: Operation 'reboot' targeting k by n9 for x.8@n9: OK (complete)\n",
+		},
+		"f": {"Mar  3 10:00:00 n9 pacemaker-controld[7]: warning: Too many failures (10) to fence f, giving up\n"},
 	} {
 		fencings := logs.Fencings{}
 		for _, file := range files {

@@ -34,6 +34,9 @@ const (
 	Ended
 	// Fenced is the result of fencing: Node, By, ID, OK, and Reason if it failed.
 	Fenced
+	// FencerReplied is the fencer's line about the same attempt: Node and OK. An excerpt
+	// of a log may have it alone.
+	FencerReplied
 	// GaveUp is the controller ceasing to ask for the fencing of Node.
 	GaveUp
 	// Lost is Node leaving the membership.

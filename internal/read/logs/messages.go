@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unique"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -18,18 +20,20 @@ type message struct {
 	kind Kind
 	// sign is in every such line, and is quicker to look for than the pattern.
 	sign    []byte
-	pattern *regexp.Regexp
+	pattern pasted.Pattern
 }
 
 func worded(kind Kind, sign, pattern string) message {
-	names := strings.NewReplacer(
-		"{transition}", `(?P<transition>\d{1,9})`,
-		"{input}", `(?P<input>\S*pe-(?:input|warn|error)-\d+[\w.]*)`,
-		"{resource}", `(?P<resource>[\w.:-]+)`,
-		"{operation}", `(?P<operation>start|stop|promote|demote|migrate_to|migrate_from|monitor)`,
-		"{node}", `(?P<node>[\w.-]+)`,
-	)
-	return message{kind, []byte(sign), regexp.MustCompile("^" + names.Replace(pattern))}
+	return message{kind, []byte(sign), sync.OnceValue(func() *regexp.Regexp {
+		names := strings.NewReplacer(
+			"{transition}", `(?P<transition>\d{1,9})`,
+			"{input}", `(?P<input>\S*pe-(?:input|warn|error)-\d+[\w.]*)`,
+			"{resource}", `(?P<resource>[\w.:-]+)`,
+			"{operation}", `(?P<operation>start|stop|promote|demote|migrate_to|migrate_from|monitor)`,
+			"{node}", `(?P<node>[\w.-]+)`,
+		)
+		return regexp.MustCompile("^" + names.Replace(pattern))
+	})}
 }
 
 var messages = []message{
@@ -44,6 +48,7 @@ var messages = []message{
 	worded(Ended, ") confirmed: ", `Transition \d+ action \d+ \({resource}_{operation}_0 on {node}\) confirmed: (?P<result>(?i:ok))`),
 	worded(Ended, ": expected '", `Transition \d+ action \d+ \({resource}_(?P<operation>start|stop|promote|demote)_0 on {node}\): expected '[^']*' but got '(?P<result>[^']*)`),
 	worded(Fenced, " terminated (", `Peer {node} was (?P<not>not )?terminated \(\w+\) by (?:the cluster|<anyone>|(?P<by>[\w.-]+)) .*?: (?P<result>[^|(]*)(?:.*\b(?:event|ref)=(?P<id>[0-9a-f-]{36}))?`),
+	worded(FencerReplied, "Operation ", `Operation '?(?:reboot|off|poweroff)'? (?:of|targeting) {node} (?:(?:by|on) \S+ )?for \S+(?: at \S+)?: (?P<result>[^|]*)`),
 	worded(GaveUp, "Too many failures", `Too many failures (?:\(\d+\) )?to fence {node}`),
 	worded(Lost, " state is now lost", `(?:\w+: )?Node {node}(?:\[\d+\] -)? state is now lost`),
 	worded(Silent, "Token has not been", `Token has not been received in (?P<silence>\d{1,9}) ms`),
@@ -52,11 +57,11 @@ var messages = []message{
 // messageStart matches all that comes before a message: the daemon, the level and the
 // function, in the order of any release. Agents and the executor, which repeats their
 // output, may say anything, and are not among these daemons.
-var messageStart = regexp.MustCompile(`^\s*(?:(?:pacemaker-(?:controld|schedulerd)|crmd|pengine)\s*(?:\[\d+\])?:?\s*(?:\(\S+\)\s+)?` +
-	`(?:info|notice|warning|error|crit):\s+(?:[a-z_]+:\s+)?|(?:corosync(?:\[\d+\]:)?\s+)?(?:[a-z]+\s+)?\[TOTEM \]\s+)`)
+var messageStart = pasted.NewPattern(`^\s*(?:(?:pacemaker-(?:controld|schedulerd|fenced)|crmd|pengine|stonith-ng):?\s*(?:\[\d+\])?:?\s*(?:\(\S+\)\s+)?` +
+	`(?i:info|notice|warn|warning|error|crit):\s+(?:[a-z_]+:\s+)?|(?:corosync(?:\[\d+\]:)?\s+)?(?:[a-z]+\s+)?\[TOTEM \]\s+)`)
 
 // daemons are signs of the same, by which most lines of a system's log are passed over.
-var daemons = bytes.Fields([]byte("-controld -schedulerd crmd pengine TOTEM"))
+var daemons = bytes.Fields([]byte("-controld -schedulerd -fenced crmd pengine stonith-ng TOTEM"))
 
 // parse returns the event of a line, which shares no memory with it.
 func parse(line []byte) (Event, bool) {
@@ -68,11 +73,11 @@ func parse(line []byte) (Event, bool) {
 			continue
 		}
 		at, host, rest, ok := header(string(line))
-		start := messageStart.FindString(rest)
+		start := messageStart().FindString(rest)
 		if !ok || start == "" {
 			return Event{}, false
 		}
-		parts := m.pattern.FindStringSubmatch(rest[len(start):])
+		parts := m.pattern.Find(rest[len(start):])
 		if parts != nil {
 			return m.event(Event{Kind: m.kind, At: at, Host: kept(host)}, parts)
 		}
@@ -82,7 +87,7 @@ func parse(line []byte) (Event, bool) {
 
 func (m message) event(e Event, parts []string) (Event, bool) {
 	field := func(name string) string {
-		i := m.pattern.SubexpIndex(name)
+		i := m.pattern().SubexpIndex(name)
 		if i < 0 {
 			return ""
 		}
@@ -108,6 +113,8 @@ func (m message) event(e Event, parts []string) (Event, bool) {
 		if !e.OK {
 			e.Reason = phraseFor(result, fencingReasons)
 		}
+	case FencerReplied:
+		e.OK = strings.HasPrefix(result, "ok")
 	case Ended:
 		e.OK = result == "ok" || e.Operation == model.Monitor && (result == "promoted" || result == "master")
 		if !e.OK {

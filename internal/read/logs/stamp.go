@@ -1,9 +1,10 @@
 package logs
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // Stamp is the time of a line, as far as the line gives it.
@@ -28,12 +29,12 @@ func (s Stamp) Near(other time.Time) time.Time {
 }
 
 // lineStart matches the time, and then the host, which may come after a process ID.
-var lineStart = regexp.MustCompile(`^\s*(?:([A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d(?:\.\d+)?)|` +
+var lineStart = pasted.NewPattern(`^\s*(?:([A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d(?:\.\d+)?)|` +
 	`(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:[.,]\d+)?)(Z|[-+]\d\d:?\d\d)?)\s+(?:\[\d+\]\s+)?([\w.-]*)\s`)
 
 // header takes the time and the host from a line.
 func header(line string) (at Stamp, host, rest string, ok bool) {
-	parts := lineStart.FindStringSubmatch(line)
+	parts := lineStart.Find(line)
 	if parts == nil {
 		return Stamp{}, "", "", false
 	}
