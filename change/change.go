@@ -31,8 +31,8 @@ type Step struct {
 
 // Effect is what a step does: it makes a new configuration, and then causes events.
 type Effect struct {
-	// Cluster has the status of the cluster that it was made from. It is that very
-	// cluster if the step has only events.
+	// Cluster has the status of the cluster that it was made from, with any transient
+	// attribute that the step sets. It is that very cluster if the step has only events.
 	Cluster     *model.Cluster
 	Events      []model.Event
 	Warnings    []model.Warning

@@ -16,6 +16,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/internal/read/script"
@@ -56,14 +57,19 @@ func Read(r io.Reader) (*model.Cluster, error) {
 // A constraint may name a resource that does not exist. A text without nodes is a
 // fragment: the nodes and resources that it names are assumed to exist. Parse does
 // not add the operations that an agent advises. The lifetime of a move or ban counts
-// from the time of the call.
+// from the start of 2025, where the scheduler's clock stands unless it is set.
 func Parse(name, text string) (*model.Cluster, error) {
+	return ParseAt(name, text, time.Unix(value.DefaultTime, 0))
+}
+
+// ParseAt is [Parse] for commands that are given at a certain time.
+func ParseAt(name, text string, now time.Time) (*model.Cluster, error) {
 	lines, err := script.New(name, text)
 	if err != nil {
 		return nil, err
 	}
 	s := newSession(lines)
-	s.shell, s.now = script.NewShell(lines, tools()), time.Now()
+	s.shell, s.now = script.NewShell(lines, tools()), now
 	cluster, err := s.build()
 	return cluster, s.readError(err)
 }

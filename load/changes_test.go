@@ -14,6 +14,7 @@ import (
 	"github.com/pacesim/pacesim/crmsh"
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 )
 
 const changing = `node 1: n1
@@ -193,4 +194,27 @@ func FuzzChanges(f *testing.F) {
 			t.Fatalf("%v is a %T", err, err)
 		}
 	})
+}
+
+func TestANewTransientAttributeIsNotPermanent(t *testing.T) {
+	for _, text := range []string{"crm_attribute -N n1 -l reboot -n x -v 7", "attrd_updater -N n1 -n x -U 7", "crm node status-attr n1 set x 7"} {
+		script, err := load.Changes(strings.NewReader(text), "change")
+		if err != nil {
+			t.Fatal(err)
+		}
+		current := read(t, crmConfig+running("n1"))
+		effect, err := script.Steps[0].Apply(current, time.Time{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := pengine.Simulate(effect.Cluster, effect.Events...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		configuration, status, _ := strings.Cut(written(t, result.Input), "<status")
+		const pair = `name="x" value="7"`
+		if strings.Contains(configuration, pair) || !strings.Contains(status, pair) || strings.Contains(written(t, current), pair) {
+			t.Errorf("%s: got %s%s", text, configuration, status)
+		}
+	}
 }

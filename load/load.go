@@ -15,9 +15,11 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/read/bundle"
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/model"
@@ -48,6 +50,7 @@ type Option func(*options)
 type options struct {
 	format Format
 	cib    []cib.Option
+	now    time.Time
 	// status, unless nil, returns a status text and its name.
 	status func() (name, text string, err error)
 }
@@ -59,6 +62,11 @@ func As(format Format) Option { return func(o *options) { o.format = format } }
 // Lenient turns XML's departures from the schema into warnings, as
 // [cib.Lenient] does. It has no effect on the other formats.
 func Lenient() Option { return func(o *options) { o.cib = append(o.cib, cib.Lenient()) } }
+
+// At says when the commands in a text are given, which is when the lifetime of a move
+// or ban begins. The time that a status shows comes first. With neither, it is the start
+// of 2025, where the scheduler's clock stands unless it is set.
+func At(now time.Time) Option { return func(o *options) { o.now = now } }
 
 // StatusFile gives the cluster the status that the file at path shows, in place of
 // any other. That is what crm_mon, "pcs status" or "crm status" printed, as text or
@@ -114,7 +122,7 @@ func Reader(r io.Reader, name string, opts ...Option) (*model.Cluster, Format, e
 }
 
 func parse(name, text string, opts []Option) (*model.Cluster, Format, error) {
-	var o options
+	o := options{now: time.Unix(value.DefaultTime, 0)}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
@@ -145,9 +153,9 @@ func (o *options) parseAs(format Format, name, text string) (cluster *model.Clus
 			cluster, err = asPasted(text, err, func(clean string) (*model.Cluster, error) { return parseJSON(name, clean) })
 		}
 	case CRM:
-		cluster, err = crmsh.Parse(name, text)
+		cluster, err = crmsh.ParseAt(name, text, o.now)
 	case PCS:
-		cluster, err = pcs.Parse(name, text)
+		cluster, err = pcs.ParseAt(name, text, o.now)
 	case "":
 		cause := "it has no CIB XML, JSON, crm shell statements, pcs commands or pcs listing"
 		if strings.TrimSpace(text) == "" {

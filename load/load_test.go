@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
@@ -166,4 +167,21 @@ func FuzzReader(f *testing.F) {
 			t.Errorf("%v is a %T", err, err)
 		}
 	})
+}
+
+func TestALifetimeCountsFromTheClustersClock(t *testing.T) {
+	const status = "Last updated: Mon Mar  3 10:00:00 2031\n"
+	for _, text := range []string{crmConfig + "crm resource ban web n1 PT1H\n", pcsCommands + "pcs resource ban web n1 lifetime=PT1H\n"} {
+		later := load.At(time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC))
+		for end, cluster := range map[string]*model.Cluster{
+			"2025-01-01 01:00:00Z": read(t, text),
+			"2040-01-01 01:00:00Z": read(t, text, later),
+			"2031-03-03 11:00:00Z": read(t, text+status+running("n2"), later),
+			"2031-03-03 11:00:00":  read(t, text, later, load.StatusReader(strings.NewReader(status+running("n2")), "s")),
+		} {
+			if got := written(t, cluster); !strings.Contains(got, `end="`+end) {
+				t.Errorf("want the end %s in %s", end, got)
+			}
+		}
+	}
 }

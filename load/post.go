@@ -110,7 +110,7 @@ func sizeOf(cluster *model.Cluster) int {
 func (r *reading) as(format Format) (*model.Cluster, Format, error) {
 	text, isScript := r.text, format == CRM || format == PCS
 	if r.shown != nil && isScript {
-		text = assemble.WithNodes(text, assemble.NodeNames(r.shown))
+		text, r.now = assemble.ForStatus(text, r.now, r.shown)
 	}
 	cluster, err := r.parseAs(format, r.name, text)
 	if err != nil || r.shown == nil {
@@ -134,7 +134,7 @@ func (r *reading) asPost() (cluster *model.Cluster, format Format, err error) {
 			return nil, Post, err
 		}
 	}
-	cluster, err = assemble.Cluster(r.parts, r.shown)
+	cluster, err = assemble.Cluster(r.parts, r.shown, r.now)
 	lacking, ok := errors.AsType[*assemble.NoConfigurationError](err)
 	switch {
 	case !ok:

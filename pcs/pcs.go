@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/internal/read/pasted"
@@ -55,10 +56,16 @@ func Read(r io.Reader) (*model.Cluster, error) {
 //
 // With no agents at hand, Parse does what pcs does for an agent that is not
 // installed: the only operation it adds is a monitor, where none was given. The
-// lifetime of a move or ban counts from the time of the call.
-func Parse(name, text string) (cluster *model.Cluster, err error) {
+// lifetime of a move or ban counts from the start of 2025, where the scheduler's clock
+// stands unless it is set.
+func Parse(name, text string) (*model.Cluster, error) {
+	return ParseAt(name, text, time.Unix(value.DefaultTime, 0))
+}
+
+// ParseAt is [Parse] for commands that are given at a certain time.
+func ParseAt(name, text string, now time.Time) (cluster *model.Cluster, err error) {
 	defer catch(&err)
-	cfg, commands := readCommands(name, text)
+	cfg, commands := readCommands(name, text, now)
 
 	// Nodes exist from the start, wherever the text declares them.
 	for _, c := range commands {
@@ -82,7 +89,7 @@ func tools() script.Tools { return script.Tools{"pcs": changes} }
 
 // readCommands returns the pcs commands of a script or a transcript, and an empty
 // configuration for them.
-func readCommands(name, text string) (*config, []*command) {
+func readCommands(name, text string, now time.Time) (*config, []*command) {
 	lines, err := script.New(name, text)
 	check(err)
 	doc := &document{lines}
@@ -97,7 +104,7 @@ func readCommands(name, text string) (*config, []*command) {
 	for i, call := range calls {
 		commands[i] = newCommand(doc, call)
 	}
-	cfg := newConfig(doc, time.Now())
+	cfg := newConfig(doc, now)
 	cfg.prompted = doc.IsTranscript()
 	return cfg, commands
 }

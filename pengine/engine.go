@@ -25,6 +25,7 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/journal"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/engine/unpack"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -92,9 +93,6 @@ func New(cluster *model.Cluster, opts ...Option) (*Engine, error) {
 	return e, nil
 }
 
-// defaultTime is the start of 2025. Stored plans depend on it.
-const defaultTime = 1_735_689_600
-
 func (o *options) setClocks(status *model.Status) {
 	if !o.now.IsZero() && !o.stamp.IsZero() {
 		return
@@ -107,7 +105,7 @@ func (o *options) setClocks(status *model.Status) {
 		}
 	}
 	if o.now.IsZero() {
-		o.now = time.Unix(cmp.Or(status.Time, o.newest, defaultTime), 0).UTC()
+		o.now = time.Unix(cmp.Or(status.Time, o.newest, value.DefaultTime), 0).UTC()
 	}
 }
 

@@ -117,7 +117,7 @@ func (l *Live) Diff(ctx context.Context, proposed *model.Cluster, options DiffOp
 	}
 	g.keepAgentsWords(written)
 	g.complete()
-	r.Assumptions = g.assumptions
+	r.Assumptions, g.cluster.Status = g.assumptions, r.now.Model().Status
 
 	if err := r.play(ctx, change.Step{}, g.cluster, g.events); err != nil {
 		return nil, err
@@ -192,7 +192,7 @@ func (r *rehearsal) play(ctx context.Context, step change.Step, changed *model.C
 	}
 	// The status outlives the old passwords, which its exit reasons may repeat.
 	changed = new(*changed)
-	changed.Status = secret.Of(r.now.Model()).Status(r.now.Model().Status)
+	changed.Status = secret.Of(r.now.Model()).Status(changed.Status)
 	edited, err := r.now.Edited(changed)
 	if err != nil {
 		return err

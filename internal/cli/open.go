@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -52,11 +53,12 @@ func (o *opener) registerStatus(cmd *cobra.Command) {
 
 // options returns what the flags ask of package load.
 func (o *opener) options(cmd *cobra.Command) []load.Option {
+	opts := []load.Option{load.As(o.from), load.At(time.Now())}
 	if o.status == "" {
-		return []load.Option{load.As(o.from)}
+		return opts
 	}
 	status := o.inputs.open(cmd, o.status)
-	return []load.Option{load.As(o.from), load.StatusReader(status, status.name)}
+	return append(opts, load.StatusReader(status, status.name))
 }
 
 var errOneInput = errors.New("standard input cannot be both the cluster and its status; a text that has both needs no --status")

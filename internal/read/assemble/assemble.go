@@ -9,6 +9,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pacesim/pacesim/internal/read/corosync"
 	"github.com/pacesim/pacesim/internal/read/listing"
@@ -41,6 +42,8 @@ type assembly struct {
 	whole   rebuild.Whole
 	// state is what the last status shows.
 	state state
+	// now is when the commands are given.
+	now time.Time
 	// configuredAt is the last line of the basis of the configuration.
 	configuredAt int
 	// shows holds the sections that the basis shows, if that is a listing.
@@ -59,13 +62,15 @@ func newAssembly(p *post.Post) *assembly {
 }
 
 // Cluster returns the cluster that a post tells of. If shown is not nil, the status is
-// taken from there instead. Any error is a [*model.ReadError].
-func Cluster(p, shown *post.Post) (*model.Cluster, error) {
+// taken from there instead. Commands are given now, unless that status has a time. Any
+// error is a [*model.ReadError].
+func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 	a := newAssembly(p)
 	var err error
 	if a.state, err = stateIn(p, shown); err != nil {
 		return nil, err
 	}
+	a.now = a.state.timeOr(now)
 	if err := a.configure(); err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pacesim/pacesim/change"
 	"github.com/pacesim/pacesim/crmsh"
@@ -94,12 +93,8 @@ func (a *assembly) run(part *post.Part, report *status.Report) (*model.Cluster, 
 }
 
 func (a *assembly) play(script *change.Script, cluster *model.Cluster, report *status.Report) (*model.Cluster, error) {
-	now := time.Now()
-	if a.state.report != nil && !a.state.report.Updated.IsZero() {
-		now = a.state.report.Updated
-	}
 	for _, step := range script.Steps {
-		effect, err := step.Apply(cluster, now)
+		effect, err := step.Apply(cluster, a.now)
 		if err != nil {
 			return nil, err
 		}

@@ -164,7 +164,7 @@ func (a *assembly) parseCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, 
 			}
 		}
 	}
-	cluster, err := crmsh.Parse(a.Name, WithNodes(text, a.nodeNames()))
+	cluster, err := crmsh.ParseAt(a.Name, withNodes(text, a.nodeNames()), a.now)
 	if err == nil && len(sketched) > 0 && a.cluster == nil {
 		a.assume(model.AssumedConfiguration, sketched, "%s, which the text does not define, %s no settings of note",
 			prose.Some(sketched, 4), prose.Agree(len(sketched), "has", "have"))
@@ -182,9 +182,9 @@ func nodeNameIn(words []string) string {
 	return ""
 }
 
-// WithNodes returns a text in crm or pcs syntax that has the given nodes, unless it
+// withNodes returns a text in crm or pcs syntax that has the given nodes, unless it
 // names its own.
-func WithNodes(text string, names []string) string {
+func withNodes(text string, names []string) string {
 	if len(names) == 0 {
 		return text
 	}
@@ -259,7 +259,7 @@ func (a *assembly) readPcs(parts []*post.Part) (*model.Cluster, rebuild.Whole, e
 			}
 		}
 	}
-	cluster, err := pcs.Parse(a.Name, WithNodes(preamble.String()+layOut(parts), a.nodeNames()))
+	cluster, err := pcs.ParseAt(a.Name, withNodes(preamble.String()+layOut(parts), a.nodeNames()), a.now)
 	if err != nil {
 		return nil, rebuild.Whole{}, err
 	}

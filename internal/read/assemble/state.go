@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/logs"
@@ -69,10 +70,18 @@ func (s state) last() int {
 	return s.parts[len(s.parts)-1].First
 }
 
-// NodeNames returns the cluster nodes that the last status in a post names.
-func NodeNames(shown *post.Post) []string {
+// ForStatus returns a text in crm or pcs syntax with the nodes of the last status in a
+// post, unless it names its own, and the time of that status, unless it shows none.
+func ForStatus(text string, now time.Time, shown *post.Post) (string, time.Time) {
 	s, _ := stateIn(shown, nil) // which only a second post can make fail
-	return s.nodeNames()
+	return withNodes(text, s.nodeNames()), s.timeOr(now)
+}
+
+func (s state) timeOr(now time.Time) time.Time {
+	if s.report == nil || s.report.Updated.IsZero() {
+		return now
+	}
+	return s.report.InUTC(s.report.Updated)
 }
 
 func (s state) nodeNames() (names []string) {

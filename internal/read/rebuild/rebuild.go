@@ -111,10 +111,7 @@ func (b *builder) seconds(shown time.Time) int64 {
 	if shown.Unix() <= 0 {
 		return model.NotRecorded
 	}
-	if b.report.Zone != nil {
-		shown = shown.Add(-*b.report.Zone)
-	}
-	return shown.Unix()
+	return b.report.InUTC(shown).Unix()
 }
 
 // prepare reads the configuration as it now stands.

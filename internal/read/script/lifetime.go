@@ -1,31 +1,30 @@
 package script
 
 import (
-	"regexp"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 )
 
-var period = sync.OnceValue(func() *regexp.Regexp {
-	const n = `(\d{1,9})`
-	return regexp.MustCompile(`^P?(?:` + n + `Y)?(?:` + n + `M)?(?:` + n + `W)?(?:` + n + `D)?(?:T(?:` + n + `H)?(?:` + n + `M)?(?:` + n + `S)?)?$`)
-})
+const amount = `(\d{1,9})`
+
+var period = pasted.NewPattern(`^P?(?:` + amount + `Y)?(?:` + amount + `M)?(?:` + amount + `W)?(?:` + amount + `D)?` +
+	`(?:T(?:` + amount + `H)?(?:` + amount + `M)?(?:` + amount + `S)?)?$`)
 
 // IsLifetime tells a lifetime from the name of a node.
 func IsLifetime(text string) bool {
-	return len(text) > len("PT") && text[0] == 'P' && period().MatchString(text)
+	return len(text) > len("PT") && text[0] == 'P' && period.Matches(text)
 }
 
 // expiry returns when a lifetime such as "PT1H" ends, if it begins now.
 func expiry(lifetime string, now time.Time) (end time.Time, valid bool) {
-	match := period().FindStringSubmatch(lifetime)
+	match := period.Find(lifetime)
 	if match == nil {
 		return end, false
 	}

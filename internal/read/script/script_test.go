@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
+	"github.com/pacesim/pacesim/internal/pacemaker/value"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -244,13 +245,13 @@ func TestMembership(t *testing.T) {
 
 func TestBanExpires(t *testing.T) {
 	for i, ban := range []string{"pcs resource ban a n1 lifetime=PT1H", "crm resource ban a n1 PT1H"} {
-		before := time.Now().Truncate(time.Second)
+		before := time.Unix(value.DefaultTime, 0)
 		cluster, err := dialects[i].read("MAKE a Dummy\n" + ban)
 		if err != nil {
 			t.Fatal(err)
 		}
 		l := cluster.Constraints[0].(*model.Location)
-		if !rule.IsAbout(l, "n1") || script.HasExpired(l, before.Add(time.Hour)) || !script.HasExpired(l, time.Now().Add(time.Hour+time.Second)) {
+		if !rule.IsAbout(l, "n1") || script.HasExpired(l, before.Add(time.Hour)) || !script.HasExpired(l, before.Add(time.Hour+time.Second)) {
 			t.Errorf("%s gave %+v", ban, l.Rule)
 		}
 	}

@@ -3,7 +3,6 @@ package script
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -29,11 +28,10 @@ const (
 
 func isReserved(r rune) bool { return '\x17' <= r && r <= '\x1f' }
 
-var patterns = sync.OnceValue(func() (p struct{ placeholder, hereDocument *regexp.Regexp }) {
-	p.placeholder = regexp.MustCompile(`<?<[A-Za-z](?:[\w ./-]{0,60}\w)?>`)
-	p.hereDocument = regexp.MustCompile(`<<-?[ \t]*['"\\]?(\w+)`)
-	return p
-})
+var (
+	placeholder  = pasted.NewPattern(`<?<[A-Za-z](?:[\w ./-]{0,60}\w)?>`)
+	hereDocument = pasted.NewPattern(`<<-?[ \t]*['"\\]?(\w+)`)
+)
 
 // source feeds the parser one line at a time, for as long as it wants more.
 type source struct {
@@ -93,7 +91,7 @@ func (s *source) line() string {
 		text = "" // Markdown's fence would be taken for backquotes
 	}
 	if strings.Contains(text, "<<") && !strings.Contains(text, "<<<") {
-		if match := patterns().hereDocument.FindStringSubmatch(text); match != nil {
+		if match := hereDocument.Find(text); match != nil {
 			s.delimiter = match[1]
 		}
 	}
@@ -152,7 +150,7 @@ func (s *source) hideBrackets(field string) string {
 }
 
 func hidePlaceholders(text string) string {
-	return patterns().placeholder.ReplaceAllStringFunc(text, func(match string) string {
+	return placeholder().ReplaceAllStringFunc(text, func(match string) string {
 		if match[1] == '<' {
 			return match // a here-document
 		}

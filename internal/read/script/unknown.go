@@ -98,7 +98,7 @@ func (sh *Shell) resolveLine(line string, number int) string {
 // PlaceholderLength returns the length of the placeholder that text starts with, or zero.
 func PlaceholderLength(text string) int {
 	const longest = 64
-	at := patterns().placeholder.FindStringIndex(text[:min(len(text), longest)])
+	at := placeholder().FindStringIndex(text[:min(len(text), longest)])
 	if at == nil || at[0] > 0 || text[1] == '<' {
 		return 0
 	}

@@ -247,3 +247,11 @@ type Fencing struct {
 	Node    string
 	Pending bool
 }
+
+// InUTC returns the true time for one that the report shows.
+func (r *Report) InUTC(shown time.Time) time.Time {
+	if r.Zone == nil {
+		return shown
+	}
+	return shown.Add(-*r.Zone)
+}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/change"
-
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
@@ -230,25 +228,4 @@ func (p *Plan) setOfNode(c Command, name string, s setting) Edit {
 		}
 		return t.Errorf(c.At, "there is no node %.60q%s", name, suggest.Hint(name, known))
 	})
-}
-
-// Transient returns the edit that sets an attribute which lasts until the node
-// restarts or, given no value, removes it.
-func Transient(node, name, value string) Edit {
-	return func(current *model.Cluster, _ time.Time) (change.Effect, error) {
-		effect := change.Effect{Cluster: current, Events: []model.Event{model.SetNodeAttribute{Node: node, Name: name, Value: value}}}
-		i := slices.IndexFunc(current.Nodes, func(n model.Node) bool { return n.Name == node })
-		if value != "" || i < 0 {
-			return effect, nil
-		}
-		// The event removes a permanent value too, which the tool does not.
-		for _, set := range current.Nodes[i].Attributes {
-			for _, attr := range set.Attrs {
-				if attr.Name == name && len(effect.Events) == 1 {
-					effect.Events = append(effect.Events, model.SetNodeAttribute{Node: node, Name: name, Value: attr.Value})
-				}
-			}
-		}
-		return effect, nil
-	}
 }
