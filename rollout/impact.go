@@ -177,7 +177,9 @@ func (s *stage) followBatches(result *Result, roster *roster, options AssessOpti
 	if err != nil {
 		return nil, err
 	}
-	turns := plan.predicted()
+	turns, serials := plan.predicted(), plan.serials()
+	trials, end := s.beginTrials(plan, serials)
+	defer end()
 	c := s.newCourse(true)
 	c.impact.failed, c.impact.Notes = plan.failed(), append(plan.notes, c.impact.Notes...)
 	switch {
@@ -193,22 +195,11 @@ func (s *stage) followBatches(result *Result, roster *roster, options AssessOpti
 		}
 	}
 	impact := c.conclude()
-	impact.LargestSerial, err = plan.largestSerial(func(_ int, cut []turn) (bool, error) {
-		if slices.EqualFunc(cut, turns, turn.alike) {
+	impact.LargestSerial, err = largestSafe(serials, func(serial int) (bool, error) {
+		if slices.EqualFunc(plan.cut(serial), turns, turn.alike) {
 			return len(impact.Lost) == 0, nil
 		}
-		return s.survives(cut)
+		return trials.isSafe(serial)
 	})
 	return impact, err
-}
-
-// survives reports whether some turns lose no service.
-func (s *stage) survives(turns []turn) (bool, error) {
-	c := s.newCourse(false)
-	for _, t := range turns {
-		if err := c.take(t); err != nil || len(c.impact.Lost) > 0 {
-			return false, err
-		}
-	}
-	return true, nil
 }

@@ -62,7 +62,7 @@ func (s *stage) followCommands(result *Result, roster *roster, plays []int) (*Im
 	if untouched := f.untouched(); len(untouched) > 0 && revised.Stop == nil {
 		f.note("no command takes these nodes out: %s", hostList(untouched))
 	}
-	impact.LargestSerial, err = plan.largestSerial(func(serial int, _ []turn) (bool, error) {
+	impact.LargestSerial, err = largestSafe(plan.serials(), func(serial int) (bool, error) {
 		isSafe := func(options Options) bool {
 			_, err := predict(result.book, result.inventory, options, variation{cluster: s.newFollower(roster, false), serial: serial, plays: plays})
 			return err == nil

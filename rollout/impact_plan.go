@@ -194,22 +194,17 @@ func (p *plan) failed() (nodes []string) {
 	return nodes
 }
 
-// largestSerial tries each size from the top, because safety does not grow steadily as
-// batches shrink. Most sizes fail in their first batch.
-func (p *plan) largestSerial(isSafe func(serial int, turns []turn) (bool, error)) (int, error) {
-	var unsafe []turn
+// serials returns the sizes of batch that are worth trying, largest first. Among other
+// hosts, many sizes cut the nodes alike.
+func (p *plan) serials() (serials []int) {
+	var last []turn
 	for serial := p.mostHosts(); serial > 0; serial-- {
 		turns := p.cut(serial)
-		if unsafe != nil && slices.EqualFunc(turns, unsafe, turn.alike) { // Among other hosts, many sizes cut the nodes alike.
-			continue
+		if serials == nil || !slices.EqualFunc(turns, last, turn.alike) {
+			serials, last = append(serials, serial), turns
 		}
-		safe, err := isSafe(serial, turns)
-		if err != nil || safe {
-			return serial, err
-		}
-		unsafe = append([]turn{}, turns...)
 	}
-	return 0, nil
+	return serials
 }
 
 // mostHosts returns the serial beyond which nothing changes.
