@@ -54,20 +54,39 @@ func (b *batch) command(s *step) error {
 	return nil
 }
 
+// give gives out the hosts' first commands together, then their second ones, and so on.
 func (b *batch) give(s *step, givers []*member) error {
-	v := volley{play: b.play.index, batch: b.index, task: s.name.Text, position: s.task.Position}
-	for _, m := range givers {
-		v.scripts = append(v.scripts, script{m.name, m.attempt.Actions})
-	}
-	b.play.result.volleys = append(b.play.result.volleys, v)
-	if b.play.variation.cluster == nil {
-		return nil
-	}
-	refusals, err := b.play.variation.cluster.take(v)
-	for _, m := range givers {
-		if reason := refusals[m.name]; reason != "" && !m.attempt.Unfailing {
-			m.met, m.attempt.Failure = perform.Failed, reason
+	for round := 0; ; round++ {
+		givers = slices.DeleteFunc(givers, func(m *member) bool { return round == len(m.attempt.Actions) })
+		if len(givers) == 0 {
+			return nil
+		}
+		v := volley{play: b.play.index, batch: b.index, task: s.name.Text, position: s.task.Position}
+		for _, m := range givers {
+			v.scripts = append(v.scripts, script{m.name, m.attempt.Actions[round : round+1]})
+		}
+		b.play.result.volleys = append(b.play.result.volleys, v)
+		if b.play.variation.cluster == nil {
+			continue
+		}
+		refusals, err := b.play.variation.cluster.take(v)
+		if err != nil {
+			return err
+		}
+		for _, m := range givers {
+			m.refuse(round, refusals[m.name])
 		}
 	}
-	return err
+}
+
+// refuse ends a host's script at a command, if there is a reason and the script minds.
+func (m *member) refuse(round int, reason string) {
+	a := &m.attempt
+	if reason == "" || a.Actions[round].Tolerated {
+		return
+	}
+	a.Actions = a.Actions[:round+1]
+	if !a.Unfailing {
+		m.met, a.Failure = perform.Failed, reason
+	}
 }

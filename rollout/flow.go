@@ -75,7 +75,7 @@ func (b *batch) meta(at spot, members []*member) {
 		case perform.ClearHostErrors:
 			b.pardon()
 		case perform.RefreshInventory:
-			b.play.layout.Notes.Add(at.task().Position, "meta: %s is assumed to leave the inventory as it is", action)
+			b.play.layout.Notes.Caveat(at.task().Position, "meta: %s is assumed to leave the inventory as it is", action)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func (b *batch) notify(m *member, task *playbook.Task, notice perform.Notice) {
 				m.called = calls{}
 			}
 			earlier, repeated := m.called[handler]
-			if !repeated || earlier.Assumed && !notice.Assumed || notice.Doubt.Weight < earlier.Doubt.Weight {
+			if !repeated || earlier.Assumed && !notice.Assumed || notice.Reaches(handler).Weight < earlier.Reaches(handler).Weight {
 				m.called[handler] = notice
 			}
 		}

@@ -163,6 +163,17 @@ not hosts
 hidden
 -- stock/group_vars/all --
 n: 1`},
+		{name: "what it is told to ignore", batches: "z", project: play + config + `inventory = stock
+inventory_ignore_extensions = ~, .creds
+[inventory]
+ignore_patterns = artifacts, ^old
+-- stock/hosts.txt --
+z
+-- stock/a.creds --
+x
+-- stock/artifacts/admin.conf --
+apiVersion: v1`},
+		{name: "a limit by expression", options: rollout.Options{Limit: "~[ac]$"}, batches: "a c", project: play},
 		{name: "a script in it is not run", batches: "z", says: "this is a script", project: play + config + "inventory = stock\n-- stock/1 --\nz\n-- stock/cloud.py --\n#!/bin/sh"},
 		{name: "and may have a play's hosts", gap: "cloud.py is not run", project: "- hosts: web" + config + "inventory = stock\n-- stock/1 --\nz\n-- stock/cloud.py --\n#!/bin/sh"},
 		{name: "a value over several lines", ran: "x", project: "- {hosts: all, tasks: [x: ]}" + config + "callbacks_enabled =\r\n  timer\r\ngathering = explicit"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
 	"github.com/pacesim/pacesim/rollout/internal/perform"
@@ -284,7 +285,7 @@ func (r *run) finish() {
 			result.Unreachable = append(result.Unreachable, h.name)
 		}
 		switch {
-		case h.unfinished == 0:
+		case h.unfinished == 0 || r.inventory.IsImplicit(id):
 		case slices.ContainsFunc(h.ran, func(task string) bool { return task != playbook.FactsTask }):
 			result.HalfDone = append(result.HalfDone, h.name)
 		default:
@@ -299,6 +300,7 @@ func (r *run) finish() {
 		}
 	}
 	for _, note := range r.layout.Notes.Notes {
+		note.Text = secret.Text(note.Text)
 		result.Notes = append(result.Notes, note.String())
 		if note.Caveat {
 			result.Caveats = append(result.Caveats, note.String())

@@ -36,7 +36,7 @@ type unseenName struct{ key, name string }
 // start works out the play's keywords, with no host.
 func (p *playing) start() error {
 	name, basis := p.performer.Eval.Resolve(p.Name, p.store.Scope(p.Place, vars.NoHost, nil))
-	p.report.Name = secret.Text(printable(p.Name, name, basis))
+	p.report.Name = secret.Text(jinja.Printable(p.Name, name, basis))
 	if p.Hosts == nil {
 		p.report.Unknown = true
 		return nil
@@ -49,14 +49,6 @@ func (p *playing) start() error {
 	p.report.rolls = len(p.sizes.Cut(manyHosts)) > 1
 	p.warnUnseen()
 	return p.store.Err
-}
-
-// printable returns a value's text or, if that is unknown or secret, its template.
-func printable(raw, value jinja.Value, basis jinja.Basis) string {
-	if text, known := jinja.Text(value); known && !basis.Secret {
-		return text
-	}
-	return jinja.Source(raw)
 }
 
 // watcher is a scope that tells of the names which it does not have.
@@ -281,7 +273,7 @@ func (p *playing) readStrategy() error {
 		p.free, p.maxFail = true, nil
 		p.warn(StrategyIgnores, "under strategy: %s, max_fail_percentage and any_errors_fatal do nothing, and every host runs a run_once task", short)
 	default:
-		p.layout.Notes.Caveat(p.Strategy.Position, "strategy %q is assumed to act as linear", printable(p.Strategy.Raw, value, basis))
+		p.layout.Notes.Caveat(p.Strategy.Position, "strategy %q is assumed to act as linear", jinja.Printable(p.Strategy.Raw, value, basis))
 	}
 	return nil
 }

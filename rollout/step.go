@@ -122,7 +122,7 @@ func (b *batch) turn(m *member, s *step) {
 	a.Cleanup = s.task.IsInclude() && s.shelter().Cleanup
 	if in.handlers {
 		call := m.called[s.task]
-		a.Reached, m.unlisted = call.Doubt, call.Assumed && !b.play.faults.name(s.task)
+		a.Reached, m.unlisted = call.Reaches(s.task), call.Assumed && !b.play.faults.name(s.task)
 	}
 }
 

@@ -29,6 +29,14 @@ func TestConditions(t *testing.T) {
   - {failed: , when: r is failed}
   - {skipped: , when: r is skipped}
   - {fine: , when: r is succeeded}`},
+		{name: "a result has skipped and unreachable only if so", ran: "x,ran | x,ran | x,ran", unassuming: true, project: play + `  tasks:
+  - {x: , register: r, ignore_unreachable: yes}
+  - {ran: , when: "r.skipped is not defined and 'unreachable' not in r and r is reachable"}`},
+		{name: "the status of a probe is unknown", ran: "command,x", project: play + "  tasks: [{command: probe, register: r, ignore_errors: yes}, {x: , when: r.rc == 1}]"},
+		{name: "there may be no facts yet", ran: "x", project: play + "  tasks: [{x: , when: not ansible_facts}]"},
+		{name: "-e gives a fact under both its names", extra: []string{"ansible_os_family=Suse"}, ran: "y", unassuming: true,
+			project: play + `  tasks: [{x: , when: "ansible_facts['os_family'] == 'RedHat'"}, {y: , when: ansible_facts.os_family == 'Suse'}]`},
+		{name: "on a role entry", ran: "r : x |  | ", project: play + "  roles: [{role: r, when: " + isA + "}]\n-- roles/r/tasks/main.yml --\n- x:"},
 		{name: "check mode", options: rollout.Options{Check: true}, ran: "x", project: play + "  tasks: [{x: , when: ansible_check_mode}]"},
 	})
 }
@@ -53,6 +61,12 @@ func TestIncludes(t *testing.T) {
 		{name: "once per item", ran: "i,0 x,1 y,2 x", project: play + `  tasks: [{name: i, include_tasks: t.yml, loop: [x, y, x], loop_control: {loop_var: v, index_var: n}}]
 -- t.yml --
 - {name: "{{ n }} {{ v }}", x: }`},
+		{name: "with ansible_loop", ran: "i,1 y,2 ,last", unassuming: true, project: play + `  tasks: [{name: i, include_tasks: t.yml, loop: [x, y], loop_control: {extended: yes}}]
+-- t.yml --
+[{name: "{{ ansible_loop.index }} {{ ansible_loop.nextitem | default }}", x: }, {last: , when: ansible_loop.last}]`},
+		{name: "picked from a dict by a fact", fail: "b:tb", recap: "[b] [] 2", project: play + "  vars: {f: {Suse: a.yml, Debian: b.yml}}\n  tasks: [include_tasks: '{{ f[ansible_os_family] }}']" + jobs},
+		{name: "a role's file by a fact", fail: "b:r : x", recap: "[b] [] 2",
+			project: play + "  tasks: [include_role: {name: r, tasks_from: '{{ ansible_os_family }}'}]\n-- roles/r/tasks/Suse.yml --\n- x:\n-- roles/r/tasks/Debian.yml --"},
 		{name: "chosen by an if", ran: "i,tb", project: play + "  tasks: [{name: i, include_tasks: \"{% if 1 > 2 %} a.yml {% else %} b.yml {% endif %}\"}]" + jobs},
 		{name: "a role by a template", ran: "i,r : x", project: play + "  tasks: [{name: i, include_role: {name: '{{ item }}'}, loop: [r]}]\n-- roles/r/tasks/main.yml --\n- x:"},
 		{name: "a missing file fails its hosts", recap: "[c] [] 2", project: play + "  tasks: [include_tasks: '{{ inventory_hostname }}.yml']\n-- a.yml --\n-- b.yml --"},
@@ -71,6 +85,7 @@ func TestIncludes(t *testing.T) {
 
 func TestGroupsMadeDuringTheRun(t *testing.T) {
 	const then = "\n- {hosts: due, gather_facts: no, tasks: [{name: 'n{{ n | default(0) }}', x: }]}"
+	const byHandler = play + `  tasks: [{template: , notify: h, when: "'front' in group_names"}]` + "\n  handlers: [{name: h, group_by: key=due}]"
 	const byResult = play + "  tasks: [{x: , register: r}, {add_host: 'name={{ item }} groups=due', loop: '{{ groups.front }}', when: 'hostvars[item].r.primary'}]"
 	checkRules(t, []rule{
 		{name: "add_host", batches: "a b c / c new", ran: "add_host |  | n1", project: play + `
@@ -94,6 +109,16 @@ func TestGroupsMadeDuringTheRun(t *testing.T) {
 		{name: "a key that rests on an assumption", gap: `"up_False"`, project: play + "  tasks: [{x: , register: r, ignore_errors: yes}, group_by: 'key=up_{{ r is success }}']\n- hosts: up_False"},
 		{name: "a system's name is no other group's", batches: "a b c", project: play + "  tasks: [group_by: 'key={{ ansible_os_family }}']\n- hosts: spare"},
 		{name: "a group that an unknown file could fill", gap: `"due"`, project: play + "  tasks: [include_tasks: 'os/{{ ansible_os_family }}.yml']" + then + "\n-- os/Suse.yml --\n- add_host: name=a groups=due\n-- os/Debian.yml --"},
+		{name: "even by way of another", gap: `"due"`,
+			project: play + "  tasks: [include_tasks: 'os/{{ ansible_os_family }}.yml']" + then + "\n-- os/Suse.yml --\n- include_tasks: t.yml\n-- os/Debian.yml --\n-- t.yml --\n- group_by: key=due"},
+		{name: "a group that the inventory leaves empty", gap: `"due"`, project: play + "  tasks: [group_by: 'key={{ ansible_local.state }}']" + then + "\n-- hosts --\na\n[due]"},
+		{name: "a glob for a group in doubt", gap: `"due"`, project: byResult + "\n- hosts: du*"},
+		{name: "arguments as one template", batches: "a b c / c", project: play + "  tasks: [{add_host: '{{ item }}', loop: [{name: c, groups: due}]}]" + then},
+		{name: "which is unknown", gap: `"due"`, project: play + "  tasks: [add_host: '{{ ansible_local.new }}']" + then},
+		{name: "by a handler", project: byHandler + then, batches: "a b c / a b", says: "could change that:\n  site.yml:5: its hosts are grouped by a handler"},
+		{name: "which the inventory overrules", project: byHandler + then + "\n-- hosts --\n[front]\na\nb\n[due]\nb", batches: "a b / b"},
+		{name: "a refresh", project: play + "  tasks: [meta: refresh_inventory]", says: "could change that"},
+		{name: "a fault in a play that is not predicted", project: byResult + "\n- {hosts: due, tasks: [y: ]}", fail: "a:y", gap: `"due"`, hides: "No effect"},
 		{name: "a group made by a play that is not predicted", gap: `"later"`, project: byResult + "\n- {hosts: due, tasks: [group_by: key=later]}\n- hosts: later"},
 	})
 }
@@ -111,6 +136,7 @@ func TestKnownResults(t *testing.T) {
 -- t.yml --
 - {when: ansible_y, block: [x: ], rescue: [fail: ]}`},
 		{name: "failed_when: false", fail: "a:x", unreachable: "b:x", recap: "[] [b] 4", says: "No effect: a", project: play + "  tasks: [{x: , failed_when: false}]"},
+		{name: "even for a file that is missing", recap: "[] [] 0", project: play + "  tasks: [{include_vars: absent.yml, failed_when: false}]"},
 		{name: "failed_when that is true", recap: "[a] [] 2", project: play + "  tasks: [{x: , failed_when: " + isA + "}]"},
 		{name: "failed_when on the result", fail: "a:x", recap: "[a] [] 2", project: play + "  tasks: [{x: , register: r, failed_when: r.rc > 1}]"},
 		{name: "a templated any_errors_fatal is true", fail: "a:x", ran: "x", says: "true whatever it comes to", project: play + "  tasks: [{any_errors_fatal: '{{ false }}', block: [x: , y: ]}]"},
@@ -146,6 +172,9 @@ func TestHandlers(t *testing.T) {
 		{name: "a failed host runs none", fail: "a:y", ran: "command,y | command,y,h | command,y,h", project: play + "  tasks: [{command: up, notify: h}, y: ]" + handlers},
 		{name: "but with force_handlers, and is not tallied", fail: "a:y", ran: "command,y,h | command,y,h,z | command,y,h,z", recap: "[a] [] 2",
 			project: play + "  force_handlers: yes\n  max_fail_percentage: 0\n  tasks: [{command: up, notify: h}, y: ]\n  post_tasks: [z: ]" + handlers},
+		{name: "which ansible.cfg can set", fail: "a:y", ran: "command,y,h",
+			project: play + "  tasks: [{command: up, notify: h}, y: ]" + handlers + "\n-- ansible.cfg --\n[defaults]\nforce_handlers = yes"},
+		{name: "once per host and flush", ran: "command,command,h", project: play + "  tasks: [{command: up, notify: h}, {command: up, notify: h}]" + handlers},
 		{name: "unless it has none pending", fail: "a:y", ran: "y", options: rollout.Options{ForceHandlers: true}, project: play + "  max_fail_percentage: 0\n  tasks: [y: , z: ]"},
 	})
 }

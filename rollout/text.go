@@ -265,7 +265,11 @@ func (p printer) summary() {
 		}
 	}
 	for _, fault := range p.Missed {
-		p.line("  No effect: %s does not run %q, or that task cannot fail.", fault.Host, fault.Task)
+		if len(p.NotPredicted) > 0 {
+			p.line("  Not met: %s does not fail at %q in what is predicted.", fault.Host, fault.Task)
+		} else {
+			p.line("  No effect: %s does not run %q, or that task cannot fail.", fault.Host, fault.Task)
+		}
 	}
 	if len(p.NotPredicted) == 0 {
 		p.line("ansible-playbook would exit with status %d.", p.Exit)

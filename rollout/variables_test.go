@@ -149,6 +149,18 @@ package: apache2`},
   - {include_tasks: t.yml, loop: "{{ l }}"}
 -- t.yml --
 [{name: "is {{ item }}", x: }, include_tasks: "{{ item }}.yml"]`},
+		{name: "nor by Ansible's names for them", hides: "hunter2", extra: []string{"vault_db=hunter2 ssh_key=hunter2"}, project: printing("vault_db", "ssh_key")},
+		{name: "nor by way of a group or a message", hides: "hunter2", extra: []string{"db_password=hunter2"}, gap: "supply it", project: play + `  tasks:
+  - group_by: key=g{{ db_password }}
+  - {name: "{{ group_names }}", x: , when: "lookup('env', db_password) | default(true, true)"}
+  - {x: , when: "[{}] | map(attribute=db_password) | first"}
+  - include_role: {name: r, tasks_from: "{{ db_password }}"}
+-- roles/r/tasks/main.yml --`},
+		{name: "nor in a line of YAML", hides: "hunter2", project: play + "  vars:\n    db_password: hunter2: x", err: "site.yml:4: invalid YAML"},
+		{name: "nor as an alias", hides: "hunter2", project: play + "  vars:\n    db_password: *hunter2", err: "site.yml:4: invalid YAML"},
+		{name: "nor in a line of INI", hides: "hunter2", project: play + "-- hosts --\n[all:vars]\nansible_password: hunter2", err: "expected name=value"},
+		{name: "nor as a host", hides: "hunter2", project: play + "-- hosts --\nall:\n  hosts:\n    a ansible_password=hunter2:", err: "is not a name"},
+		{name: "nor after -e", hides: "hunter2", project: play, extra: []string{"db_password: hunter2"}, err: "expected NAME=VALUE"},
 		{name: "nor in a warning", hides: "hunter2", extra: []string{"api_token=hunter2"}, project: "- {hosts: '{{ api_token }}'}"},
 		{name: "nor in an error", hides: "hunter2", extra: []string{"api_token=hunter2"}, project: play + "  serial: '{{ api_token }}'", err: "serial does not take"},
 	})

@@ -57,3 +57,31 @@ func TestRolloutCommandLine(t *testing.T) {
 		}
 	}
 }
+
+func TestRolloutAnswersWithItsAssumptions(t *testing.T) {
+	const paste = `node x
+node y
+node z
+primitive db Dummy
+property stonith-enabled=false
+# crm status
+Cluster Summary:
+  * Stack: corosync
+  * Current DC: x (version 2.1.5) - partition with quorum
+
+Node List:
+  * Online: [ x y z ]
+
+Full List of Resources:
+  * db	(ocf:heartbeat:Dummy):	 Started x
+`
+	for _, format := range []string{"--full", "--json"} {
+		var stdout, stderr strings.Builder
+		status := Main([]string{"pacesim", "rollout", "--cluster", "-", format}, strings.NewReader(paste), &stdout, &stderr)
+		for _, assumption := range []string{"a status text shows no history", "each cluster node has one vote"} {
+			if status != 0 || !strings.Contains(stdout.String(), assumption) {
+				t.Errorf("%s: got status %d, and want %q in the output %q; errors %q", format, status, assumption, &stdout, &stderr)
+			}
+		}
+	}
+}

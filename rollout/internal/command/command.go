@@ -47,6 +47,8 @@ type Command struct {
 	All   bool
 	// Careful marks a stop that is refused if it would cost quorum.
 	Careful bool
+	// Tolerated marks such a stop whose refusal does not end its script.
+	Tolerated bool
 	// UntilReboot marks a standby that ends when the node leaves the cluster.
 	UntilReboot bool
 	// Name is the start of an [Other] command, without its arguments.
@@ -59,6 +61,27 @@ func (c Command) IsLocal() bool {
 	return !c.All && len(c.Nodes) == 0 && c.Event == nil && c.Verb != Maintenance && c.Verb != EndMaintenance && c.Verb != Other
 }
 
+// Agreed returns what a task does if it is unknown which of some variants it runs.
+func Agreed(variants [][]Command) []Command {
+	agreed := slices.Clone(variants[0])
+	for _, variant := range variants[1:] {
+		if !slices.EqualFunc(agreed, variant, Command.isLike) {
+			return other("a command that depends on the host")
+		}
+		for i := range agreed {
+			agreed[i].Careful = agreed[i].Careful && variant[i].Careful
+		}
+	}
+	return agreed
+}
+
+func (c Command) isLike(d Command) bool {
+	return c.Verb == d.Verb && slices.Equal(c.Nodes, d.Nodes) && c.All == d.All && c.UntilReboot == d.UntilReboot && c.Event == d.Event
+}
+
+// other returns a change that is not followed.
+func other(name string) []Command { return []Command{{Verb: Other, Name: name}} }
+
 // Args gives the text of a module's argument that goes by any of names, or nothing.
 type Args func(names ...string) string
 
@@ -67,17 +90,18 @@ const Line = "_raw_params"
 
 // modules holds those that can change a cluster, by the last part of their names.
 var modules = map[string]func(Args) []Command{
-	"command":           shellModule,
-	"shell":             shellModule,
-	"raw":               shellModule,
-	"service":           serviceModule,
-	"systemd":           serviceModule,
-	"systemd_service":   serviceModule,
-	"sysvinit":          serviceModule,
-	"reboot":            func(Args) []Command { return []Command{{Verb: Reboot}} },
-	"shutdown":          func(Args) []Command { return []Command{{Verb: PowerOff}} },
-	"pacemaker_cluster": clusterModule,
-	"pcs_property":      func(args Args) []Command { return property(args("name") + "=" + args("value")) },
+	"command":            shellModule,
+	"shell":              shellModule,
+	"raw":                shellModule,
+	"service":            serviceModule,
+	"systemd":            serviceModule,
+	"systemd_service":    serviceModule,
+	"sysvinit":           serviceModule,
+	"reboot":             func(Args) []Command { return []Command{{Verb: Reboot}} },
+	"shutdown":           func(Args) []Command { return []Command{{Verb: PowerOff}} },
+	"pacemaker_cluster":  clusterModule,
+	"pacemaker_resource": resourceModule,
+	"pcs_property":       func(args Args) []Command { return property(args("name") + "=" + args("value")) },
 }
 
 func lastPart(module string) string { return module[strings.LastIndexByte(module, '.')+1:] }
@@ -99,6 +123,9 @@ func serviceModule(args Args) []Command {
 	unit := args("name", "unit", "service")
 	if !isClusterUnit(unit) {
 		return nil
+	}
+	if strings.Contains(args("state"), unknownWord) {
+		return other("an unknown state of " + unit)
 	}
 	action := map[string]string{"started": "start", "stopped": "stop", "restarted": "restart"}[args("state")]
 	commands := service(action, unit)
@@ -154,6 +181,16 @@ func clusterModule(args Args) []Command {
 		return c.as(Stop, Start)
 	case "maintenance":
 		return []Command{{Verb: Maintenance}}
+	}
+	return nil
+}
+
+func resourceModule(args Args) []Command {
+	switch action := strings.TrimSuffix(args("state"), "d"); action {
+	case "enable", "disable":
+		return pcs(line{"resource", action, args("name", "resource")})
+	case "absent", "delete", "restart", "ban", "move":
+		return other("pacemaker_resource")
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ func describe(commands []Command) string {
 		for _, flag := range []struct {
 			set  bool
 			word string
-		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.UntilReboot, "TRANSIENT"}, {c.Name != "", c.Name}, {c.Event != nil, fmt.Sprint(c.Event)}} {
+		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.Tolerated, "TOLERATED"}, {c.UntilReboot, "TRANSIENT"}, {c.Name != "", c.Name}, {c.Event != nil, fmt.Sprint(c.Event)}} {
 			if flag.set {
 				words = append(words, flag.word)
 			}
@@ -30,6 +30,17 @@ func TestParse(t *testing.T) {
 		"sudo -u root pcs cluster stop":                     "stop CAREFUL",
 		"pcs cluster stop --request-timeout 90 a b":         "stop a b CAREFUL",
 		"pcs cluster stop --force && pcs cluster disable":   "stop; disable",
+		"pcs cluster stop || pcs cluster stop --force":      "stop CAREFUL TOLERATED; stop",
+		"pcs cluster stop\nreboot":                          "stop CAREFUL TOLERATED; reboot",
+		"set -eu\npcs cluster stop\ninit 6":                 "stop CAREFUL; reboot",
+		"pcs cluster start chdir=/tmp":                      "start",
+		"ssh -o BatchMode=yes b 'sudo pcs cluster stop'":    "other a command through ssh",
+		"ssh b pcs status":                                  "",
+		"su -c 'crm node standby'":                          "standby",
+		"pcs resource meta db target-role=Stopped":          "other pcs resource meta",
+		"pcs constraint location db avoids a":               "other pcs constraint location",
+		"pcs constraint location":                           "",
+		"pcs property set stop-all-resources=true":          "other setting stop-all-resources",
 		"pcs cluster stop --all":                            "stop ALL",
 		"pcs status || pcs cluster start \"$(hostname)\"":   "start",
 		"pcs node standby $NODE":                            "standby " + unknownWord,
@@ -72,6 +83,8 @@ func TestModules(t *testing.T) {
 		{"service", map[string]string{"name": "httpd", "state": "stopped"}, ""},
 		{"ansible.builtin.reboot", nil, "reboot"},
 		{"community.general.pacemaker_cluster", map[string]string{"state": "offline", "node": "all"}, "stop ALL"},
+		{"service", map[string]string{"name": "corosync", "state": unknownWord}, "other an unknown state of corosync"},
+		{"pacemaker_resource", map[string]string{"name": "db", "state": "disabled"}, "restrain db is disabled"},
 		{"debug", map[string]string{Line: "pcs cluster stop"}, ""},
 	} {
 		got := describe(Of(test.module, func(names ...string) string {

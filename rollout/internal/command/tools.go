@@ -29,12 +29,18 @@ var changing = []string{
 	"resource disable", "resource stop", "resource restart", "resource move", "resource migrate", "resource ban", "resource move-with-constraint",
 	"resource unmanage", "resource maintenance", "resource demote", "resource delete", "resource remove", "resource update",
 	"stonith fence", "stonith disable", "node fence", "node delete", "cluster kill", "cluster destroy", "cluster cib-push",
-	"cluster node", "cluster remove", "configure load",
+	"cluster node", "cluster remove", "cluster run", "configure load", "configure location", "configure delete",
+}
+
+// isPlacement reports whether an argument makes any subcommand one that stops or moves a service.
+func isPlacement(word string) bool {
+	return word == "avoids" || word == "prefers" || strings.HasPrefix(word, "target-role") || strings.HasPrefix(word, "is-managed")
 }
 
 // on returns a command for the nodes that a line names.
 func on(nodes []string, all bool) Command {
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return node == ownNode || node == "" })
+	// A word such as chdir=/tmp is for the module.
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return node == ownNode || node == "" || strings.Contains(node, "=") })
 	if len(nodes) == 0 {
 		nodes = nil
 	}
@@ -55,8 +61,8 @@ func subcommand(tool string, l line, words []string) []Command {
 	switch {
 	case subcommands[name] != nil:
 		return on(words[2:], l.has("--all")).as(subcommands[name]...)
-	case slices.Contains(changing, name):
-		return []Command{{Verb: Other, Name: tool + " " + name}}
+	case slices.Contains(changing, name), slices.ContainsFunc(words[2:], isPlacement):
+		return other(tool + " " + name)
 	}
 	return nil
 }
@@ -110,7 +116,7 @@ func crm(l line) []Command {
 		return property(words[2:]...)
 	case "maintenance on", "maintenance off":
 		if len(words) > 2 {
-			return []Command{{Verb: Other, Name: "crm maintenance"}}
+			return other("crm maintenance")
 		}
 		return property("maintenance-mode=" + words[1])
 	}
@@ -127,13 +133,15 @@ func crm(l line) []Command {
 func property(settings ...string) []Command {
 	for _, setting := range settings {
 		switch name, value, _ := strings.Cut(setting, "="); {
+		case name == "stop-all-resources" && value != "" && !isOff(value):
+			return other("setting " + name)
 		case name != "maintenance-mode":
 		case isOn(value):
 			return []Command{{Verb: Maintenance}}
 		case isOff(value) || value == "":
 			return []Command{{Verb: EndMaintenance}}
 		default:
-			return []Command{{Verb: Other, Name: "setting maintenance-mode to an unknown value"}}
+			return other("setting maintenance-mode to an unknown value")
 		}
 	}
 	return nil
@@ -162,14 +170,14 @@ func crmAttribute(l line) []Command {
 
 func crmResource(l line) []Command {
 	if l.has("-M", "--move", "-B", "--ban", "--restart", "-p", "--set-parameter") {
-		return []Command{{Verb: Other, Name: "crm_resource"}}
+		return other("crm_resource")
 	}
 	return nil
 }
 
 func cibadmin(l line) []Command {
 	if l.has("-R", "--replace", "-M", "--modify", "-D", "--delete", "-E", "--erase", "-P", "--patch") {
-		return []Command{{Verb: Other, Name: "cibadmin"}}
+		return other("cibadmin")
 	}
 	return nil
 }

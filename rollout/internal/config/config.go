@@ -2,10 +2,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +48,9 @@ type Config struct {
 	MergeDicts bool
 	// TextConditions lets a condition come to a text, as older releases did.
 	TextConditions bool
+
+	ignoredEndings []string
+	ignoredNames   []*regexp.Regexp
 }
 
 const fileName = "ansible.cfg"
@@ -129,6 +134,12 @@ func (r *reader) parse() error {
 		return r.errorf("%.40q comes before any section; settings belong under [defaults]", stray[0])
 	}
 	r.defaults = file.Section("defaults")
+	// These two may stand in either section.
+	for _, key := range []string{"ignore_extensions", "ignore_patterns"} {
+		if inventory := file.Section("inventory"); inventory.HasKey(key) {
+			r.defaults.Key("inventory_" + key).SetValue(inventory.Key(key).Value())
+		}
+	}
 	return nil
 }
 
@@ -147,6 +158,25 @@ func (r *reader) settings() {
 	c.Gathering = Gathering(r.choice("gathering", string(Implicit), string(Explicit), string(Smart)))
 	c.MergeDicts = r.choice("hash_behaviour", "replace", "merge") == "merge"
 	c.Strategy, _ = r.value("strategy")
+	c.ignoredEndings = r.list(".bak .cfg .md .orig .pyc .pyo .retry .rpm .rst .swp .txt", "inventory_ignore", "inventory_ignore_extensions")
+	for _, pattern := range r.list("", "inventory_ignore_regex", "inventory_ignore_patterns") {
+		if expression, err := regexp.Compile(pattern); err == nil { // Python may take more.
+			c.ignoredNames = append(c.ignoredNames, expression)
+		}
+	}
+}
+
+// list returns a setting whose items have commas between them.
+func (r *reader) list(unset string, keys ...string) []string {
+	text, _ := r.value(keys...)
+	return strings.FieldsFunc(cmp.Or(text, unset), func(r rune) bool { return strings.ContainsRune(", \n\"'", r) })
+}
+
+// Ignores reports whether a file or folder in an inventory folder is no inventory.
+func (c *Config) Ignores(name string) bool {
+	return slices.Contains([]string{"group_vars", "host_vars", "vars_plugins"}, name) ||
+		slices.ContainsFunc(c.ignoredEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) ||
+		slices.ContainsFunc(c.ignoredNames, func(expression *regexp.Regexp) bool { return expression.MatchString(name) })
 }
 
 // value returns a setting, and the folder from which its paths start. The

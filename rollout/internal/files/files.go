@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
@@ -238,7 +237,7 @@ func (t *Tree) parse(path string) (yamldoc.Value, error) {
 	if err != nil {
 		return yamldoc.Value{}, err
 	}
-	return yamldoc.Parse(path, text)
+	return ParseYAML(path, text)
 }
 
 func located(path string, err error) error {
@@ -246,26 +245,4 @@ func located(path string, err error) error {
 		err = pathErr.Err // or the message would name the file twice
 	}
 	return &model.ReadError{Position: model.Position{File: path}, Err: err}
-}
-
-// Memo remembers what was worked out for each key. It may be used from many
-// goroutines, and its zero value is ready for use.
-type Memo[K comparable, V any] struct {
-	mutex   sync.Mutex
-	results map[K]func() (V, error)
-}
-
-// Get returns the result for a key, calling work if there is none yet.
-func (m *Memo[K, V]) Get(key K, work func() (V, error)) (V, error) {
-	m.mutex.Lock()
-	result, ok := m.results[key]
-	if !ok {
-		if m.results == nil {
-			m.results = map[K]func() (V, error){}
-		}
-		result = sync.OnceValues(work)
-		m.results[key] = result
-	}
-	m.mutex.Unlock()
-	return result()
 }

@@ -66,14 +66,13 @@ func (v *Vars) Add(other Vars) {
 	v.Unread = v.Unread.Or(other.Unread)
 }
 
-// Blurred returns variables of the same names, whose values are unknown.
-func (v Vars) Blurred(doubt jinja.Doubt) Vars {
-	blurred := Vars{Unread: v.Unread}
-	unknown := &jinja.Unknown{Doubt: doubt}
-	for name := range v.Values {
-		blurred.Set(name, unknown)
+// Offer makes unknown the variables that another set may define, and keeps its values
+// among their choices.
+func (v *Vars) Offer(other Vars, doubt jinja.Doubt) {
+	for name, value := range other.Values {
+		v.Set(name, jinja.Offer(doubt, v.Values[name], value))
 	}
-	return blurred
+	v.Unread = v.Unread.Or(other.Unread)
 }
 
 // Endings are those that a file of variables or tasks may have, in the order in

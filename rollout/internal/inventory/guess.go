@@ -49,30 +49,30 @@ func (l *Live) Suppose(host int, group jinja.Value, at model.Position, doubt jin
 	l.Version++
 }
 
-// isGiven reports whether the inventory's files give a group hosts. That
+// IsGiven reports whether the inventory's files give a group hosts. That
 // is how a user settles what a playbook would find out.
-func (l *Live) isGiven(group string) bool {
+func (l *Live) IsGiven(group string) bool {
 	id, exists := l.declared.groupIDs[group]
 	return exists && slices.ContainsFunc(l.declared.descendants(id), func(id int) bool { return len(l.declared.groups[id].hosts) > 0 })
 }
 
 // Concerns reports whether a guess may put hosts in a group. One that has an unknown
-// name is taken to mean none of the inventory's own and, if nothing at all is known
+// name is taken to mean none that the inventory gives and, if nothing at all is known
 // of that name, none that another task has made.
 func (l *Live) Concerns(g *Guess, group string) bool {
 	id, exists := l.groupIDs[group]
 	switch {
-	case g.Group != "":
-		return g.Group == group && !l.isGiven(group)
-	case exists && (id < len(l.declared.groups) || g.pattern == ""):
+	case g.Group != "" && g.Group != group, g.Group == "" && g.pattern == "" && exists && id >= len(l.declared.groups):
+		return false
+	case g.Group == "" && (!g.matches(group) || exists && id == ungrouped):
 		return false
 	}
-	return g.matches(group)
+	return !l.IsGiven(group)
 }
 
 // NameOf returns the name of a guess's group, which may be unknown.
 func (l *Live) NameOf(g *Guess) jinja.Value {
-	if g.Group != "" && !l.isGiven(g.Group) {
+	if g.Group != "" && !l.IsGiven(g.Group) {
 		return jinja.Str(g.Group)
 	}
 	return &jinja.Unknown{Doubt: g.Doubt, Could: func(name string) bool { return l.Concerns(g, name) }}

@@ -48,7 +48,7 @@ func (inv *Inventory) parseINI(file, text string) error {
 		p.place.Line++
 		line = strings.TrimSpace(line)
 		if err := p.line(line); err != nil {
-			return &model.ReadError{Position: p.place, Excerpt: excerpt(line), Err: err}
+			return &model.ReadError{Position: p.place, Excerpt: files.Excerpt(line), Err: err}
 		}
 	}
 	for _, name := range p.mentions {
@@ -57,14 +57,6 @@ func (inv *Inventory) parseINI(file, text string) error {
 		}
 	}
 	return nil
-}
-
-// excerpt returns a line up to its first value, which may be a secret.
-func excerpt(line string) string {
-	if before, _, ok := strings.Cut(line, "="); ok {
-		return before + "=..."
-	}
-	return line
 }
 
 func (p *iniParser) line(line string) error {
@@ -82,13 +74,13 @@ func (p *iniParser) line(line string) error {
 			return p.header(header)
 		}
 		if !strings.Contains(header, ":") {
-			return fmt.Errorf("unexpected %.60q after the header", rest)
+			return fmt.Errorf("unexpected %.60q after the header", files.Excerpt(rest))
 		}
 	}
 	if p.section == varsSection {
 		name, value, ok := strings.Cut(line, "=")
 		if !ok {
-			return fmt.Errorf("expected name=value, found %.60q", line)
+			return fmt.Errorf("expected name=value, found %.60q", files.Excerpt(line))
 		}
 		p.inv.groups[p.group].vars.Set(strings.TrimSpace(name), iniValue(strings.TrimSpace(value)))
 		return nil
@@ -142,7 +134,7 @@ func (p *iniParser) host(entry string, vars files.Vars) error {
 	case entry == "---" || strings.HasSuffix(entry, ":") && !strings.HasSuffix(entry, "::"):
 		return fmt.Errorf("%.60q is not a host; if this file is YAML, its name must end in .yml", entry)
 	case strings.ContainsAny(entry, "=,<>"):
-		return fmt.Errorf("%.60q is not a host; a line starts with one host's name", entry)
+		return fmt.Errorf("%.60q is not a host; a line starts with one host's name", files.Excerpt(entry))
 	}
 	return p.inv.addHosts(p.group, entry, vars)
 }

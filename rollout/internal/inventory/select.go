@@ -172,6 +172,11 @@ func (l *Live) matchName(m *match, name string) error {
 			l.matchGroup(m, g.name)
 		}
 	}
+	for _, g := range l.guesses {
+		if g.Group != "" && wild.MatchString(g.Group) {
+			l.doubt(m, g.Group)
+		}
+	}
 	for id, host := range l.Hosts {
 		if id != l.implicit && wild.MatchString(host) {
 			m.sure.add(id)

@@ -3,11 +3,11 @@ package inventory
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/config"
 	"github.com/pacesim/pacesim/rollout/internal/files"
 )
 
@@ -40,16 +40,12 @@ func (inv *Inventory) read(tree *files.Tree, source string) error {
 	return inv.readFile(tree, source)
 }
 
-// What a folder may hold besides inventories.
-var (
-	otherFolders = []string{"group_vars", "host_vars", "vars_plugins"}
-	otherEndings = []string{".bak", ".cfg", ".md", ".orig", ".pyc", ".pyo", ".retry", ".rpm", ".rst", ".swp", ".txt"}
-)
-
 func (inv *Inventory) readFolder(tree *files.Tree, dir string) error {
-	paths, err := tree.Walk(dir, func(name string, _ files.Kind) bool {
-		return !slices.Contains(otherFolders, name) && !slices.Contains(otherEndings, filepath.Ext(name))
-	})
+	settings, err := config.Read(tree)
+	if err != nil {
+		return err
+	}
+	paths, err := tree.Walk(dir, func(name string, _ files.Kind) bool { return !settings.Ignores(name) })
 	if err != nil {
 		return err
 	}
@@ -84,7 +80,7 @@ func (inv *Inventory) readFile(tree *files.Tree, path string) error {
 func (inv *Inventory) parse(file, text string) error {
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".yml", ".yaml", ".json":
-		document, err := yamldoc.Parse(file, text)
+		document, err := files.ParseYAML(file, text)
 		if err != nil {
 			return err
 		}

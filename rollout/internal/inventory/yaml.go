@@ -103,6 +103,9 @@ func members(field yamldoc.Field) (yamldoc.Fields, error) {
 		if member.Key.Text() == "" {
 			return nil, member.Key.Errorf("expected a name, found %s", member.Key.Describe())
 		}
+		if strings.Contains(member.Key.Text(), "=") {
+			return nil, member.Key.Errorf(`%.60q is not a name; variables go below it, each as "name: value"`, files.Excerpt(member.Key.Text()))
+		}
 	}
 	return fields, nil
 }

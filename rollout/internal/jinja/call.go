@@ -193,7 +193,7 @@ func newDict(c call) Value {
 		return firstOf(spoiled(source), c.unfit())
 	}
 	for _, item := range pairs {
-		entry := asList(item)
+		entry := AsList(item)
 		if len(entry) != 2 || !isKey(entry[0]) {
 			return firstOf(spoiled(entry...), c.unfit())
 		}

@@ -79,6 +79,16 @@ func (d *Dict) Raw(key string) Value {
 	return nil
 }
 
+// First is like [Dict.Raw], for the first of some keys that the dict has.
+func (d *Dict) First(keys ...string) Value {
+	for _, key := range keys {
+		if value := d.Raw(key); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
 // Names returns the keys as text.
 func (d *Dict) Names() []string {
 	if d == nil {

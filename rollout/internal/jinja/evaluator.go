@@ -134,6 +134,10 @@ func (e *Evaluator) resolve(raw Value, scope Scope) Value {
 			bound.scope = scope
 			return &bound
 		}
+	case *Unknown:
+		if isRaw(v) {
+			return v.withEach(func(choice Value) Value { return e.resolve(choice, scope) })
+		}
 	}
 	return raw
 }
@@ -184,6 +188,9 @@ func (e *Evaluator) freeze(v Value) Value {
 		if members, ok := e.freeze(v.Members).(List); ok && v.Members != nil {
 			return Gather(members)
 		}
+		if v.Choices != nil && len(v.Choices) <= maxChoices {
+			return v.withEach(e.freeze)
+		}
 	case *Dict:
 		d := &Dict{rest: v.rest}
 		for _, key := range v.keys {
@@ -199,6 +206,14 @@ func (e *Evaluator) noteSecret(name string, value Value) {
 	if _, isSwitch := value.(Bool); !isSwitch && !e.basis.Secret && e.IsSecret != nil && IsKnown(value) {
 		e.basis.Secret = e.IsSecret(name)
 	}
+}
+
+// printable returns a text for a message, unless a secret may have gone into it.
+func (e *Evaluator) printable(text string) string {
+	if e.basis.Secret {
+		return "..."
+	}
+	return text
 }
 
 // frame is the state of one template while it is rendered.

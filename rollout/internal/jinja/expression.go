@@ -122,46 +122,6 @@ func (c choice) eval(f *frame) Value {
 	return f.eval(c.otherwise)
 }
 
-// either returns what can be said of a choice whose condition is not known.
-func either(condition, a, b Value) Value {
-	if _, undefined := condition.(Undefined); undefined {
-		return condition
-	}
-	first, aIsList := Members(a)
-	second, bIsList := Members(b)
-	if !aIsList || !bIsList {
-		return oneOf(DoubtOf(condition), a, b)
-	}
-	items := List{}
-	for _, list := range []List{first, second} {
-		for _, item := range list {
-			items = append(items, Maybe(item, DoubtOf(condition)))
-		}
-	}
-	return Gather(items)
-}
-
-// oneOf returns a value that is one of several.
-func oneOf(doubt Doubt, values ...Value) Value {
-	patterns, choices := make([]string, len(values)), make([]string, len(values))
-	alike := true
-	for i, v := range values {
-		patterns[i], choices[i] = pattern(v), Draft(v)
-		alike = alike && isKey(v) && v == values[0]
-	}
-	if alike {
-		return values[0]
-	}
-	u := &Unknown{Doubt: doubt, Presence: Present}
-	if all := "(?:" + strings.Join(patterns, "|") + ")"; len(all) <= MaxText {
-		u.Pattern = all
-	}
-	if spoiled(values...) == nil {
-		u.Choices = choices
-	}
-	return u
-}
-
 // subscript is "of.key" or "of[key]".
 type subscript struct{ of, key expression }
 
@@ -189,8 +149,8 @@ func describe(x expression) string {
 
 // item returns an entry of a mapping or an item of a sequence, or nil.
 func (e *Evaluator) item(of, key Value) Value {
-	if u := spoiled(of, key); u != nil {
-		return u
+	if !IsKnown(of) || !IsKnown(key) {
+		return e.vagueItem(of, key)
 	}
 	if isMapping(of) {
 		return e.entry(of, key)

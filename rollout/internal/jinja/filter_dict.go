@@ -76,7 +76,7 @@ func combine(c call) Value {
 	how := merging{c.flag(-1, "recursive"), c.text(-1, "list_merge", "replace")}
 	var merged Value = &Dict{}
 	for _, group := range append(List{c.in}, c.args...) {
-		for _, d := range asList(group) {
+		for _, d := range AsList(group) {
 			merged = c.merge(merged, d, how)
 		}
 	}

@@ -82,7 +82,7 @@ func (c call) attribute(v, path Value) Value {
 		if index, err := strconv.Atoi(name); err == nil {
 			key = Int(index)
 		}
-		v = firstOf(spoiled(path), c.item(v, key), Undefined{"the attribute " + name})
+		v = firstOf(spoiled(path), c.item(v, key), Undefined{"the attribute " + c.printable(name)})
 	}
 	return v
 }
@@ -415,7 +415,7 @@ func (c call) subelements(of Value, path string, skipMissing bool) Value {
 
 func extract(c call) Value {
 	value := c.arg(0, "container", None{})
-	for _, key := range append(List{c.in}, asList(c.arg(1, "morekeys", List{}))...) {
+	for _, key := range append(List{c.in}, AsList(c.arg(1, "morekeys", List{}))...) {
 		value = firstOf(c.item(value, key), Undefined{"an extracted key"})
 	}
 	return value

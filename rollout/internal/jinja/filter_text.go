@@ -83,34 +83,33 @@ func onText(p func(c call, text string) Value) plugin {
 	})
 }
 
-// rewriting makes a filter that can be applied to a draft as well.
+// rewriting makes a filter that can be applied to a draft and to choices as well.
 func rewriting(rewrite func(string) string) plugin {
 	known := onText(func(_ call, text string) Value { return Str(rewrite(text)) })
 	return func(c call) Value {
-		if u, ok := c.in.(*Unknown); ok && u.Draft != "" {
-			return &Unknown{Doubt: u.Doubt, Presence: u.Presence, Draft: rewrite(u.Draft)}
+		u, ok := c.in.(*Unknown)
+		if !ok || u.Draft == "" && u.Choices == nil {
+			return known(c)
 		}
-		return known(c)
+		rewritten := Unknown{Doubt: u.Doubt, Presence: u.Presence, Draft: rewrite(Draft(u)), Choices: u.Choices}
+		return rewritten.withEach(func(choice Value) Value {
+			c.in = choice
+			return rewriting(rewrite)(c)
+		})
 	}
 }
 
 // lower keeps the pattern of an unknown, since the names of groups and files are
 // often made from a fact in this way.
 func lower(c call) Value {
+	lowered := rewriting(strings.ToLower)(c)
 	if u, ok := c.in.(*Unknown); ok && u.Pattern != "" {
-		return &Unknown{Doubt: u.Doubt, Presence: u.Presence, Draft: strings.ToLower(u.Draft), Pattern: "(?i:" + u.Pattern + ")"}
+		lowered.(*Unknown).Pattern = "(?i:" + u.Pattern + ")"
 	}
-	return rewriting(strings.ToLower)(c)
+	return lowered
 }
 
 func trim(c call) Value {
-	if u, ok := c.in.(*Unknown); ok && u.Choices != nil && len(c.args) == 0 {
-		choices := make(List, len(u.Choices))
-		for i, choice := range u.Choices {
-			choices[i] = Str(strings.TrimSpace(choice))
-		}
-		return oneOf(u.Doubt, choices...)
-	}
 	cutset := c.text(0, "chars", blanks)
 	return firstOf(c.spoiledArgs(), rewriting(func(text string) string { return strings.Trim(text, cutset) })(c))
 }
@@ -183,7 +182,7 @@ func splitFromRight(c call, text string) Value {
 
 func affix(has func(text, part string) bool) plugin {
 	return onText(func(c call, text string) Value {
-		parts := asList(c.arg(0, "", None{}))
+		parts := AsList(c.arg(0, "", None{}))
 		return firstOf(spoiled(parts...), Bool(slices.ContainsFunc(parts, func(part Value) bool { return has(text, Draft(part)) })))
 	})
 }

@@ -42,8 +42,12 @@ func defaultFilter(c call) Value {
 
 // orElse returns a value or, if it is undefined, another.
 func (e *Evaluator) orElse(v, fallback Value) Value {
-	if e.defined(v) == Bool(false) {
+	defined := e.defined(v)
+	if defined == Bool(false) {
 		return fallback
+	}
+	if u, ok := v.(*Unknown); ok && u.Choices != nil && defined != Bool(true) {
+		return Offer(u.Doubt, u, fallback)
 	}
 	return v
 }

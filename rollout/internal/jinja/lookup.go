@@ -78,20 +78,20 @@ func (c call) query() Value {
 	case "vars":
 		return c.variables()
 	case "env":
-		return &Unknown{Presence: Blank, Doubt: Doubt{Slight, "the environment variable " + c.text(0, "", ""), "is not read"}}
+		return &Unknown{Presence: Blank, Doubt: Doubt{Slight, "the environment variable " + c.printable(c.text(0, "", "")), "is not read"}}
 	}
 	// The scope gets plain values, so that it need start no evaluation of its own.
 	terms, ok := c.freeze(c.args).(List)
 	if !ok {
 		return tooManySteps()
 	}
-	return firstOf(c.scope.Query(c.name, terms, c.named), NewUnknown("the lookup "+c.name, "is not run"))
+	return firstOf(c.scope.Query(c.name, terms, c.named), NewUnknown("the lookup "+c.printable(c.name), "is not run"))
 }
 
 func (c call) eachAsList() List {
 	lists := make(List, len(c.args))
 	for i, term := range c.args {
-		lists[i] = firstOf(spoiled(term), asList(term))
+		lists[i] = firstOf(spoiled(term), AsList(term))
 	}
 	return lists
 }

@@ -42,7 +42,7 @@ func (e *Evaluator) operate(op operator, a, b Value) Value {
 		return unfit("a comparison")
 	case "%":
 		if format, ok := a.(Str); ok {
-			return e.printf(string(format), asList(b))
+			return e.printf(string(format), AsList(b))
 		}
 	case "*":
 		if repeated := repeat(a, b); repeated != nil {
@@ -65,8 +65,8 @@ func (op operator) holds(sign int) bool {
 	return op[0] == '>'
 }
 
-// asList returns a list's items, and any other value as the only item.
-func asList(v Value) List {
+// AsList returns a list's items, and any other value as the only item.
+func AsList(v Value) List {
 	if list, ok := v.(List); ok {
 		return list
 	}
@@ -241,7 +241,8 @@ func (e *Evaluator) contains(container, item Value) Value {
 	if isMapping(container) {
 		value, basis := e.apart(func() Value { return e.entry(container, item) })
 		if d, ok := container.(*Dict); ok && d.rest == nil {
-			return Bool(value != nil)
+			_, undefined := value.(Undefined)
+			return Bool(value != nil && !undefined)
 		}
 		e.assume(Basis{Doubt: basis.Doubt})
 		return e.defined(firstOf(value, Undefined{}))

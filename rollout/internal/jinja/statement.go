@@ -149,15 +149,28 @@ func (l loop) run(f *frame, out *output) {
 			return
 		}
 		f.bind(l.names, item)
-		f.locals = append(f.locals, local{"loop", dictOf(
-			Str("index"), Int(i+1), Str("index0"), Int(i), Str("length"), Int(len(items)),
-			Str("first"), Bool(i == 0), Str("last"), Bool(i == len(items)-1))})
+		f.locals = append(f.locals, local{"loop", LoopState(items, i)})
 		l.body.run(f, out)
 		f.locals = f.locals[:outer]
 	}
 	if len(items) == 0 {
 		l.otherwise.run(f, out)
 	}
+}
+
+// LoopState returns what "loop" and "ansible_loop" hold at one of some items.
+func LoopState(items List, i int) *Dict {
+	left := len(items) - i
+	state := dictOf(
+		Str("index"), Int(i+1), Str("index0"), Int(i), Str("revindex"), Int(left), Str("revindex0"), Int(left-1),
+		Str("length"), Int(len(items)), Str("first"), Bool(i == 0), Str("last"), Bool(left == 1), Str("allitems"), items)
+	if i > 0 {
+		state.Set(Str("previtem"), items[i-1])
+	}
+	if left > 1 {
+		state.Set(Str("nextitem"), items[i+1])
+	}
+	return state
 }
 
 // certainItems returns what a loop goes over, or derails the template.
@@ -201,6 +214,15 @@ func (a assignment) run(f *frame, _ *output) {
 	case len(a.names) > 0:
 		f.bind(a.names, value)
 	}
+}
+
+// capture is the text between "set" and "endset".
+type capture statements
+
+func (c capture) eval(f *frame) Value {
+	var out output
+	statements(c).run(f, &out)
+	return f.concatenate(out.pieces...)
 }
 
 // store replaces a name that the template has set, or something within one. Values

@@ -47,6 +47,14 @@ func Source(raw Value) string {
 	return text
 }
 
+// Printable returns a value's text or, if that is unknown or secret, its template.
+func Printable(raw, value Value, basis Basis) string {
+	if text, known := Text(value); known && !basis.Secret {
+		return text
+	}
+	return Source(raw)
+}
+
 // Builtin returns the short name of one of Ansible's own modules or plugins.
 func Builtin(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name, "ansible.builtin."), "ansible.legacy.")
@@ -249,6 +257,12 @@ func (s *scanner) assignment(p *parser) statement {
 	if p.at(".") {
 		p.next()
 		a.attribute = p.name()
+	}
+	if p.atEnd() {
+		s.close(p)
+		a.value = capture(s.statements())
+		s.end("endset")
+		return a
 	}
 	p.expect("=")
 	a.value = p.tuple(p.expression)

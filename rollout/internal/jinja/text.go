@@ -67,34 +67,8 @@ func (e *Evaluator) concatenate(values ...Value) Value {
 			return unknown
 		}
 	}
-	unknown.Draft, unknown.Pattern, unknown.Choices = draft.String(), whole.String(), choices(values)
+	unknown.Draft, unknown.Pattern, unknown.Choices = draft.String(), whole.String(), e.combinations(values)
 	return unknown
-}
-
-// maxChoices is the most alternatives that are worth keeping apart.
-const maxChoices = 16
-
-// choices returns every text that some values can come to when joined, or nil.
-func choices(values List) []string {
-	texts := []string{""}
-	for _, v := range values {
-		var endings, longer []string
-		if u, ok := v.(*Unknown); ok {
-			endings = u.Choices
-		} else if text, ok := Text(v); ok {
-			endings = []string{text}
-		}
-		for _, text := range texts {
-			for _, ending := range endings {
-				longer = append(longer, text+ending)
-			}
-		}
-		if len(longer) == 0 || len(longer) > maxChoices {
-			return nil
-		}
-		texts = longer
-	}
-	return texts
 }
 
 // show writes out a list or a mapping, and returns any other value as it is.

@@ -103,8 +103,10 @@ type Unknown struct {
 	Draft string
 	// Pattern, if not empty, is a regular expression that the whole text matches.
 	Pattern string
-	// Choices, if not nil, lists the texts of which the value is one.
-	Choices []string
+	// Choices, if not nil, lists the values that the files offer for it.
+	Choices List
+	// Entries, if not nil, says that the value is a mapping, and gives what it may hold.
+	Entries *Table
 	// Could, if not nil, reports whether the value could be that text.
 	Could func(text string) bool
 	// Members, if not nil, says that the value is a list of these items, of which

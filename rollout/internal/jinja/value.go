@@ -82,6 +82,8 @@ func isRaw(v Value) bool {
 		return true
 	case *Dict:
 		return v.raw && v.scope == nil
+	case *Unknown:
+		return slices.ContainsFunc(v.Choices, isRaw)
 	}
 	return false
 }

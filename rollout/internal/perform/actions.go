@@ -17,18 +17,28 @@ type Action struct {
 	Doubt jinja.Doubt
 }
 
-func (p *Performer) commands(a *Attempt, it item) {
-	commands := command.Of(a.Task.Module, func(names ...string) string {
-		value, _ := p.arg(a, it, names...)
-		return commandLine(value)
-	})
+// commands works out what a task does to a cluster. Where the files offer several values
+// for an argument, such as a command for each system, they must all do the same.
+func (p *Performer) commands(a *Attempt, it item) []Action {
+	var variants [][]command.Command
+	for i, count := 0, 1; i < count; i++ {
+		variants = append(variants, command.Of(a.Task.Module, func(names ...string) string {
+			value, _ := p.arg(a, it, names...)
+			choices := jinja.Alternatives(value)
+			count = max(count, len(choices))
+			return commandLine(choices[i%len(choices)])
+		}))
+	}
+	commands := command.Agreed(variants)
 	if len(commands) == 0 || p.flag(a, a.Task.CheckMode, p.store.Check) {
-		return
+		return nil
 	}
 	on := p.delegate(a, it)
-	for _, c := range commands {
-		a.Actions = append(a.Actions, Action{c, on, on != p.store.Inventory.Hosts[a.Host], it.doubt})
+	actions := make([]Action, len(commands))
+	for i, c := range commands {
+		actions[i] = Action{c, on, on != p.store.Inventory.Hosts[a.Host], it.doubt}
 	}
+	return actions
 }
 
 // commandLine returns a text, or a list of words, as far as it is known.

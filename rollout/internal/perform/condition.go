@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/rollout/internal/command"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 	"github.com/pacesim/pacesim/rollout/internal/vars"
@@ -52,9 +51,10 @@ func (p *Performer) judge(conditions []*playbook.Condition, scope *vars.Scope, p
 	return all
 }
 
+const wantsBool = `the condition comes to a string, not a boolean, for want of "| bool" or allow_broken_conditionals`
+
 // refuse applies what Ansible makes of a flaw, given why it may not come to the task.
 func (p *Performer) refuse(a *Attempt, f *flaw, doubt jinja.Doubt) {
-	const wantsBool = `the condition comes to a string, not a boolean, for want of "| bool" or allow_broken_conditionals`
 	switch {
 	case f == nil:
 	case f.undefined != "":
@@ -117,47 +117,6 @@ func (p *Performer) admit(a *Attempt, it item) verdict {
 	return v
 }
 
-// doubtMeta assumes that a meta task which may not be meant is not.
-func (p *Performer) doubtMeta(a *Attempt, v verdict, doubt jinja.Doubt) verdict {
-	action := MetaAction(a.Task)
-	switch action {
-	case FlushHandlers:
-		if v.doubt.Weight != jinja.Open {
-			return v
-		}
-		p.notes.Add(a.Task.Position, "meta: %s is assumed to be skipped, as %s", action, doubt)
-	case EndHost, EndRole, EndBatch, EndPlay, ClearHostErrors:
-		p.notes.Caveat(a.Task.Position, "meta: %s is assumed to be skipped, as %s", action, doubt)
-	}
-	return verdict{doubt: doubt}
-}
-
-// Meta is what a meta task does.
-type Meta string
-
-// The actions that change a run.
-const (
-	FlushHandlers   Meta = "flush_handlers"
-	EndHost         Meta = "end_host"
-	EndRole         Meta = "end_role"
-	EndBatch        Meta = "end_batch"
-	EndPlay         Meta = "end_play"
-	ClearHostErrors Meta = "clear_host_errors"
-	// RefreshInventory reads the inventory again.
-	RefreshInventory Meta = "refresh_inventory"
-)
-
-// MetaAction returns what a task does if it is a meta task or a flush.
-func MetaAction(task *playbook.Task) Meta {
-	switch task.Kind {
-	case playbook.Flush:
-		return FlushHandlers
-	case playbook.Meta:
-		return Meta(jinja.Source(task.Arg(command.Line)))
-	}
-	return ""
-}
-
 // passGuard assumes that a task which is there to stop the run does not.
 func (p *Performer) passGuard(a *Attempt, doubt jinja.Doubt) {
 	if doubt.Weight == jinja.Slight {
@@ -191,7 +150,7 @@ func (p *Performer) judgeFailure(a *Attempt) {
 		p.refuse(a, v.flaw, a.Doubt)
 	case !v.holds && v.doubt.Weight < jinja.Open:
 		a.Unfailing = true
-		if a.Task.Kind == playbook.Fail || a.Task.Kind == playbook.Assert {
+		if a.Failure != wantsBool {
 			a.Failure = ""
 		}
 	case v.holds && v.doubt.Or(a.Doubt).Weight == jinja.Certain:

@@ -28,6 +28,7 @@ var (
 func (p *Performer) addHost(a *Attempt, it item) {
 	host, hostBasis := p.arg(a, it, hostArgs...)
 	groups, groupBasis := p.arg(a, it, groupArgs...)
+	p.store.SecretGroups = p.store.SecretGroups || groupBasis.Secret
 	if host == nil {
 		host = jinja.NewUnknown("the host", "is not named")
 	}
@@ -49,6 +50,7 @@ func (p *Performer) groupBy(a *Attempt, it item) {
 		return
 	}
 	doubt := it.doubt.Or(basis.Doubt)
+	p.store.SecretGroups = p.store.SecretGroups || basis.Secret
 	if undefined, ok := key.(jinja.Undefined); ok {
 		p.needs(a.Task.Position, undefined.Name, doubt)
 		basis.Doubt = jinja.DoubtOf(key)
@@ -116,7 +118,7 @@ func (p *Performer) CouldMake(group string) bool {
 
 // forgoGroups remembers the groups that a slight assumption keeps a host out of.
 func (p *Performer) forgoGroups(a *Attempt, it item, doubt jinja.Doubt) {
-	if a.Task.Kind != playbook.AddHost && a.Task.Kind != playbook.GroupBy {
+	if !a.Task.MakesGroups() {
 		return
 	}
 	groups, _ := p.arg(a, it, append([]string{"key"}, groupArgs...)...)
@@ -172,7 +174,7 @@ func (p *Performer) enrol(a *Attempt, j join) error {
 	for _, member := range j.groups {
 		group, basis := jinja.Unmark(member)
 		doubt := jinja.DoubtOf(group).Or(j.doubt).Or(basis.Doubt)
-		if doubt.Weight < jinja.Open {
+		if doubt.Weight < jinja.Open && (doubt != byChange || !p.store.Inventory.IsGiven(jinja.Draft(group))) {
 			err = p.admitTo(host, jinja.Draft(group), parents, doubt)
 		} else {
 			p.store.Inventory.Suppose(host, group, a.Task.Position, doubt)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/rollout/internal/command"
-	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 	"github.com/pacesim/pacesim/rollout/internal/vars"
@@ -92,40 +91,10 @@ func (p *Performer) guess(a *Attempt, aim playbook.Aim, pass Pass) {
 		}
 	}
 	p.notes.Caveat(a.Task.Position, "%q is assumed to hold no tasks, as %s", aim.Shown, aim.Doubt)
-	p.peek(a, targets, aim.Doubt)
-	if slices.ContainsFunc(targets, func(target playbook.Target) bool { return p.holdsCommands(a.Task, target) }) {
+	if p.peek(a, targets, aim.Doubt).commands {
 		unread := command.Command{Verb: command.Other, Name: "what it includes, which is unknown as " + aim.Doubt.String() + ","}
 		a.Actions = append(a.Actions, Action{Command: unread, On: p.store.Inventory.Hosts[a.Host]})
 	}
-}
-
-// peek looks into what an include is assumed not to bring in. The groups that it could
-// have filled are in doubt.
-func (p *Performer) peek(a *Attempt, targets []playbook.Target, doubt jinja.Doubt) {
-	p.leaveUnread(a)
-	for _, target := range targets {
-		contents, err := p.layout.Include(a.Task, target)
-		if err != nil {
-			continue
-		}
-		for _, task := range contents.Tasks {
-			if task.Kind == playbook.AddHost || task.Kind == playbook.GroupBy {
-				p.supposeGroups(task, doubt)
-			}
-		}
-	}
-}
-
-func (p *Performer) holdsCommands(include *playbook.Task, target playbook.Target) bool {
-	contents, err := p.layout.Include(include, target)
-	return err == nil && slices.ContainsFunc(contents.Tasks, func(task *playbook.Task) bool {
-		return task.Kind == playbook.Command && command.Of(task.Module, func(names ...string) string {
-			if raw := task.Arg(names...); raw != nil {
-				return jinja.Sketch(jinja.Source(raw)).Draft
-			}
-			return ""
-		}) != nil
-	})
 }
 
 // hasOwnName reports whether enough is known of a file's name to tell it from any other
@@ -148,9 +117,4 @@ func (p *Performer) lack(a *Attempt, aim playbook.Aim, doubt jinja.Doubt) {
 		p.notes.Caveat(a.Task.Position, "%q was not found, and is assumed to be skipped, as %s", aim.Shown, doubt)
 	}
 	p.leaveUnread(a)
-}
-
-// leaveUnread allows for the variables that unread tasks could have set.
-func (p *Performer) leaveUnread(a *Attempt) {
-	p.store.Overlook(a.Host, files.Unread("what "+a.Task.Position.String()+" includes", "was not read").Unread)
 }

@@ -21,11 +21,15 @@ func (p *Performer) items(a *Attempt) iter.Seq[item] {
 			return
 		}
 		members, doubt := p.members(a, scope)
+		extended := loop.Extended && doubt.Weight == jinja.Certain && jinja.IsKnown(jinja.Gather(members))
 		for i, member := range members {
 			value, basis := jinja.Unmark(member)
 			layer := a.Loop.Bind(loop.Var, jinja.Mark(value, jinja.Basis{Secret: doubt.Secret}))
 			if loop.IndexVar != "" {
 				layer.Set(loop.IndexVar, jinja.Int(i))
+			}
+			if extended {
+				layer.Set("ansible_loop", jinja.Mark(jinja.LoopState(members, i), doubt))
 			}
 			if !yield(item{scope: scope.With(layer), value: value, doubt: doubt.Or(basis.Doubt)}) {
 				return

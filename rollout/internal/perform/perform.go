@@ -5,9 +5,10 @@ package perform
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/rollout/internal/command"
 	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/notes"
@@ -31,14 +32,16 @@ type Performer struct {
 	assumed map[string]jinja.Doubt
 	// makers tells, for each task that makes groups, the names that it could give.
 	makers map[*playbook.Task]func(group string) bool
+	// glimpses holds what the files and roles that were passed over could do.
+	glimpses map[playbook.Target]glimpse
 }
 
 // New returns a performer of a layout's tasks, which keeps variables in store.
 func New(layout *playbook.Layout, store *vars.Store) *Performer {
 	return &Performer{
-		Eval: jinja.Evaluator{IsSecret: secret.IsName}, Wanted: func(*playbook.Task) bool { return false },
+		Eval: jinja.Evaluator{IsSecret: files.IsSecret}, Wanted: func(*playbook.Task) bool { return false },
 		Lacks: func(playbook.Missing) {}, layout: layout, store: store, notes: layout.Notes, assumed: map[string]jinja.Doubt{},
-		makers: map[*playbook.Task]func(string) bool{},
+		makers: map[*playbook.Task]func(string) bool{}, glimpses: map[playbook.Target]glimpse{},
 	}
 }
 
@@ -114,7 +117,7 @@ func (p *Performer) Begin(a *Attempt) error {
 	if isUnconditional(task) {
 		return nil
 	}
-	if task.Kind == playbook.AddHost || task.Kind == playbook.GroupBy {
+	if task.MakesGroups() {
 		p.meetMaker(task)
 	}
 	err := p.eachItem(a)
@@ -174,7 +177,7 @@ func (p *Performer) spend(task *playbook.Task) error {
 	// These are roughly what each costs in time and memory, beside its templates.
 	const itemCost, includeCost = 10, 200
 	p.Eval.Steps += itemCost
-	if task.IsInclude() || task.Kind == playbook.AddHost || task.Kind == playbook.GroupBy {
+	if task.IsInclude() || task.MakesGroups() {
 		p.Eval.Steps += includeCost
 	}
 	if p.Eval.Steps > MaxOperations {
@@ -186,7 +189,7 @@ func (p *Performer) spend(task *playbook.Task) error {
 func (p *Performer) module(a *Attempt, it item) error {
 	switch a.Task.Kind {
 	case playbook.Command:
-		p.commands(a, it)
+		a.Actions = append(a.Actions, p.commands(a, it)...)
 	case playbook.AddHost:
 		p.addHost(a, it)
 	case playbook.GroupBy:
@@ -215,6 +218,9 @@ func (p *Performer) forgo(a *Attempt, it item, doubt jinja.Doubt) {
 		return
 	}
 	switch a.Task.Kind {
+	case playbook.Command:
+		// Playbooks reboot if a probe fails, and to leave that out could hide a loss.
+		a.Actions = append(a.Actions, slices.DeleteFunc(p.commands(a, it), func(c Action) bool { return c.Verb != command.Reboot })...)
 	case playbook.AddHost:
 		p.addHost(a, it)
 	case playbook.GroupBy:
@@ -232,12 +238,15 @@ func (p *Performer) forgo(a *Attempt, it item, doubt jinja.Doubt) {
 
 // noteSlight says, once for each thing that was not read, what is assumed of it.
 func (p *Performer) noteSlight(at model.Position, doubt jinja.Doubt) *notes.Note {
-	return p.notes.Once(doubt.Subject, at, "%s, and is assumed to set none of the variables that are used", doubt)
+	return p.notes.Once(doubt.Subject, at, "%s, and is assumed to set nothing that is used", doubt)
 }
 
 // Rely records that a play's hosts or batches rest on a slight assumption.
 func (p *Performer) Rely(at model.Position, doubt jinja.Doubt) {
-	if doubt.Weight == jinja.Slight {
+	switch {
+	case doubt == byChange:
+		p.notes.Caveat(at, "its hosts are grouped by a handler, and so are assumed to be all on which a task may change something")
+	case doubt.Weight == jinja.Slight:
 		p.noteSlight(at, doubt).Caveat = true
 	}
 }

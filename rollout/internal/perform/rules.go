@@ -93,8 +93,8 @@ type Name struct {
 func (p *Performer) Name(a *Attempt) Name {
 	task := a.Task
 	value, basis := p.Eval.Resolve(task.Title, p.scope(a))
-	value, _ = p.Eval.Show(value)
-	if text, known := value.(jinja.Str); known && !basis.Secret {
+	value, within := p.Eval.Show(value)
+	if text, known := value.(jinja.Str); known && !basis.With(within).Secret {
 		return Name{Text: secret.Text(task.Prefix() + string(text))}
 	}
 	if _, unknown := value.(*jinja.Unknown); unknown {

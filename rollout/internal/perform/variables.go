@@ -16,6 +16,15 @@ import (
 // arg works out an argument. It is nil if the task leaves it out.
 func (p *Performer) arg(a *Attempt, it item, names ...string) (jinja.Value, jinja.Basis) {
 	raw := a.Task.Arg(names...)
+	if whole := a.Task.Arg(command.Line); raw == nil && whole != nil && a.Task.MakesGroups() {
+		raw = whole // The arguments are one template.
+		if mapping, basis := p.Eval.Freeze(whole, it.scope); jinja.IsKnown(mapping) {
+			given, _ := mapping.(*jinja.Dict)
+			if raw = given.First(names...); raw != nil {
+				raw = jinja.Mark(raw, basis)
+			}
+		}
+	}
 	if raw == nil {
 		return nil, jinja.Basis{}
 	}
@@ -131,9 +140,11 @@ func (p *Performer) readVarsFile(a *Attempt, it item) (read files.Vars, found bo
 	read, found, err = a.Task.Place.FirstVars(p.store.Tree, jinja.List{name}, "vars")
 	switch doubt := basis.Or(it.doubt); {
 	case !found && jinja.IsKnown(name) && doubt.Weight == jinja.Certain:
-		a.Failure = fmt.Sprintf("the file %q was not found", shown(name, basis, a.Task.Arg("file", command.Line)))
+		a.Failure = fmt.Sprintf("the file %q was not found", jinja.Printable(a.Task.Arg("file", command.Line), name, basis))
 	case basis.Weight == jinja.Open:
-		read = read.Blurred(basis.Doubt)
+		var offered files.Vars
+		offered.Offer(read, basis.Doubt)
+		read = offered
 	}
 	return read, found, err
 }
@@ -165,24 +176,13 @@ func (p *Performer) readVarsDir(a *Attempt, it item, name string) (read files.Va
 	return read, true, err
 }
 
-// shown returns a value's text, or its template if a secret went into it.
-func shown(value jinja.Value, basis jinja.Basis, raw jinja.Value) string {
-	if text, known := jinja.Text(value); known && !basis.Secret {
-		return text
-	}
-	return jinja.Source(raw)
-}
-
 // Enter reads, for a host, those of a play's vars_files whose names depend on it.
 func (p *Performer) Enter(play *playbook.Play, host int) error {
 	p.store.SetPlayed(host, nil)
 	var layer *vars.Layer
 	for _, raw := range play.HostFiles {
 		value, _ := p.Eval.Resolve(raw, p.store.Scope(play.Place, host, nil))
-		names, isList := value.(jinja.List)
-		if !isList {
-			names = jinja.List{value}
-		}
+		names := jinja.AsList(value)
 		read, found, err := play.Place.FirstVars(p.store.Tree, names, "vars")
 		if err != nil {
 			return err

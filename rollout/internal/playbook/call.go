@@ -91,11 +91,4 @@ func cutPath(line string) (rest jinja.Value, given files.Vars) {
 }
 
 // Arg returns the first of a task's raw arguments that goes by any of names, or nil.
-func (t *Task) Arg(names ...string) jinja.Value {
-	for _, name := range names {
-		if value := t.Args.Raw(name); value != nil {
-			return value
-		}
-	}
-	return nil
-}
+func (t *Task) Arg(names ...string) jinja.Value { return t.Args.First(names...) }

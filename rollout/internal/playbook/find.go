@@ -17,19 +17,16 @@ type finder func(name string, s scope) (path string, found bool)
 // that cannot be done.
 func (l *Layout) findImport(at yamldoc.Value, raw jinja.Value, s scope, find finder) (string, *Missing) {
 	value, basis := l.resolve(raw, s)
-	written := jinja.Source(raw)
+	shown := jinja.Printable(raw, value, basis)
 	name, known := jinja.Text(value)
 	if !known {
-		return "", &Missing{at.Position(), fmt.Sprintf("%q cannot be worked out: %s", written, jinja.DoubtOf(value)), "give the value with -e"}
+		return "", &Missing{at.Position(), fmt.Sprintf("%q cannot be worked out: %s", shown, jinja.DoubtOf(value)), "give the value with -e"}
 	}
 	path, found := find(strings.TrimSpace(name), s)
 	if found {
 		return path, nil
 	}
-	if !basis.Secret {
-		written = name
-	}
-	return "", &Missing{at.Position(), notFound("the file", written), "supply it"}
+	return "", &Missing{at.Position(), notFound("the file", shown), "supply it"}
 }
 
 func notFound(what, name string) string {

@@ -2,6 +2,7 @@ package playbook
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -115,10 +116,7 @@ func (l *Layout) Aim(include *Task, scope *vars.Scope, eval *jinja.Evaluator) Ai
 		raw = jinja.Str("")
 	}
 	name, basis := eval.Resolve(raw, scope)
-	aim := Aim{Name: name, Shown: jinja.Source(raw), Doubt: basis.Or(jinja.DoubtOf(name))}
-	if text, known := jinja.Text(name); known && !basis.Secret {
-		aim.Shown = strings.TrimSpace(text)
-	}
+	aim := Aim{Name: name, Shown: strings.TrimSpace(jinja.Printable(raw, name, basis)), Doubt: basis.Or(jinja.DoubtOf(name))}
 	if _, undefined := name.(jinja.Undefined); undefined && l.surveying {
 		name = jinja.Sketch(jinja.Source(raw))
 	}
@@ -134,18 +132,38 @@ func (l *Layout) Aim(include *Task, scope *vars.Scope, eval *jinja.Evaluator) Ai
 		return aim
 	}
 	target := Target{Path: dir, Role: aim.Shown}
-	target.choose(include, func(raw jinja.Value) jinja.Value {
+	target.choose(include, func(raw jinja.Value) (jinja.Value, jinja.Basis) {
 		value, basis := eval.Resolve(raw, scope)
 		aim.Doubt = aim.Doubt.Or(basis.Or(jinja.DoubtOf(value)))
 		if !jinja.IsKnown(value) {
 			aim.Name, aim.Shown = value, jinja.Source(raw)
 		}
-		return value
+		return value, basis
 	})
 	if jinja.IsKnown(aim.Name) {
 		aim.Targets = []Target{target}
+	} else if raw := include.Arg("tasks_from"); raw != nil {
+		from, _ := eval.Resolve(raw, scope)
+		aim.Targets = l.entrances(target, from)
 	}
 	return aim
+}
+
+// entrances returns a role with each of the files that its tasks_from could mean.
+func (l *Layout) entrances(role Target, from jinja.Value) []Target {
+	var targets []Target
+	dir := filepath.Join(role.Path, "tasks")
+	for _, choice := range jinja.Alternatives(from) {
+		name := jinja.Draft(choice)
+		if !files.IsYAML(name) {
+			name += ".y" + jinja.Hole
+		}
+		for _, path := range vars.Candidates(l.Tree, &jinja.Unknown{Draft: name}, []string{dir}) {
+			role.tasksFrom, _ = filepath.Rel(dir, path) // Both are given from the same folder.
+			targets = append(targets, role)
+		}
+	}
+	return targets
 }
 
 // Contents is what an include brings in.

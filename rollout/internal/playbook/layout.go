@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/read/yamldoc"
-	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
@@ -66,7 +65,7 @@ func (p *Project) Lay(options Options, settings vars.Settings) (*Layout, error) 
 func (p *Project) newLayout(options Options, settings vars.Settings) *Layout {
 	return &Layout{
 		Project: p, Notes: &notes.List{}, Old: options.Old, options: options,
-		store: &vars.Store{Settings: settings}, eval: jinja.Evaluator{IsSecret: secret.IsName},
+		store: &vars.Store{Settings: settings}, eval: jinja.Evaluator{IsSecret: files.IsSecret},
 		started: options.StartAt == "", named: map[string]bool{}, seenTags: map[string]bool{},
 	}
 }

@@ -246,10 +246,7 @@ func (l *Layout) readVarsFiles(list yamldoc.Value, s scope) error {
 	for _, entry := range list.Items() {
 		raw := jinja.FromYAML(entry)
 		value, _ := l.resolve(raw, s)
-		names, isList := value.(jinja.List)
-		if !isList {
-			names = jinja.List{value}
-		}
+		names := jinja.AsList(value)
 		if slices.ContainsFunc(names, func(name jinja.Value) bool { return !jinja.IsKnown(name) }) {
 			s.play.HostFiles = append(s.play.HostFiles, raw)
 			continue

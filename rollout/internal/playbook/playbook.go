@@ -89,6 +89,8 @@ type Loop struct {
 	Position model.Position
 	// Var and IndexVar are the names of the item and of its place, if that has one.
 	Var, IndexVar string
+	// Extended defines ansible_loop.
+	Extended bool
 }
 
 // Row is a list of tasks. It holds each block as its body, its rescue and its always.
@@ -162,6 +164,9 @@ type Listing struct {
 
 // IsInclude reports whether the task brings in others as the play runs.
 func (t *Task) IsInclude() bool { return t.Kind == IncludeTasks || t.Kind == IncludeRole }
+
+// MakesGroups reports whether the task can change the inventory.
+func (t *Task) MakesGroups() bool { return t.Kind == AddHost || t.Kind == GroupBy }
 
 // IsHidden reports whether no host is seen to run the task.
 func (t *Task) IsHidden() bool { return t.Kind == Meta || t.Kind == Flush }

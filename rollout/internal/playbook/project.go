@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pacesim/pacesim/internal/read/yamldoc"
 	"github.com/pacesim/pacesim/rollout/internal/config"
 	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
@@ -109,7 +108,7 @@ func readExtraVars(tree *files.Tree, text string) (files.Vars, error) {
 	if !strings.HasPrefix(text, "{") {
 		return readAssignments(text)
 	}
-	mapping, err := yamldoc.Parse("extra variables", text)
+	mapping, err := files.ParseYAML("extra variables", text)
 	return files.VarsOf(mapping.Fields()), err
 }
 
@@ -123,7 +122,7 @@ func readAssignments(text string) (files.Vars, error) {
 	for _, pair := range pairs {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok || name == "" || strings.ContainsFunc(name, unicode.IsSpace) {
-			return files.Vars{}, fmt.Errorf("extra variable %.40q: expected NAME=VALUE", name)
+			return files.Vars{}, fmt.Errorf("extra variable %.40q: expected NAME=VALUE", files.Excerpt(name))
 		}
 		assigned.Set(name, jinja.NewText(value))
 	}

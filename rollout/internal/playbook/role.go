@@ -21,6 +21,8 @@ type Target struct {
 	Role string
 	// These choose files of the role other than "main".
 	tasksFrom, varsFrom, defaultsFrom, handlersFrom string
+	// shownFrom is what may be printed of tasksFrom.
+	shownFrom string
 }
 
 // entrance tells one use of a role from another, since a role may bring in another of
@@ -41,11 +43,8 @@ type roleUse struct {
 func (l *Layout) locateRole(at yamldoc.Value, raw jinja.Value, s scope) (Target, *Missing) {
 	dir, missing := l.findImport(at, raw, s, l.findRole)
 	value, basis := l.resolve(raw, s)
-	name, known := jinja.Text(value)
-	if basis.Secret {
-		name = jinja.Source(raw)
-	}
-	if missing != nil && known {
+	name := jinja.Printable(raw, value, basis)
+	if _, known := jinja.Text(value); missing != nil && known {
 		missing.Problem, missing.Remedy = MissingRole(name)
 	}
 	return Target{Path: dir, Role: strings.TrimSpace(name)}, missing
@@ -202,28 +201,24 @@ func (l *Layout) importRole(c call, task *Task, s scope) error {
 		l.miss(*missing, s)
 		return nil
 	}
-	target.choose(task, func(raw jinja.Value) jinja.Value {
-		value, _ := l.resolve(raw, s)
-		return value
-	})
+	target.choose(task, func(raw jinja.Value) (jinja.Value, jinja.Basis) { return l.resolve(raw, s) })
 	return l.role(roleUse{Target: target, at: c.at, public: true}, s)
 }
 
 // choose reads the arguments that pick a role's files.
-func (t *Target) choose(task *Task, resolve func(raw jinja.Value) jinja.Value) {
-	from := func(name string) string {
+func (t *Target) choose(task *Task, resolve func(raw jinja.Value) (jinja.Value, jinja.Basis)) {
+	from := func(name string) (file, shown string) {
 		raw := task.Arg(name)
-		if raw == nil {
-			return ""
+		value, basis := resolve(raw)
+		if value == nil || value == (jinja.Omit{}) {
+			return "", ""
 		}
-		value := resolve(raw)
-		if value == (jinja.Omit{}) {
-			return ""
-		}
-		return jinja.Draft(value)
+		return jinja.Draft(value), jinja.Printable(raw, value, basis)
 	}
-	t.tasksFrom, t.varsFrom = from("tasks_from"), from("vars_from")
-	t.defaultsFrom, t.handlersFrom = from("defaults_from"), from("handlers_from")
+	t.tasksFrom, t.shownFrom = from("tasks_from")
+	t.varsFrom, _ = from("vars_from")
+	t.defaultsFrom, _ = from("defaults_from")
+	t.handlersFrom, _ = from("handlers_from")
 }
 
 // role appends a role's dependencies and then its tasks.
@@ -265,7 +260,7 @@ func (l *Layout) role(u roleUse, outer scope) error {
 	}
 	path, found := l.roleFile(u.Path, "tasks", u.tasksFrom)
 	if !found && u.tasksFrom != "" {
-		l.miss(Missing{u.at.Position(), fmt.Sprintf("the role %q has no tasks_from %q", role.name, strings.ReplaceAll(u.tasksFrom, jinja.Hole, "*")), "supply it"}, s)
+		l.miss(Missing{u.at.Position(), fmt.Sprintf("the role %q has no tasks_from %q", role.name, u.shownFrom), "supply it"}, s)
 	}
 	if !found {
 		return nil

@@ -97,12 +97,8 @@ func ParseOrder(v jinja.Value) (Order, error) {
 
 // ParseSerial reads the value of "serial".
 func ParseSerial(v jinja.Value) (Serial, error) {
-	list, isList := v.(jinja.List)
-	if !isList {
-		list = jinja.List{v}
-	}
 	var serial Serial
-	for _, item := range list {
+	for _, item := range jinja.AsList(v) {
 		if number, ok := item.(jinja.Float); ok {
 			item = jinja.Int(min(max(number, math.MinInt32), math.MaxInt32))
 		}

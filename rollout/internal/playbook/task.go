@@ -174,16 +174,19 @@ func setsFacts(module string) bool {
 		!slices.Contains([]string{"gather_facts", "service_facts", "package_facts", "mount_facts"}, module)
 }
 
+// WrittenCommands returns what a task does to a cluster, as far as no variable decides it.
+func (t *Task) WrittenCommands() []command.Command {
+	return command.Of(t.Module, func(names ...string) string {
+		if raw := t.Arg(names...); raw != nil {
+			return jinja.Sketch(jinja.Source(raw)).Draft
+		}
+		return ""
+	})
+}
+
 // mayCommand reports whether a task could come to be a command to a cluster.
 func (t *Task) mayCommand() bool {
-	templated := false
-	commands := command.Of(t.Module, func(names ...string) string {
-		raw := t.Arg(names...)
-		_, isList := raw.(jinja.List)
-		templated = templated || raw != nil && (isList || !jinja.IsPlain(raw))
-		return jinja.Source(raw)
-	})
-	return templated || len(commands) > 0
+	return !jinja.IsPlain(t.Args) || t.Arg("argv") != nil || t.WrittenCommands() != nil
 }
 
 // name gives a task the name that Ansible prints.
@@ -213,6 +216,7 @@ func readLoop(fields yamldoc.Fields) *Loop {
 		Terms: jinja.FromYAML(fields[i].Value), Position: fields[i].Key.Position(),
 		Var: cmp.Or(control.Get("loop_var").Text(), "item"), IndexVar: control.Get("index_var").Text(),
 	}
+	loop.Extended, _ = jinja.ParseBool(jinja.Str(control.Get("extended").Text()))
 	if plugin, ok := strings.CutPrefix(fields[i].Key.Text(), "with_"); ok {
 		loop.Plugin = plugin
 	}

@@ -117,7 +117,7 @@ func (s *Scope) ofHost(name string) jinja.Value {
 	case name == "inventory_hostname_short":
 		return jinja.Str(s.shortName())
 	}
-	return s.store.refresh(s.host, s.place.Play.Dir).groupNames
+	return jinja.Mark(s.store.refresh(s.host, s.place.Play.Dir).groupNames, jinja.Basis{Secret: s.store.SecretGroups})
 }
 
 func (s *Scope) ofPlay(name string) jinja.Value {

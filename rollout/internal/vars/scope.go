@@ -112,11 +112,9 @@ func (s *Scope) fact(name string) jinja.Value {
 		// Groups are often named after these, and most others start with a small letter.
 		fact.Pattern = "(?:[A-Z]|open).*"
 	case "ansible_facts":
-		facts := jinja.OpenDict(&jinja.Unknown{Doubt: jinja.Doubt{Weight: jinja.Open, Subject: name, Reason: "holds facts"}})
-		for _, key := range []string{"hostname", "fqdn", "nodename", "os_family", "distribution", "system"} {
-			facts.Set(jinja.Str(key), s.fact("ansible_"+key))
-		}
-		return facts
+		// By way of its other name, a fact that -e gives is known here too.
+		fact.Presence = jinja.Present
+		fact.Entries = &jinja.Table{Scope: s, Get: func(key string) jinja.Value { return s.Lookup("ansible_" + key) }}
 	}
 	return fact
 }

@@ -19,6 +19,8 @@ type Store struct {
 	// Err is the first mistake found in a file of variables. Those are read when they
 	// are needed, in the middle of an expression.
 	Err error
+	// SecretGroups is set once a secret has gone into the name of a group.
+	SecretGroups bool
 
 	hosts []*host
 	// groups holds the members of the groups that were asked for, as of a version of
@@ -197,7 +199,7 @@ func (s *Store) guessedVars(guess *inventory.Guess, dirs []files.Dir) files.Vars
 	for _, dir := range dirs {
 		for _, group := range dir.Names() {
 			if s.Inventory.Concerns(guess, group) {
-				vars.Add(s.read(dir, group).Blurred(guess.Doubt))
+				vars.Offer(s.read(dir, group), guess.Doubt)
 			}
 		}
 	}
