@@ -1,6 +1,9 @@
 package model
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Constraint is a [*Location], [*Colocation], [*Order] or [*TicketDependency].
 // Wherever a constraint names a resource, it may name a tag or a template.
@@ -164,6 +167,29 @@ func (o *Order) ConstraintID() string { return o.ID }
 
 // ConstraintID implements [Constraint].
 func (t *TicketDependency) ConstraintID() string { return t.ID }
+
+// NamesIn returns the resources, tags and templates that a constraint names: its own, and then
+// those of each of its sets, sorted. A pattern is no name.
+func NamesIn(constraint Constraint) (names []string) {
+	if isNil(constraint) {
+		return nil
+	}
+	var sets []ResourceSet
+	switch c := constraint.(type) {
+	case *Location:
+		names, sets = []string{c.Resource}, c.Sets
+	case *Colocation:
+		names, sets = []string{c.Resource, c.With}, c.Sets
+	case *Order:
+		names, sets = []string{c.First, c.Then}, c.Sets
+	case *TicketDependency:
+		names, sets = []string{c.Resource}, c.Sets
+	}
+	for _, set := range sets {
+		names = append(names, slices.Sorted(slices.Values(set.Resources))...)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
 
 func (*Location) isConstraint()         {}
 func (*Colocation) isConstraint()       {}

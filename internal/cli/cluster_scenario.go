@@ -98,20 +98,21 @@ func (s *openedScenario) simulate(ctx context.Context, opts ...pengine.Option) (
 
 // noteLimits says where one transition shows less than one would expect.
 func (f *scenarioFlags) noteLimits(cmd *cobra.Command, s *openedScenario) {
-	status, votes := s.Status(), s.Votes()
+	status := s.Status()
 	for _, event := range s.events {
 		kind, args := model.Describe(event)
-		node := status.Node(args.Node)
-		switch {
-		case node == nil || kind.Letter != "f" && kind.Letter != "d":
-		case node.Kind != pengine.ClusterNode:
+		if node := status.Node(args.Node); node != nil && node.Kind != pengine.ClusterNode && (kind.Letter == "f" || kind.Letter == "d") {
 			f.note(cmd, "one transition does not take the remote node "+node.Name+" away; add --settle")
-		case node.Online:
-			votes.Present--
 		}
 	}
-	if !f.events.has(model.Quorum{}) && !f.events.has(model.NodeUp{}) && status.Quorum && s.Votes().Quorum() && !votes.Quorum() {
-		f.note(cmd, fmt.Sprintf("one transition keeps quorum, even with %d of %d votes; to have them counted, add --settle", votes.Present, votes.Total))
+	// Events that only one transition accepts, such as the failure of a guest node, have no other course.
+	if settled, err := s.settle(cmd.Context()); err == nil && len(s.events) > 0 {
+		if votes := settled.Next.Votes(); status.Quorum && !settled.After.Quorum && !f.events.has(model.Quorum{}) {
+			f.note(cmd, fmt.Sprintf("one transition keeps quorum, even with %d of %d votes; to have them counted, add --settle", votes.Present, votes.Total))
+		}
+		for _, hazard := range settled.Hazards {
+			f.note(cmd, "one transition does not show that "+hazard.Message+"; add --settle")
+		}
 	}
 	if len(status.Nodes) > 0 && !whatif.HasState(s.Cluster()) && !f.events.has(model.NodeUp{}) {
 		f.note(cmd, "the CIB has no node state, so every node counts as offline; --start brings the cluster up")

@@ -36,6 +36,7 @@ func TestWhatIfCommandLines(t *testing.T) {
 		{"simulate WEB --node-fail node1", "", 0, "Move       apache      ( node1 -> node2 )", "no status in the file, so started"},
 		{"simulate WEB -R --node-up node2 -q true", "", 0, "Node node1: UNCLEAN", ""},
 		{"simulate WEB -Q --node-fail node1 --then --node-up node1", "", 0, "apache moved (node1 -> node2)", "so started"},
+		{"simulate -f a", unfenced + "primitive f stonith:fence_xvm params pcmk_host_list=b", 0, "Fence (reboot) a", "does not show that a cannot be fenced"},
 		{"simulate WEB -q false", "", 0, "due to no quorum", ""},
 		{"simulate WEB -X", "", exitUsage, "", "would overwrite this crm file"},
 		{"simulate WEB --from pcs", "", exitBadInput, "", "web.crm"},

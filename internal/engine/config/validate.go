@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"reflect"
 
 	"github.com/pacesim/pacesim/model"
 )
@@ -75,12 +74,7 @@ func configured(cluster *model.Cluster) iter.Seq[model.Resource] {
 	}
 }
 
-// isNil also sees a nil pointer inside an interface.
-func isNil[T comparable](v T) bool {
-	return !reflect.ValueOf(v).IsValid() || reflect.ValueOf(v).IsNil()
-}
-
-// validator finds what no reader of files lets through, but a program can build.
+// validator finds what is nameless or beyond a limit, in a cluster that has passed its own check.
 type validator struct{ err error }
 
 func (v *validator) fail(err error) {
@@ -93,13 +87,8 @@ func validate(cluster *model.Cluster) error {
 	if len(cluster.Nodes) > MaxNodes {
 		return tooLarge(fmt.Sprintf("it has %d nodes", len(cluster.Nodes)), MaxNodes)
 	}
-	for i, resource := range cluster.Resources {
-		if isNil(resource) {
-			return fmt.Errorf("resource %d is nil", i+1)
-		}
-		if clone, ok := resource.(*model.Clone); ok && !cloneable(clone.Of) {
-			return fmt.Errorf("clone %s must be of a primitive or a group", clone.ID)
-		}
+	if err := cluster.Check(); err != nil {
+		return err
 	}
 
 	var v validator
@@ -116,25 +105,12 @@ func validate(cluster *model.Cluster) error {
 	for resource := range configured(cluster) {
 		v.resource(resource)
 	}
-	for i, constraint := range cluster.Constraints {
-		if isNil(constraint) {
-			return fmt.Errorf("constraint %d is nil", i+1)
-		}
+	for _, constraint := range cluster.Constraints {
 		if location, ok := constraint.(*model.Location); ok {
 			v.rule(location.ID, location.Rule, 1)
 		}
 	}
 	return v.err
-}
-
-func cloneable(resource model.Resource) bool {
-	switch r := resource.(type) {
-	case *model.Primitive:
-		return r != nil
-	case *model.Group:
-		return r != nil
-	}
-	return false
 }
 
 func (v *validator) resource(resource model.Resource) {
@@ -176,9 +152,7 @@ func (v *validator) rule(owner string, rule *model.Rule, depth int) {
 		return
 	}
 	for _, condition := range rule.Conditions {
-		if isNil(condition) {
-			v.fail(fmt.Errorf("a rule of %s has a nil condition", owner))
-		} else if nested, ok := condition.(*model.Rule); ok {
+		if nested, ok := condition.(*model.Rule); ok {
 			v.rule(owner, nested, depth+1)
 		}
 	}

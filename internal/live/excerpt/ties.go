@@ -20,7 +20,7 @@ func tie(w *state.World) *ties {
 	t := &ties{w: w, links: map[*sched.Resource]*sched.Resource{}}
 	for _, constraint := range w.Cluster.Constraints {
 		var anchor *sched.Resource
-		for _, r := range t.resolve(namesIn(constraint)) {
+		for _, r := range t.resolve(model.NamesIn(constraint)) {
 			if anchor == nil {
 				anchor = t.root(r)
 			} else if root := t.root(r); root != anchor {
@@ -45,7 +45,7 @@ func (t *ties) root(r *sched.Resource) *sched.Resource {
 
 // resolve returns the resources that some names stand for, also as tags and templates.
 func (t *ties) resolve(names []string) (resources []*sched.Resource) {
-	seen := map[string]bool{"": true}
+	seen := map[string]bool{}
 	for i := 0; i < len(names); i++ {
 		name := names[i]
 		if seen[name] {
@@ -61,23 +61,4 @@ func (t *ties) resolve(names []string) (resources []*sched.Resource) {
 		names = append(names, members...)
 	}
 	return resources
-}
-
-// namesIn leaves out a pattern, which applies to each resource by itself.
-func namesIn(constraint model.Constraint) (names []string) {
-	var sets []model.ResourceSet
-	switch c := constraint.(type) {
-	case *model.Location:
-		names, sets = []string{c.Resource}, c.Sets
-	case *model.Colocation:
-		names, sets = []string{c.Resource, c.With}, c.Sets
-	case *model.Order:
-		names, sets = []string{c.First, c.Then}, c.Sets
-	case *model.TicketDependency:
-		names, sets = []string{c.Resource}, c.Sets
-	}
-	for _, set := range sets {
-		names = append(names, set.Resources...)
-	}
-	return names
 }

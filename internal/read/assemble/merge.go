@@ -39,7 +39,7 @@ func withNew[T any](items, others []T, key func(T) string) []T {
 
 // gistOf returns what two spellings of one constraint have in common.
 func gistOf(constraint model.Constraint) string {
-	gist := fmt.Sprintf("%T %v", constraint, resourcesOf(constraint))
+	gist := fmt.Sprintf("%T %v", constraint, model.NamesIn(constraint))
 	switch c := constraint.(type) {
 	case *model.Location:
 		return fmt.Sprintln(gist, c.Pattern, c.Node, c.Score, rule.Attributes(c.Rule))
@@ -47,26 +47,6 @@ func gistOf(constraint model.Constraint) string {
 		return fmt.Sprintln(gist, c.Ticket)
 	}
 	return gist
-}
-
-// resourcesOf returns the resources that a constraint names. Those of a set are sorted,
-// as a listing may have them.
-func resourcesOf(constraint model.Constraint) (ids []string) {
-	var sets []model.ResourceSet
-	switch c := constraint.(type) {
-	case *model.Location:
-		ids, sets = []string{c.Resource}, c.Sets
-	case *model.Colocation:
-		ids, sets = []string{c.Resource, c.With}, c.Sets
-	case *model.Order:
-		ids, sets = []string{c.First, c.Then}, c.Sets
-	case *model.TicketDependency:
-		ids, sets = []string{c.Resource}, c.Sets
-	}
-	for _, set := range sets {
-		ids = append(ids, slices.Sorted(slices.Values(set.Resources))...)
-	}
-	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
 func mergedSets(sets, others model.Sets, isLater bool) model.Sets {

@@ -52,7 +52,7 @@ func (s *Source) noteMended(cluster *model.Cluster) {
 	}
 	s.mended = map[string]bool{}
 	for _, constraint := range cluster.Constraints {
-		s.mended[constraint.ConstraintID()] = !slices.ContainsFunc(resourcesOf(constraint), func(id string) bool { return !known[id] })
+		s.mended[constraint.ConstraintID()] = !slices.ContainsFunc(model.NamesIn(constraint), func(id string) bool { return !known[id] })
 	}
 }
 

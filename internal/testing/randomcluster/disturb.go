@@ -89,26 +89,7 @@ func (g *generator) dropResource() {
 	g.Tags = slices.DeleteFunc(g.Tags, func(t model.Tag) bool { return slices.ContainsFunc(t.Members, gone) })
 	known["tag"] = len(g.Tags) > 0
 	g.FencingLevels = slices.DeleteFunc(g.FencingLevels, func(l model.FencingLevel) bool { return gone(l.Devices[0]) })
-	g.Constraints = slices.DeleteFunc(g.Constraints, func(c model.Constraint) bool { return slices.ContainsFunc(named(c), gone) })
-}
-
-// named lists the resources of a constraint. Some of the names may be empty.
-func named(constraint model.Constraint) (ids []string) {
-	var sets []model.ResourceSet
-	switch c := constraint.(type) {
-	case *model.Location:
-		ids, sets = []string{c.Resource}, c.Sets
-	case *model.Colocation:
-		ids, sets = []string{c.Resource, c.With}, c.Sets
-	case *model.Order:
-		ids, sets = []string{c.First, c.Then}, c.Sets
-	case *model.TicketDependency:
-		ids, sets = []string{c.Resource}, c.Sets
-	}
-	for _, set := range sets {
-		ids = append(ids, set.Resources...)
-	}
-	return ids
+	g.Constraints = slices.DeleteFunc(g.Constraints, func(c model.Constraint) bool { return slices.ContainsFunc(model.NamesIn(c), gone) })
 }
 
 // someState returns the state of a node, or a throwaway if there is none.
