@@ -3,8 +3,10 @@ package live
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/engine/inject"
 	"github.com/pacesim/pacesim/internal/live/agent"
 	"github.com/pacesim/pacesim/internal/live/quorum"
+	"github.com/pacesim/pacesim/internal/live/services"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/pengine"
@@ -43,7 +45,7 @@ const (
 	StalePromotion HazardKind = "stale-promotion"
 	// StrandedPrimary is an old one that an administrator must bring back.
 	StrandedPrimary HazardKind = "stranded-primary"
-	// UnnoticedDeath is that of an instance that no monitor watches.
+	// UnnoticedDeath is that of an instance that no monitor watches, or none that is heeded.
 	UnnoticedDeath HazardKind = "unnoticed-death"
 )
 
@@ -86,10 +88,7 @@ func (r *Run) lastingHazards() (hazards []Hazard) {
 		hazards = append(hazards, r.splitBrain()...)
 	}
 	for _, death := range r.Next.dead {
-		hazards = append(hazards, Hazard{
-			Kind: UnnoticedDeath, Resource: death.Primitive, Nodes: []string{death.Node},
-			Message: "no monitor watches " + death.Primitive + " on " + death.Node + " in its role, so the cluster never learns that it has stopped",
-		})
+		hazards = append(hazards, r.Next.unnoticed(death))
 	}
 	for _, c := range r.Next.agents.Stranded(r.Next.world()) {
 		hazards = append(hazards, Hazard{
@@ -98,6 +97,18 @@ func (r *Run) lastingHazards() (hazards []Hazard) {
 		})
 	}
 	return hazards
+}
+
+func (c *Cluster) unnoticed(death services.Death) Hazard {
+	where := death.Primitive + " on " + death.Node
+	h := Hazard{
+		Kind: UnnoticedDeath, Resource: death.Primitive, Nodes: []string{death.Node},
+		Message: "no monitor watches " + where + " in its role, so the cluster never learns that it has stopped",
+	}
+	if victim, err := inject.VictimOf(c.world(), death.Primitive, death.Node); err == nil && victim.Ignored {
+		h.Message = "the monitor of " + where + " has on-fail=ignore, so the cluster takes it for running"
+	}
+	return h
 }
 
 func (r *Run) splitBrain() []Hazard {

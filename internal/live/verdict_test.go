@@ -220,3 +220,21 @@ func TestAMigrationUnderWayEndsAsOne(t *testing.T) {
 		t.Errorf("got %+v", e)
 	}
 }
+
+func TestADeathThatIsIgnoredIsALoss(t *testing.T) {
+	for config, want := range map[string]string{
+		"primitive x Dummy": "no monitor watches x",
+		"primitive x Dummy op monitor interval=10 on-fail=ignore":                        "has on-fail=ignore",
+		"primitive x Dummy op monitor interval=10\nop_defaults on-fail=ignore":           "has on-fail=ignore",
+		"primitive x Dummy op monitor interval=10 on-fail=ignore op monitor interval=60": "",
+	} {
+		c := open(t, "node a\n"+device+config, live.Options{})
+		run, err := c.Apply(t.Context(), c.FailureOf("x", "a"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if effectOn(t, run, "x").IsLoss() != (want != "") || want != "" && !strings.Contains(run.Hazards[0].Message, want) {
+			t.Errorf("%s: got %v, with %v", config, run.Effects, run.Hazards)
+		}
+	}
+}

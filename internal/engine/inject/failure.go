@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/engine/journal"
@@ -44,11 +45,15 @@ type Victim struct {
 	// Monitor is the interval of the first monitor to notice, or zero if none
 	// watches the resource in its role.
 	Monitor model.Millis
+	// Ignored is set if that monitor has on-fail=ignore.
+	Ignored bool
 }
 
-// Watched reports whether the cluster would notice if the victim stopped by itself.
+// Watched reports whether the cluster would take notice if the victim stopped by itself.
 // Maintenance cancels all monitors.
-func (v Victim) Watched() bool { return v.Monitor > 0 && !v.Resource.Is(sched.Maintenance) }
+func (v Victim) Watched() bool {
+	return v.Monitor > 0 && !v.Ignored && !v.Resource.Is(sched.Maintenance)
+}
 
 // VictimOf picks the primitive that is to fail. The node may be empty.
 func VictimOf(w *state.World, resource, node string) (Victim, error) {
@@ -74,11 +79,22 @@ func VictimOf(w *state.World, resource, node string) (Victim, error) {
 	}
 	for _, op := range w.Def(v.Resource).Operations {
 		watches := op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (v.Resource.Role == sched.Promoted)
-		if op.Name == model.Monitor && op.Recurs && watches && (v.Monitor == 0 || op.Every < v.Monitor) {
-			v.Monitor = op.Every
+		if op.Name != model.Monitor || !op.Recurs || !watches {
+			continue
+		}
+		// A monitor that is heeded comes before any that is not.
+		ignored := isIgnored(w, v, op.Every)
+		if v.Monitor == 0 || v.Ignored && !ignored || v.Ignored == ignored && op.Every < v.Monitor {
+			v.Monitor, v.Ignored = op.Every, ignored
 		}
 	}
 	return v, nil
+}
+
+func isIgnored(w *state.World, v Victim, monitor model.Millis) bool {
+	tree := w.NewTree(false) // one of its own, since a tree caches what it evaluates
+	r := cmp.Or(tree.Find(v.Resource.Name), tree.Cloned(v.Resource.ConfigName))
+	return r != nil && strings.EqualFold(tree.ActionMeta(r, config.Call{Name: model.Monitor, Every: monitor}, v.Node).Get("on-fail"), string(model.OnFailIgnore))
 }
 
 // askedToFail is the operation that "crm_resource --fail" records. It stands in

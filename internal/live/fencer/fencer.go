@@ -60,8 +60,10 @@ type Obstacle struct {
 	// Constraint keeps a device that is NotAllowed from the other nodes. It is empty
 	// in an opt-in cluster that has none for it.
 	Constraint string
-	// Listed are the targets of a device for which the node is NotListed.
-	Listed []string
+	// Listed are the targets of a device for which the node is NotListed, and Parameter says
+	// in words where they are.
+	Listed    []string
+	Parameter string
 	// FailedOn are the nodes on which a device is Broken.
 	FailedOn []string
 }
@@ -87,6 +89,8 @@ const (
 	TooSlow
 	// NeedsCrashDump is fence_kdump, which succeeds only if the target's kernel has crashed.
 	NeedsCrashDump
+	// NeedsPerson is an agent that only waits for an administrator to confirm.
+	NeedsPerson
 	// DeviceFails, TargetFails and TargetHasFailed are among the [Conditions].
 	DeviceFails
 	TargetFails
@@ -194,7 +198,7 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 	device := r.device(id)
 	if id == WatchdogID && r.watchdog.Wait > 0 && (device == nil || r.w.Def(device).Agent.Type == watchdogAgent) {
 		if listed := r.watchdog.Confined; listed != nil && !hasName(listed, r.Target) {
-			return refuse(Obstacle{Kind: NotListed, Listed: listed})
+			return refuse(Obstacle{Kind: NotListed, Listed: listed, Parameter: ownLists})
 		}
 		return r.watchdog.call(level), true
 	}
@@ -207,10 +211,11 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 	var brokenOn []string
 	for _, executor := range r.executors {
 		params := r.w.Params(device, executor)
-		listed, static := TargetsOf(params)
+		listed, parameter := r.listOf(device, params)
+		static := parameter != ""
 		switch welcome := r.w.WelcomeOf(device, executor); {
 		case static && !hasName(listed, r.Target):
-			obstacle = Obstacle{Kind: NotListed, Listed: listed}
+			obstacle = Obstacle{Kind: NotListed, Listed: listed, Parameter: parameter}
 		case r.w.Def(device).TargetRole == sched.Stopped:
 			return refuse(Obstacle{Kind: Disabled})
 		case !welcome.Allowed:
@@ -229,6 +234,21 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 	return refuse(obstacle)
 }
 
+const ownLists = "pcmk_host_list or pcmk_host_map"
+
+// listOf returns the targets of a device, and where they are, unless they cannot be known.
+func (r *request) listOf(device *sched.Resource, params sched.Settings) (names []string, parameter string) {
+	if names, static := TargetsOf(params); static {
+		return names, ownLists
+	}
+	// A list that has no node of the cluster has been disguised, or is not understood.
+	names, parameter = pluginTargets(r.w.Def(device).Agent, params)
+	if params.Has("pcmk_host_check") || !slices.ContainsFunc(names, func(name string) bool { return r.w.NodeNamed(name) != nil }) {
+		return nil, ""
+	}
+	return names, parameter
+}
+
 // make records a call, and reports whether it succeeds.
 func (r *request) make(call Call) bool {
 	fail := func(kind ObstacleKind) {
@@ -245,7 +265,11 @@ func (r *request) make(call Call) bool {
 	case device != nil && r.w.Def(device).Agent.Type == kdumpAgent:
 		call.Takes, call.Guessed = call.Limit, false
 		fail(NeedsCrashDump)
-	case call.Takes > call.Limit && !call.Guessed:
+	case device != nil && isManual(r.w.Def(device).Agent):
+		call.Takes, call.Guessed = call.Limit, false
+		fail(NeedsPerson)
+	// SBD is hardly ever set up to be quicker than its default.
+	case call.Takes > call.Limit && (!call.Guessed || usesDisks(r.w.Def(device).Agent)):
 		call.Takes = call.Limit
 		fail(TooSlow)
 	}

@@ -30,6 +30,24 @@ func TargetsOf(params sched.Settings) (names []string, static bool) {
 	return names, true
 }
 
+// pluginTargets returns the targets of a plugin of cluster-glue, such as external/ipmi, and
+// the parameter that names them. The plugin lists just those when it is asked.
+func pluginTargets(agent model.Agent, params sched.Settings) (names []string, parameter string) {
+	if strings.HasPrefix(agent.Type, "fence_") {
+		return nil, ""
+	}
+	for _, parameter := range []string{"hostlist", "hostname"} {
+		for _, entry := range hostList(params.Get(parameter)) {
+			name, _, _ := strings.Cut(entry, ":") // a guest's name may follow
+			names = append(names, name)
+		}
+		if names != nil {
+			return names, parameter
+		}
+	}
+	return nil, ""
+}
+
 func hostList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' })
 }

@@ -71,6 +71,10 @@ func WaitFor(option string, timeout time.Duration) time.Duration {
 	return wait.Duration()
 }
 
+func isManual(agent model.Agent) bool {
+	return agent.Type == "meatware" || agent.Type == "fence_manual"
+}
+
 func usesDisks(agent model.Agent) bool {
 	return agent.Type == "fence_sbd" || agent.Type == "external/sbd"
 }

@@ -3,6 +3,7 @@ package fencer
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/prose"
 )
@@ -13,16 +14,16 @@ func (a Attempt) Reason() string {
 	// That a device is for other nodes matters only if none is for this one, or if a
 	// level counts on it.
 	isForOthers := func(o Obstacle) bool { return o.Kind == NotListed && o.Level == 0 }
-	var clauses, unlisting []string
+	var clauses, unlisting, parameters []string
 	for _, obstacle := range a.Obstacles {
 		if isForOthers(obstacle) {
-			unlisting = append(unlisting, obstacle.Device)
+			unlisting, parameters = append(unlisting, obstacle.Device), append(parameters, obstacle.Parameter)
 		} else {
 			clauses = append(clauses, obstacle.clause())
 		}
 	}
 	if len(clauses) == 0 {
-		return "it is not in the pcmk_host_list or pcmk_host_map of " + prose.Or(prose.Shorten(unlisting, 4))
+		return "it is not in the " + strings.Join(prose.Distinct(parameters), " or ") + " of " + prose.Or(prose.Shorten(unlisting, 4))
 	}
 	return prose.Clauses(prose.Distinct(clauses))
 }
@@ -43,7 +44,7 @@ func (o Obstacle) clause() string {
 	}
 	switch o.Kind {
 	case NotListed:
-		return device + " does not have it in its pcmk_host_list or pcmk_host_map"
+		return device + " does not have it in its " + o.Parameter
 	case Disabled:
 		return device + " is disabled by target-role"
 	case NotAllowed:
@@ -59,6 +60,8 @@ func (o Obstacle) clause() string {
 		return device + " takes longer than its timeout"
 	case NeedsCrashDump:
 		return device + " only waits for a crash dump"
+	case NeedsPerson:
+		return device + " only waits for an administrator"
 	case DeviceFails:
 		return device + " fails"
 	case TargetFails:
