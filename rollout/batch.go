@@ -193,7 +193,11 @@ func (b *batch) suffer(m *member, s *step) {
 			b.strike(m)
 		}
 		m.diverted, m.failing, m.troubleTask = true, true, s.name.Text
-		m.failed = m.failed || !s.shelter().Rescued
+		if s.shelter().Rescued {
+			b.play.performer.Rescue(&m.attempt)
+		} else {
+			m.failed = true
+		}
 		// A host with a rescue or an always ahead is never counted for this failure.
 		if !m.waiting() {
 			b.count(m)

@@ -1,8 +1,10 @@
 package rollout
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/perform"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
 )
@@ -21,13 +23,15 @@ type directory struct {
 	listed    int
 	named     map[string]*playbook.Task
 	listeners map[string][]*playbook.Task
+	// fitting holds those that an unknown text could mean, by its pattern.
+	fitting map[string][]*playbook.Task
 }
 
-// find returns the last handler of a name, and all that listen to it.
-func (p *playing) find(topic string, host int) []*playbook.Task {
+// find returns the handlers that a topic notifies or, if it is unknown, could.
+func (p *playing) find(topic jinja.Value, host int) []*playbook.Task {
 	d := &p.directory
 	if d.named == nil {
-		d.named, d.listeners = map[string]*playbook.Task{}, map[string][]*playbook.Task{}
+		d.named, d.listeners, d.fitting = map[string]*playbook.Task{}, map[string][]*playbook.Task{}, map[string][]*playbook.Task{}
 	}
 	for _, handler := range p.Handlers[d.listed:] {
 		names, heard := p.performer.Topics(handler, host)
@@ -37,12 +41,37 @@ func (p *playing) find(topic string, host int) []*playbook.Task {
 		for _, topic := range heard {
 			d.listeners[topic] = append(d.listeners[topic], handler)
 		}
+		clear(d.fitting)
 	}
 	d.listed = len(p.Handlers)
+	if u, unknown := topic.(*jinja.Unknown); unknown {
+		return d.fit(u)
+	}
+	return d.called(jinja.Draft(topic))
+}
+
+// called returns the last handler of a name, and all that listen to it.
+func (d *directory) called(topic string) []*playbook.Task {
 	if handler := d.named[topic]; handler != nil {
 		return append(slices.Clip(d.listeners[topic]), handler)
 	}
 	return d.listeners[topic]
+}
+
+// fit returns the handlers that an unknown text could mean, in no order.
+func (d *directory) fit(topic *jinja.Unknown) []*playbook.Task {
+	handlers, known := d.fitting[topic.Pattern]
+	if known {
+		return handlers
+	}
+	matches := jinja.Matcher(topic)
+	for _, text := range slices.AppendSeq(slices.Collect(maps.Keys(d.named)), maps.Keys(d.listeners)) {
+		if matches(text) {
+			handlers = append(handlers, d.called(text)...)
+		}
+	}
+	d.fitting[topic.Pattern] = handlers
+	return handlers
 }
 
 // notify records a task's call for handlers. Of two calls, the surer counts.
@@ -50,7 +79,7 @@ func (b *batch) notify(m *member, task *playbook.Task, notice perform.Notice) {
 	notice.Assumed = notice.Assumed || m.unlisted
 	for _, topic := range notice.Topics {
 		handlers := b.play.find(topic, m.id)
-		if len(handlers) == 0 {
+		if len(handlers) == 0 && jinja.IsKnown(topic) {
 			b.play.layout.Notes.Caveat(task.Position, "it notifies a handler that was not found, which ends the run if the task changes anything; it is assumed not to")
 		}
 		for _, handler := range handlers {

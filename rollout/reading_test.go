@@ -92,6 +92,7 @@ func TestOldPlaybooks(t *testing.T) {
   tasks: [{include: "{{ 't' }}.yml", ignore_errors: yes, static: no}]
 -- t.yml --
 - x:`},
+		{name: "a loop over a bare name", batches: "a b c / c", project: play + "  sudo: yes\n  tasks: [{add_host: 'name={{ item }} groups=g', with_items: groups.back}]\n- hosts: g"},
 		{name: "their other habits", ran: "x,y,{{ manager }},z", project: play + `  sudo: yes
   pre_tasks:
   vars: {manager: yum, text: "yes"}

@@ -124,34 +124,6 @@ func ClusterInventory(cluster *model.Cluster) (*Inventory, error) {
 	return &Inventory{*hosts}, nil
 }
 
-// Options say what happens during a run. With none, every task succeeds.
-type Options struct {
-	// Fail and Unreachable list where tasks fail and where they find their host
-	// unreachable. Naming an unknown host or task is an error.
-	Fail, Unreachable []Fault
-	// Limit is a pattern that narrows every play's hosts. In it, "@FILE" stands for
-	// the hosts that a file lists.
-	Limit string
-	// Tags, SkipTags, StartAtTask, ForceHandlers and Check are the options of
-	// ansible-playbook that go by those names.
-	Tags, SkipTags       []string
-	StartAtTask          string
-	ForceHandlers, Check bool
-	// Serial, such as "2", "25%" or "1,2,50%", replaces the serial of the plays that
-	// have one or, if none has, of them all.
-	Serial string
-	// ShrinkingBatch reproduces a defect of Ansible before 2.4.2, which measured
-	// max_fail_percentage against the hosts still running instead of the batch.
-	ShrinkingBatch bool
-}
-
-func (o Options) hasFaults() bool { return len(o.Fail)+len(o.Unreachable) > 0 }
-
-func (o Options) faultless() Options {
-	o.Fail, o.Unreachable = nil, nil
-	return o
-}
-
 // Predict tells what ansible-playbook would do. It changes none of its arguments.
 func Predict(book *Playbook, inv *Inventory, options Options) (*Result, error) {
 	return predict(book, inv, options, variation{})

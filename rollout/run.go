@@ -1,10 +1,8 @@
 package rollout
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/model"
@@ -99,57 +97,6 @@ func newRun(book *Playbook, inv *Inventory, options Options) (*run, error) {
 	}
 	r.limit, err = r.parseLimit(options.Limit)
 	return r, err
-}
-
-// parseSerial reads [Options.Serial].
-func parseSerial(text string) (playbook.Serial, error) {
-	if text == "" {
-		return nil, nil
-	}
-	var serial playbook.Serial
-	for item := range strings.SplitSeq(text, ",") {
-		size, err := playbook.ParseSize(item)
-		if err != nil {
-			return nil, err
-		}
-		if size.Number < 1 {
-			return nil, fmt.Errorf("serial must be at least 1, not %s", size)
-		}
-		serial = append(serial, size)
-	}
-	return serial, nil
-}
-
-// parseLimit reads [Options.Limit], in which "@FILE" stands for the lines of a file.
-func (r *run) parseLimit(text string) (inventory.Pattern, error) {
-	var limit inventory.Pattern
-	for _, term := range inventory.ParsePattern(text) {
-		path, isFile := strings.CutPrefix(term, "@")
-		if !isFile {
-			limit = append(limit, term)
-			continue
-		}
-		if r.layout.Tree == nil {
-			return nil, errors.New("a limit can name a file only with a playbook")
-		}
-		lines, err := r.layout.Tree.Text(path)
-		if err != nil {
-			return nil, err
-		}
-		limit = append(limit, strings.Fields(lines)...)
-	}
-	if strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	selection, err := r.inventory.Select(limit, nil)
-	if err != nil {
-		return nil, fmt.Errorf("the limit: %w", err)
-	}
-	if len(selection.Hosts) == 0 {
-		_, hint := r.inventory.Unknown(limit)
-		return nil, fmt.Errorf("the limit %q matches no host%s", text, hint)
-	}
-	return limit, nil
 }
 
 // predict goes through the plays.

@@ -72,6 +72,9 @@ func TestIncludes(t *testing.T) {
 		{name: "a missing file fails its hosts", recap: "[c] [] 2", project: play + "  tasks: [include_tasks: '{{ inventory_hostname }}.yml']\n-- a.yml --\n-- b.yml --"},
 		{name: "an unknown file holds nothing", ran: "i", says: "could change that", project: play + "  tasks: [{name: i, include_tasks: '{{ ansible_os_family }}.yml'}]" + jobs},
 		{name: "unless a fault names its task", fail: "b:tb", recap: "[b] [] 2", project: play + "  tasks: [include_tasks: '{{ ansible_os_family }}.yml']" + jobs},
+		{name: "or one that it includes", fail: "b:tb", recap: "[b] [] 2",
+			project: play + "  tasks: [include_tasks: 'os/{{ ansible_os_family }}.yml']\n-- os/Suse.yml --\n- include_tasks: b.yml\n-- os/Debian.yml --" + jobs},
+		{name: "if the file is there", ran: "i,ta", unassuming: true, project: play + "  tasks: [{name: i, include_tasks: a.yml, when: \"(playbook_dir ~ '/a.yml') is file\"}]" + jobs},
 		{name: "an unknown loop makes one pass", ran: "i,ta", says: "one pass", project: play + "  tasks: [{name: i, include_tasks: a.yml, loop: '{{ ansible_mounts }}'}]" + jobs},
 		{name: "a failure leaves every pass", fail: "a:ta", ran: "i,ta,r | i,ta,ta | i,ta,ta", project: play + "  tasks: [{block: [{name: i, include_tasks: a.yml, loop: [1, 2]}], rescue: [r: ]}]" + jobs},
 		{name: "a retry that counts", fail: "a:x", ran: "i,x,n,i,x,n,fail | i,x | i,x", project: play + `  tasks: [{name: i, include_tasks: t.yml}]
@@ -135,6 +138,9 @@ func TestKnownResults(t *testing.T) {
 		{name: "a rescue's fail is no guard", fail: "a:x", recap: "[a] [] 2", project: play + `  tasks: [{include_tasks: t.yml, when: ansible_x}]
 -- t.yml --
 - {when: ansible_y, block: [x: ], rescue: [fail: ]}`},
+		{name: "a check of what was rescued", fail: "a:x", recap: "[a] [] 2", unassuming: true, project: play + `  tasks:
+  - {block: [x: ], rescue: [r: ]}
+  - {fail: , when: [ansible_failed_result is defined, ansible_failed_task.name == 'x']}`},
 		{name: "failed_when: false", fail: "a:x", unreachable: "b:x", recap: "[] [b] 4", says: "No effect: a", project: play + "  tasks: [{x: , failed_when: false}]"},
 		{name: "even for a file that is missing", recap: "[] [] 0", project: play + "  tasks: [{include_vars: absent.yml, failed_when: false}]"},
 		{name: "failed_when that is true", recap: "[a] [] 2", project: play + "  tasks: [{x: , failed_when: " + isA + "}]"},
@@ -174,6 +180,9 @@ func TestHandlers(t *testing.T) {
 			project: play + "  force_handlers: yes\n  max_fail_percentage: 0\n  tasks: [{command: up, notify: h}, y: ]\n  post_tasks: [z: ]" + handlers},
 		{name: "which ansible.cfg can set", fail: "a:y", ran: "command,y,h",
 			project: play + "  tasks: [{command: up, notify: h}, y: ]" + handlers + "\n-- ansible.cfg --\n[defaults]\nforce_handlers = yes"},
+		{name: "whose name is unknown, but fits", fail: "a:Restart db;b:Reload db", recap: "[a] [] 2", ran: "x,Restart db", project: play + `
+  tasks: [{x: , loop: '{{ 1 | their_services }}', notify: 'Restart {{ item }}'}]
+  handlers: [{name: Reload db, x: }, {name: Restart db, x: }]`},
 		{name: "once per host and flush", ran: "command,command,h", project: play + "  tasks: [{command: up, notify: h}, {command: up, notify: h}]" + handlers},
 		{name: "unless it has none pending", fail: "a:y", ran: "y", options: rollout.Options{ForceHandlers: true}, project: play + "  max_fail_percentage: 0\n  tasks: [y: , z: ]"},
 	})

@@ -118,6 +118,20 @@ m: 2`},
 		{name: "run_once sets it for all", ran: "set_fact,x | x | x", project: play + `  tasks: [{set_fact: "who={{ inventory_hostname }}", run_once: yes}, {x: , when: who == 'a'}]`},
 		{name: "so does pause", ran: "pause,x | x | x", project: play + "  tasks: [{pause: , register: r}, {x: , when: r.user_input}]"},
 		{name: "a lookup that leads back to itself", ran: "include_vars", project: play + "  vars: {p: {files: ['{{ lookup(\"first_found\", p) }}']}}\n  tasks: [include_vars: '{{ p.files[0] }}']"},
+		{name: "a folder of variables, under a name", ran: "include_vars,{'m': 2, 'n': 1}", project: play + `  tasks:
+  - include_vars: {dir: more, name: all, files_matching: '^\d'}
+  - {name: "{{ all }}", x: }
+-- vars/more/1.yml --
+{n: 1, m: 1}
+-- vars/more/2.yml --
+m: 2
+-- vars/more/old.yml --
+n: 0`},
+		{name: "the inventory's names", project: printing("query('inventory_hostnames', 'all:!a')", "groups | sort | join(' ')"), ran: "['b', 'c'],all back front ungrouped"},
+		{name: "a fact that an assumption leaves unset is in doubt", says: "assumed to be false, as r is a task's result", project: play + `  tasks:
+  - {x: , register: r, ignore_errors: yes}
+  - {set_fact: n=1, when: r is failed}
+  - {y: , when: n is defined}`},
 		{name: "delegate_facts", ran: "set_fact |  | x", project: play + `  tasks:
   - {set_fact: {n: 1}, delegate_to: c, delegate_facts: yes, when: inventory_hostname == 'a'}
   - {x: , when: n is defined}`},

@@ -41,6 +41,8 @@ func TestParse(t *testing.T) {
 		"pcs constraint location db avoids a":               "other pcs constraint location",
 		"pcs constraint location":                           "",
 		"pcs property set stop-all-resources=true":          "other setting stop-all-resources",
+		"crm_resource --locate -r db; cibadmin -Q":          "",
+		"crm_resource -M -r db; cibadmin -R -x new.xml":     "other crm_resource; other cibadmin",
 		"pcs cluster stop --all":                            "stop ALL",
 		"pcs status || pcs cluster start \"$(hostname)\"":   "start",
 		"pcs node standby $NODE":                            "standby " + unknownWord,

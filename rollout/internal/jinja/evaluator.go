@@ -18,8 +18,8 @@ const (
 type Scope interface {
 	// Lookup returns the raw value of a variable, or nil if it is undefined.
 	Lookup(name string) Value
-	// Query answers one of the lookups that need the files or the inventory. It
-	// returns nil for one that it does not know.
+	// Query answers one of the lookups and tests that need the files or the inventory.
+	// It returns nil if it cannot.
 	Query(plugin string, terms List, options *Dict) Value
 }
 

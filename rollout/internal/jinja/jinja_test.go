@@ -57,9 +57,20 @@ func outcomeOf(raw Value, scope Scope) string {
 	return Draft(shown)
 }
 
-func TestExpressions(t *testing.T) {
+func condition(source string) Value { return NewExpression(source) }
+
+func checkOutcomes(t *testing.T, read func(source string) Value, outcomes map[string]string) {
+	t.Helper()
 	scope := newScope(t, definitions)
-	for source, want := range map[string]string{
+	for source, want := range outcomes {
+		if got := outcomeOf(read(source), scope); got != want {
+			t.Errorf("%s: got %s, want %s", source, got, want)
+		}
+	}
+}
+
+func TestExpressions(t *testing.T) {
+	checkOutcomes(t, condition, map[string]string{
 		"1 + 2 * 3 - 7 // 2":                       "4",
 		"n / 2":                                    "1.5",
 		"1 < n <= 3 and n != 2":                    "True",
@@ -129,16 +140,11 @@ func TestExpressions(t *testing.T) {
 		"range(10 ** 12) | list":  "?",
 		"'x' * 10 ** 9":           "?",
 		strings.Repeat("(", 5000): "?",
-	} {
-		if got := outcomeOf(NewExpression(source), scope); got != want {
-			t.Errorf("%.80s: got %s, want %s", source, got, want)
-		}
-	}
+	})
 }
 
 func TestTemplates(t *testing.T) {
-	scope := newScope(t, definitions)
-	for source, want := range map[string]string{
+	checkOutcomes(t, NewText, map[string]string{
 		"{{ n }}":            "3",
 		"{{ n }}{{ n }}":     "'33'",
 		"{{ n |\n string }}": "'3'",
@@ -146,17 +152,17 @@ func TestTemplates(t *testing.T) {
 		"a{# no #} {{- n }}": "'a3'",
 		"x{{ absent }}":      "undefined",
 		"x{{ fact }}":        "?",
-		"{% set t %}a{{ n }}{% endset %}{{ t == 'a3' }}": "True",
+		"{% set t %}a{{ n }}{% endset %}{{ t == 'a3' }}":                                               "True",
+		`{{ 'a' | regex_replace('(a)', '\1\\1') }}`:                                                    `'a\\1'`,
+		"{{ query('sequence', start=2, end=3) }}":                                                      "['2', '3']",
+		"{% set s = namespace(n=0) %}{% for h in hosts %}{% set s.n = s.n + 1 %}{% endfor %}{{ s.n }}": "3",
+		"{% if fact %}{% set x = 1 %}{% endif %}{{ x is defined }}":                                    "?",
 		"{{ n": "?",
 		"{% if n > 5 %}a{% elif n > 2 %}b{% else %}c{% endif %}":                       "'b'",
 		"{% for h in hosts if h != 'b' %}{{ h }}{{ loop.index }}{% endfor %}":          "'a1c2'",
 		"{% set l = [] %}{% for h in hosts %}{{ l.append(h) }}{% endfor %}{{ l[1:] }}": "['b', 'c']",
 		"{% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %}": "?",
-	} {
-		if got := outcomeOf(NewText(source), scope); got != want {
-			t.Errorf("%s: got %s, want %s", source, got, want)
-		}
-	}
+	})
 }
 
 func TestLayersOfVariablesDoNotMultiplyTheWork(t *testing.T) {
@@ -191,6 +197,7 @@ func TestSecretsAreTraced(t *testing.T) {
 func FuzzTemplate(f *testing.F) {
 	f.Add("{{ services | selectattr('name', 'in', hosts) | map(attribute='up') | sort | first | default(db.os) }}")
 	f.Add("{% set l = [] %}{% for k, v in db.items() %}{{ l.append(k ~ v) }}{% endfor %}{{ l[::-1] | batch(2) | zip(mixed) }}")
+	f.Add("{{ ({'x': db, 'y': hosts}[fact].name | default('a' if fact else n) | trim) ~ (fact | bool) }}{% set t %}{{ n }}{% endset %}")
 	f.Add("{{ (word | regex_search('(l)', '\\1')) + lookup('sequence', 'start=1 end=3', wantlist=true) | flatten | unique }}")
 	scope := newScope(f, definitions)
 	f.Fuzz(func(t *testing.T, text string) {

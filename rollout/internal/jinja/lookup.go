@@ -74,7 +74,7 @@ func (c call) query() Value {
 		skipMissing := firstOf(c.item(c.arg(2, "", None{}), Str("skip_missing")), Bool(false))
 		return c.subelements(c.arg(0, "", None{}), c.text(1, "", ""), Truthy(skipMissing))
 	case "sequence":
-		return strict(numbered)(call{frame: c.frame, name: c.name, in: None{}, args: c.args})
+		return strict(numbered)(call{frame: c.frame, name: c.name, in: None{}, args: c.args, named: c.named})
 	case "vars":
 		return c.variables()
 	case "env":
@@ -119,7 +119,13 @@ func (c call) variables() Value {
 func numbered(c call) Value {
 	settings := map[string]int{"start": 1, "stride": 1}
 	format := "%d"
-	for word := range strings.FieldsSeq(c.text(0, "", "")) {
+	words := strings.Fields(c.text(0, "", ""))
+	for _, name := range c.named.Names() {
+		if name != "wantlist" {
+			words = append(words, name+"="+c.text(-1, name, ""))
+		}
+	}
+	for _, word := range words {
 		name, text, _ := strings.Cut(word, "=")
 		n, err := strconv.ParseInt(text, 10, 32)
 		switch {

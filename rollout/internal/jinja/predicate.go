@@ -54,6 +54,8 @@ var tests = map[string]plugin{
 	"version":         onText(version),
 	"version_compare": onText(version),
 
+	"exists": onDisk, "file": onDisk, "directory": onDisk,
+
 	"failed": resultHas("failed", true), "failure": resultHas("failed", true),
 	"succeeded": resultHas("failed", false), "success": resultHas("failed", false), "successful": resultHas("failed", false),
 	"changed": resultHas("changed", true), "change": resultHas("changed", true),
@@ -104,6 +106,11 @@ func superset(c call) Value {
 	c.in, c.args = c.arg(0, "", None{}), List{c.in}
 	return subset(c)
 }
+
+// onDisk is a test of a path on the machine that runs Ansible.
+var onDisk = strict(func(c call) Value {
+	return firstOf(c.scope.Query("is "+c.name, List{c.in}, nil), NewUnknown("a file that is not here", "may be there when Ansible runs"))
+})
 
 // resultHas makes a test of a task's result.
 func resultHas(key Str, wanted bool) plugin {

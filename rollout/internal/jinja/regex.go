@@ -54,7 +54,16 @@ func regexReplace(c call, text string) Value {
 	if expression == nil || (len(text)+1)*len(replacement) > 16*MaxText || c.named.Raw("count") != nil {
 		return c.unfit()
 	}
-	return Str(expression.ReplaceAllString(text, backreference.ReplaceAllString(replacement, "$${$1$2}")))
+	return Str(expression.ReplaceAllString(text, goReplacement(replacement)))
+}
+
+// goReplacement turns Python's replacement into Go's.
+func goReplacement(replacement string) string {
+	parts := strings.Split(replacement, `\\`)
+	for i, part := range parts {
+		parts[i] = escapes.Replace(backreference.ReplaceAllString(part, "$${$1$2}"))
+	}
+	return strings.Join(parts, `\`)
 }
 
 func regexSearch(c call, text string) Value {

@@ -21,10 +21,15 @@ type Action struct {
 // for an argument, such as a command for each system, they must all do the same.
 func (p *Performer) commands(a *Attempt, it item) []Action {
 	var variants [][]command.Command
+	offered := map[string]jinja.List{} // by argument
 	for i, count := 0, 1; i < count; i++ {
 		variants = append(variants, command.Of(a.Task.Module, func(names ...string) string {
-			value, _ := p.arg(a, it, names...)
-			choices := jinja.Alternatives(value)
+			choices, known := offered[names[0]]
+			if !known {
+				value, _ := p.arg(a, it, names...)
+				choices = jinja.Alternatives(value)
+				offered[names[0]] = choices
+			}
 			count = max(count, len(choices))
 			return commandLine(choices[i%len(choices)])
 		}))

@@ -84,7 +84,7 @@ func (p *Performer) guess(a *Attempt, aim playbook.Aim, pass Pass) {
 		if err != nil {
 			continue
 		}
-		if len(targets) == 1 && hasOwnName(aim.Name) || slices.ContainsFunc(contents.Tasks, p.Wanted) {
+		if len(targets) == 1 && hasOwnName(aim.Name) || p.glimpse(a.Task, []playbook.Target{target}, a.Host).wanted {
 			p.notes.Add(a.Task.Position, "%q is assumed to be %s, as %s", aim.Shown, target.Path, aim.Doubt)
 			p.enter(a, contents, pass)
 			return

@@ -2,6 +2,7 @@ package perform
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
 	"github.com/pacesim/pacesim/rollout/internal/playbook"
@@ -71,7 +72,7 @@ func (p *Performer) members(a *Attempt, scope *vars.Scope) (jinja.List, jinja.Ba
 	if loop.Plugin == "" {
 		over, basis = p.Eval.Resolve(loop.Terms, scope)
 	} else {
-		over, basis = p.Eval.Loop(loop.Plugin, loop.Terms, scope)
+		over, basis = p.Eval.Loop(loop.Plugin, p.terms(loop, scope), scope)
 	}
 	members, isList := jinja.Members(over)
 	// A list that is empty only by assumption may have items after all.
@@ -83,4 +84,13 @@ func (p *Performer) members(a *Attempt, scope *vars.Scope) (jinja.List, jinja.Ba
 		p.notes.Add(loop.Position, "the loop is assumed to make one pass, as %s", basis.Doubt)
 	}
 	return jinja.List{&jinja.Unknown{Doubt: basis.Doubt, Presence: jinja.Present}}, basis
+}
+
+// terms returns those of a loop. Old releases took a variable's name for its value.
+func (p *Performer) terms(loop *playbook.Loop, scope *vars.Scope) jinja.Value {
+	text, _ := loop.Terms.(jinja.Str)
+	if end := strings.IndexAny(string(text)+" ", ".[| "); p.layout.Old && end > 0 && scope.Lookup(string(text[:end])) != nil {
+		return jinja.NewExpression(string(text))
+	}
+	return loop.Terms
 }

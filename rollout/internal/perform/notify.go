@@ -9,7 +9,8 @@ import (
 
 // Notice is a task's call for handlers.
 type Notice struct {
-	Topics []string
+	// Topics are texts, or unknowns.
+	Topics jinja.List
 	// Doubt is why the task may not have run, and Change why it may have changed nothing.
 	Doubt, Change jinja.Doubt
 	// Assumed is set if the call rests on an assumed change, its own or an earlier one.
@@ -40,12 +41,13 @@ func (p *Performer) notify(a *Attempt) Notice {
 	}
 	for it := range p.items(a) {
 		value, _ := p.Eval.Resolve(setting.Raw, it.scope)
-		topics := jinja.AsList(value)
-		for _, topic := range topics {
-			if text, known := jinja.Text(topic); known {
-				notice.Topics = append(notice.Topics, text)
-			} else if !jinja.IsKnown(topic) {
-				p.notes.Add(setting.Position, "no handler is assumed to be notified, as %s", jinja.DoubtOf(topic))
+		for _, topic := range jinja.AsList(value) {
+			if !jinja.IsKnown(topic) {
+				p.notes.Add(setting.Position, "every handler whose name fits is assumed to be notified, as %s", jinja.DoubtOf(topic))
+				notice.Change, notice.Assumed = notice.Change.Or(jinja.DoubtOf(topic)), true
+			}
+			if topic != (jinja.None{}) && topic != (jinja.Omit{}) {
+				notice.Topics = append(notice.Topics, topic)
 			}
 		}
 		if jinja.IsPlain(setting.Raw) {

@@ -10,8 +10,9 @@ import (
 
 // glimpse is what some tasks that are not run could do, with all that they include.
 type glimpse struct {
-	makers   []*playbook.Task
-	commands bool
+	makers []*playbook.Task
+	// wanted is set if the user has named one of them.
+	commands, wanted bool
 }
 
 // peek looks into what an include is assumed not to bring in. The groups that it could
@@ -45,6 +46,7 @@ func (p *Performer) lookInto(include *playbook.Task, target playbook.Target, hos
 		return seen
 	}
 	for _, task := range contents.Tasks {
+		seen.wanted = seen.wanted || p.Wanted(task)
 		switch {
 		case task.MakesGroups():
 			seen.makers = append(seen.makers, task)
@@ -60,7 +62,7 @@ func (p *Performer) lookInto(include *playbook.Task, target playbook.Target, hos
 }
 
 func (g *glimpse) add(other glimpse) {
-	g.commands = g.commands || other.commands
+	g.commands, g.wanted = g.commands || other.commands, g.wanted || other.wanted
 	for _, task := range other.makers {
 		if !slices.Contains(g.makers, task) {
 			g.makers = append(g.makers, task)

@@ -77,3 +77,13 @@ func (p *Performer) changed(a *Attempt) (bool, jinja.Doubt) {
 	}
 	return true, unknown
 }
+
+// Rescue tells the rest of the run of a failure that sends a host to a rescue.
+func (p *Performer) Rescue(a *Attempt) {
+	task, result := resultOf("ansible_failed_task"), resultOf("ansible_failed_result")
+	if jinja.IsPlain(a.Task.Title) {
+		task.Set(jinja.Str("name"), a.Task.Title)
+	}
+	result.Set(jinja.Str("failed"), jinja.Bool(true))
+	p.store.Set(a.Host, files.Vars{Values: map[string]jinja.Value{"ansible_failed_task": task, "ansible_failed_result": result}})
+}

@@ -1,19 +1,31 @@
 package vars
 
 import (
+	"slices"
+
+	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/inventory"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
 )
 
-// Query answers the lookups that need only the inventory or the names of files.
+// Query answers the lookups and tests that need only the inventory or the names of files.
 func (s *Scope) Query(plugin string, terms jinja.List, options *jinja.Dict) jinja.Value {
 	switch {
 	case plugin == "inventory_hostnames" && s.store.Inventory != nil:
 		return s.hostnames(terms)
 	case plugin == "first_found" && s.store.Tree != nil:
 		return s.firstFound(terms, options)
+	case pathTests[plugin] != nil && s.store.Tree != nil && len(terms) == 1:
+		if kind := s.store.Tree.Kind(jinja.Draft(terms[0])); kind != files.Missing {
+			return jinja.Bool(slices.Contains(pathTests[plugin], kind))
+		}
 	}
 	return nil
+}
+
+// pathTests gives the kinds of file for which each test holds.
+var pathTests = map[string][]files.Kind{
+	"is file": {files.File}, "is directory": {files.Folder}, "is exists": {files.File, files.Folder, files.Special},
 }
 
 func (s *Scope) hostnames(terms jinja.List) jinja.Value {

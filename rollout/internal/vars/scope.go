@@ -102,7 +102,7 @@ func (s *Scope) fact(name string) jinja.Value {
 	}
 	fact := jinja.NewUnknown(name, "is a fact")
 	switch name {
-	case "ansible_limit":
+	case "ansible_limit", "ansible_failed_task", "ansible_failed_result":
 		return nil
 	case "ansible_hostname":
 		fact.Draft = s.shortName()
