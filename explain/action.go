@@ -6,7 +6,6 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/needs"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/ordering"
-	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -128,7 +127,8 @@ func (d *diagnosis) whyElseBlocked(a *ordering.Action) (reasons []*reason) {
 func (d *diagnosis) whyAwaitedInVain(r *sched.Resource) (reasons []*reason) {
 	for owner := r; owner != nil; owner = owner.Parent {
 		for _, o := range d.ordersOn(owner) {
-			if !needs.Binds(o) || o.ThenAction != model.Start {
+			// Without its symmetry, an order stops nothing, and may let a start pass.
+			if !needs.Binds(o) || o.ThenAction != model.Start || !o.Symmetrical {
 				continue
 			}
 			if o.FirstAction == model.Start && len(d.hosts(o.First)) == 0 {
@@ -138,41 +138,6 @@ func (d *diagnosis) whyAwaitedInVain(r *sched.Resource) (reasons []*reason) {
 		}
 	}
 	return reasons
-}
-
-// whyElseRestarted finds the mandatory orderings that would restart r even if the
-// first cause, which is all that the engine records, were gone.
-func (d *diagnosis) whyElseRestarted(r *sched.Resource) (reasons []*reason) {
-	for owner := r; owner != nil; owner = owner.Parent {
-		for _, o := range d.ordersOn(owner) {
-			if !needs.Binds(o) || o.ThenAction != model.Start || !o.Symmetrical {
-				continue
-			}
-			task, does := ordering.Start, "starts"
-			if o.FirstAction == model.Promote {
-				task, does = ordering.Promote, "is promoted"
-			}
-			for leaf := range o.First.Leaves() {
-				if d.disturbs(leaf, task, r) {
-					link := fact(model.CauseOrdering, owner, nil, "%s must start again after %s %s%s", nameOf(owner), nameOf(o.First), does, d.citation(o.ID))
-					link.suffices = !implied(o.ID)
-					reasons = also(reasons, link.constraint(o.ID).onlySince(d.whyPrompted(leaf, task))...)
-				}
-			}
-		}
-	}
-	return reasons
-}
-
-// disturbs reports whether a primitive takes up a role in a way that restarts r, which is
-// ordered after that. An instance of a clone does so on its own node, or to a whole clone
-// that is not interleaved.
-func (d *diagnosis) disturbs(first *sched.Resource, task ordering.Task, r *sched.Resource) bool {
-	changes := d.changes[first.Name]
-	if len(changes) == 0 || changes[0].Blocked || changes[0].Verb == pengine.Migrate || !slices.ContainsFunc(d.actions(first, task), (*ordering.Action).Scheduled) {
-		return false
-	}
-	return first.Top().Kind < sched.Clone || r.ActiveOn(first.Assigned) || r.Top().Kind == sched.Clone && !r.Top().Is(sched.Interleave)
 }
 
 // whyTooFew explains the point at which an ordering waits for some of several actions.
@@ -223,7 +188,7 @@ func (d *diagnosis) whyRequired(a *ordering.Action) []*reason {
 			return d.whyLeaves(r)
 		case model.CauseFencing:
 			if a.Is(ordering.Unfencing) {
-				return []*reason{unfenced(a.Node, why.Value)}
+				return []*reason{d.unfencingReason(a.Node, why.Value)}
 			}
 			return d.whyUnclean(a.Node)
 		case model.CauseNotification:

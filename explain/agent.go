@@ -1,11 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/live/agent"
 	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -33,7 +34,7 @@ func (d *diagnosis) whyWrittenSo(rule *model.Rule, nodes []*sched.Node) (reasons
 		switch {
 		case !found:
 		case author.Publication != nil:
-			reasons = also(reasons, d.whyPublishedSo(author, nodes)...)
+			reasons = also(reasons, d.whyPublishedSo(author, rule, nodes)...)
 		default:
 			reasons = also(reasons, d.whyOutOfDate(name, nodes)...)
 			said := fact(model.CauseNodeAttribute, d.named[author.Resource][0], nil, "%s is written by the agent %s of %s", name, author.Agent, author.Resource)
@@ -44,7 +45,7 @@ func (d *diagnosis) whyWrittenSo(rule *model.Rule, nodes []*sched.Node) (reasons
 }
 
 // whyPublishedSo tells why a value that an agent publishes is not at its best on some nodes.
-func (d *diagnosis) whyPublishedSo(author agent.Author, nodes []*sched.Node) []*reason {
+func (d *diagnosis) whyPublishedSo(author agent.Author, rule *model.Rule, nodes []*sched.Node) []*reason {
 	writer, p := d.named[author.Resource][0], author.Publication
 	if writer.Top().Kind == sched.Clone {
 		writer = writer.Top()
@@ -56,9 +57,25 @@ func (d *diagnosis) whyPublishedSo(author agent.Author, nodes []*sched.Node) []*
 	})
 	link := fact(model.CauseNodeAttribute, writer, absent, "%s is set by %s, which does not run on %s", p.Attribute, writer.Name, listNodes(absent))
 	reasons := link.setting(p.Attribute).onlySince(d.whyNotOn(writer, absent))
+	if !p.Connectivity {
+		return reasons
+	}
+	if len(absent) > 0 && len(hosts) == 1 && writer.Top().Kind < sched.Clone {
+		said := fact(model.CauseNodeAttribute, writer, absent, "%s is not cloned, so it sets %s only on %s", writer.Name, p.Attribute, hosts[0].Name)
+		reasons = []*reason{said.setting(p.Attribute).mendedBy(func() []remedy { return d.mender().clone(writer) })}
+	}
+	asksTooMuch := func(x *model.Expression) bool {
+		limit, best := amountOf(x.Value), amountOf(p.Running)
+		return x.Attribute == p.Attribute && (x.Op == model.Lt && limit > best || x.Op == model.Lte && limit >= best)
+	}
+	isAtBest := func(n *sched.Node) bool { return n.Attributes.Get(p.Attribute) == p.Running }
+	if author.Agent == agentspec.Ping && slices.ContainsFunc(expressionsIn(rule), asksTooMuch) && slices.ContainsFunc(nodes, isAtBest) {
+		said := fact(model.CauseNodeAttribute, writer, nil, "%s never sets %s above %s", author.Resource, p.Attribute, p.Running)
+		reasons = also(reasons, said.setting("multiplier").detail("That is its multiplier times the number of hosts in its host_list, so the rule asks for too much."))
+	}
 
 	isolated := only(nodes, func(n *sched.Node) bool {
-		return p.Connectivity && slices.Contains(hosts, n) && n.Attributes.Get(p.Attribute) == p.Isolated
+		return slices.Contains(hosts, n) && n.Attributes.Get(p.Attribute) == p.Isolated
 	})
 	if len(isolated) == 0 {
 		return reasons
@@ -75,54 +92,70 @@ func (d *diagnosis) whyPublishedSo(author agent.Author, nodes []*sched.Node) []*
 	return also(reasons, said.setting(p.Attribute))
 }
 
-// whyOutOfDate tells of the replicas on some nodes whose state an attribute reflects, if
-// they lack writes.
-func (d *diagnosis) whyOutOfDate(attribute string, nodes []*sched.Node) (reasons []*reason) {
-	var (
-		behind, former []*sched.Node
-		r              *sched.Resource
-	)
-	for _, n := range nodes {
-		author, found := d.authorOf(n, attribute)
-		if !found || !author.HasData {
-			return nil
-		}
-		r = d.named[author.Resource][0]
-		if author.Data == agent.Former {
-			former = append(former, hostOf(n))
-		} else if author.Data.OutOfDate() {
-			behind = append(behind, hostOf(n))
+// sensors returns the agents that publish how well a node is connected.
+func (d *diagnosis) sensors() []agent.Author {
+	if d.sensing == nil {
+		d.sensing = []agent.Author{}
+		for r := range d.w.Primitives() {
+			if spec := agentspec.Of(d.w.Def(r).Agent); spec.Known() && d.named[r.ConfigName][0] == r {
+				if p, _ := spec.Publishes(agentspec.Instance{ID: r.ConfigName, Params: d.w.Params(r, nil)}); p.Connectivity {
+					d.sensing = append(d.sensing, agent.Author{Resource: r.ConfigName, Agent: spec.Type, Publication: &p})
+				}
+			}
 		}
 	}
-	if len(behind) > 0 {
-		said := fact(model.CausePromotionScore, r, behind, "the %s of %s on %s out of date", prose.Agree(len(behind), "replica", "replicas"), r.ConfigName, are(behind))
-		reasons = append(reasons, said.setting(attribute).detail("Its agent says so through %s. To promote it would lose writes.", attribute))
-	}
-	if len(former) > 0 {
-		said := fact(model.CausePromotionScore, r, former, "%s on %s is an old primary, which must be registered or rebuilt", r.ConfigName, listNodes(former))
-		reasons = append(reasons, said.setting(attribute).detail("Its agent says so through %s.", attribute))
-	}
-	return reasons
+	return d.sensing
 }
 
-// backToReplica lets a reason about promotion scores rest on the state of the data, where
-// that is what holds them down. It stays a root for the nodes of which that is not so.
-func (d *diagnosis) backToReplica(said *reason, attribute string, nodes []*sched.Node) *reason {
-	// The agents' state is that at the end, when an old primary may have fallen behind.
-	low := only(nodes, func(n *sched.Node) bool {
-		score, _ := value.Score(n.Attributes.Get(attribute))
-		return d == d.story.rest || score <= 0
-	})
-	because := d.whyOutOfDate(attribute, low)
-	covered := 0
-	for _, r := range because {
-		covered += len(r.Nodes)
+// readersOf returns the locations whose rules read an attribute.
+func (d *diagnosis) readersOf(attribute string) (readers []*model.Location) {
+	for _, c := range d.w.Cluster.Constraints {
+		if l, ok := c.(*model.Location); ok && slices.Contains(attributesIn(l.Rule), attribute) {
+			readers = append(readers, l)
+		}
 	}
-	if covered > 0 {
-		said.Detail = ""
+	return readers
+}
+
+// unreadWriterFor returns the sensor whose attribute no rule reads, if a name that nothing
+// sets looks as if it stood for that one. Otherwise it returns nil.
+func (d *diagnosis) unreadWriterFor(name string) *agent.Author {
+	unread := only(d.sensors(), func(s agent.Author) bool { return len(d.readersOf(s.Publication.Attribute)) == 0 })
+	isSet := slices.Contains(d.attributeNames(), name) || slices.ContainsFunc(d.sensors(), func(s agent.Author) bool { return s.Publication.Attribute == name })
+	if isSet || len(unread) != 1 {
+		return nil
 	}
-	if covered < len(nodes) {
-		return said.besides(because...)
+	// An agent's default name for its attribute begins with its own.
+	if s := &unread[0]; strings.HasPrefix(name, string(s.Agent)) {
+		return s
 	}
-	return said.since(because...)
+	return nil
+}
+
+// whyStaysCutOff tells why a resource keeps a node that has lost its network, although one of
+// some others has not.
+func (d *diagnosis) whyStaysCutOff(r *sched.Resource, others []*sched.Node) (reasons []*reason) {
+	top, n := r.Top(), r.PlannedNode()
+	if n == nil || top.Kind >= sched.Clone || r.Is(sched.FenceDevice) {
+		return nil
+	}
+	for _, sensor := range d.sensors() {
+		p := sensor.Publication
+		isCutOff := func(n *sched.Node) bool { return cmp.Or(n.Attributes.Get(p.Attribute), p.Isolated) == p.Isolated }
+		if n.Attributes.Get(p.Attribute) != p.Isolated || len(only(others, isCutOff)) == len(others) {
+			continue
+		}
+		readers := d.readersOf(p.Attribute)
+		said := fact(model.CauseNodeAttribute, top, one(n), "no location makes %s leave %s, where %s is %s", top.Name, n.Name, p.Attribute, p.Isolated)
+		own := only(readers, func(l *model.Location) bool { return d.named[l.Resource] != nil && d.named[l.Resource][0].Top() == top })
+		if len(own) > 0 {
+			said = fact(model.CauseLocationConstraint, top, one(n), "location %s does not ban %s from %s", own[0].ID, top.Name, n.Name).constraint(own[0].ID)
+			d.addRule(said, own[0].Rule, one(n))
+		} else if len(readers) > 0 {
+			continue // the guard is meant for others
+		}
+		said.detail("On a node that has lost its network, %s sets it to %s.", sensor.Resource, p.Isolated)
+		reasons = append(reasons, said.setting(p.Attribute).mendedBy(func() []remedy { return d.mender().requireNetwork(top, p.Attribute) }))
+	}
+	return reasons
 }

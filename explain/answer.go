@@ -207,12 +207,12 @@ func foldStickiness(causes []Cause) (folded []Cause) {
 // A summary names maxClauses root causes, or up to maxChangeable that a person can change.
 const maxClauses, maxChangeable = 3, 12
 
-// clauses joins the first few causes into part of a sentence.
+// clauses joins the first few causes into part of a sentence. It never holds just one back.
 func clauses(causes []Cause, most int) string {
 	text := causes[0].Text
 	for i, c := range causes[1:] {
 		switch {
-		case i+1 == most:
+		case i+1 == most && i+2 < len(causes):
 			return text + ", among other causes"
 		case i+2 == len(causes):
 			text += ", and " + c.Text

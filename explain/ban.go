@@ -25,6 +25,8 @@ func (f influence) on(n *sched.Node) sched.Step {
 	return f[slices.IndexFunc(f, func(s sched.Step) bool { return s.Node == n })]
 }
 
+func isBan(step sched.Step) bool { return step.Amount <= -model.Infinity }
+
 // origin is the part of a cause that stays the same from node to node.
 type origin struct {
 	kind     model.CauseKind
@@ -91,8 +93,15 @@ func (d *diagnosis) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 			found = append(found, step)
 		}
 	}
-	if slices.ContainsFunc(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity }) {
-		return only(found, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
+	if bans := only(found, isBan); len(bans) > 0 {
+		// A total below zero would rule the node out even once it is back.
+		isOwnDislike := func(s sched.Step) bool {
+			return s.Amount < 0 && !isBan(s) && s.Cause.Kind == model.CauseLocationConstraint
+		}
+		if !n.Available() && r.Assigned == nil && d.potential(r, n) < 0 {
+			return append(bans, only(steps, isOwnDislike)...)
+		}
+		return bans
 	}
 	if tableOf(r).Score(n) >= 0 { // so the node came up only after r was placed
 		return []sched.Step{barring(model.CauseNodeUnavailable)}

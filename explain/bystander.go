@@ -49,8 +49,8 @@ func (d *diagnosis) isBystander(r *sched.Resource, n *sched.Node) bool {
 		return fixed
 	}
 	own, other := d.potential(leader, leader.Assigned), d.potential(leader, n)
-	// One more node in a tie that it has won, and that leaves it where it is, tells nothing.
-	return other < own || other == own && leader.ActiveOn(leader.Assigned) && lastNote(leader, sched.AboutPlacement).Kind != model.CauseHighestScore
+	// One more node in a tie tells nothing of a resource that stays where it is.
+	return other < own || other == own && leader.ActiveOn(leader.Assigned) && !d.hasMoved(leader)
 }
 
 // leaderOf returns the primitive whose choice of a node r must follow, which may be r. It
@@ -88,8 +88,17 @@ type leadership struct {
 
 // potential returns the score that a primitive would have for a node, if nothing banned it.
 func (d *diagnosis) potential(r *sched.Resource, n *sched.Node) (sum model.Score) {
-	for _, step := range d.finiteSteps(r, n) {
-		sum = sum.Add(step.Amount)
+	for _, step := range d.stepsOn(r, n) {
+		if step.Amount > -model.Infinity {
+			sum = sum.Add(step.Amount)
+			continue
+		}
+		// A ban that a dependent passes on hides its score, which is taken for no better than at home.
+		for _, home := range d.stepsOn(r, cmp.Or(r.Assigned, n)) {
+			if step.Cause.Kind == model.CauseDependent && home.Cause.Kind == model.CauseDependent && home.Cause.Name == step.Cause.Name && !isBan(home) {
+				sum = sum.Add(min(home.Amount, 0))
+			}
+		}
 	}
 	return sum
 }
@@ -113,18 +122,24 @@ func (d *diagnosis) whyUncontested(r *sched.Resource, others []*sched.Node) []*r
 	if leader, _ := d.leaderOf(r); leader != r {
 		reasons = fact(model.CausePrimary, r, nil, "%s goes where %s goes", nameOf(r), nameOf(leader)).onlySince(reasons)
 	}
-	bars := d.whyBarred(r, others)
-	if len(rootsOf(reasons)) == 0 {
+	bars, isUnchosen := d.whyBarred(r, others), len(rootsOf(reasons)) == 0
+	if isUnchosen && !r.ActiveOn(r.Assigned) {
 		return bars
 	}
 	for _, bar := range bars {
-		if bar.Constraint != "" && len(others) == len(bar.Nodes) {
+		isOpenOtherwise := slices.ContainsFunc(d.nodesNamed(bar.Nodes), (*sched.Node).Available)
+		if bar.Constraint != "" && isOpenOtherwise && (isUnchosen || len(others) == len(bar.Nodes)) {
 			reasons = also(reasons, bar)
 		} else {
 			reasons = also(reasons, asides(bar)...)
 		}
 	}
-	return reasons
+	if len(rootsOf(reasons)) > 0 {
+		return reasons
+	}
+	stays := fact(model.CausePreferredNode, r, one(r.Assigned), "%s already runs it, and no other node would score more", r.Assigned.Name)
+	stays.isTie = true
+	return append([]*reason{stays}, reasons...)
 }
 
 func (d *diagnosis) whyFollowsPromoted(r *sched.Resource) []*reason {

@@ -25,7 +25,7 @@ func (d *diagnosis) capacityReason(f influence) *reason {
 		}
 		said := fact(c.Kind, r, nodes, "no node has the capacity %q that %s needs", name, nameOf(r)).setting(name).
 			detail("It asks for %s=%s, and %s no such capacity.", name, need, listNodes(nodes)+prose.Agree(len(nodes), " defines", " define"))
-		return didYouMean(said, name, known).mendedBy(func() []remedy { return d.mender().renameDemand(r, name, meant(name, known)) })
+		return suggesting(said, meant(name, known)).mendedBy(func() []remedy { return d.mender().renameDemand(r, name, meant(name, known)) })
 	}
 
 	left := perNode(nodes, func(n *sched.Node) string {
@@ -58,6 +58,10 @@ func (d *diagnosis) capacityReason(f influence) *reason {
 			said.detail("Resources with a higher priority are placed first.")
 		}
 		said.besides(d.whyRoomWent(f, users)...)
+		// How the others jostled for their places is no cause of this one's loss.
+		said.roots = only(said.roots, func(root *reason) bool {
+			return root == said || !root.isTie && root.Kind != model.CauseCapacity && root.Kind != model.CauseSharedCapacity && root.Setting != "resource-stickiness"
+		})
 	}
 	return said.mendedBy(func() []remedy { return d.mender().addCapacity(f, r) })
 }

@@ -34,7 +34,7 @@ func (d *diagnosis) reasonsFor(c sched.Cause, r *sched.Resource) []*reason {
 	case model.CauseCloneMax:
 		said = d.totalLimitReason(c.Resource)
 	case model.CauseShutdownLock:
-		said = fact(c.Kind, r, nodes, "shutdown-lock=true keeps %s for %s, which was shut down cleanly", nameOf(r), c.Node.Name).setting("shutdown-lock").
+		said = fact(c.Kind, r, nodes, "shutdown-lock=true keeps %s for %s, which was shut down cleanly", r.Top().Name, c.Node.Name).setting("shutdown-lock").
 			detail("The lock lasts until the node returns or shutdown-lock-limit passes.").mendedBy(func() []remedy { return startNodes(nodes) })
 	case model.CauseFailedOperation, model.CauseFailureResponse:
 		said = d.failureReason(c, nodes)
@@ -150,7 +150,7 @@ func (d *diagnosis) ticketReason(c sched.Cause) *reason {
 	for _, t := range d.w.Status.Tickets {
 		known = append(known, t.ID)
 	}
-	return didYouMean(said, c.Value, known).mendedBy(func() []remedy { return d.mender().grantTicket(c) })
+	return suggesting(said, meant(c.Value, known)).mendedBy(func() []remedy { return d.mender().grantTicket(c) })
 }
 
 func (d *diagnosis) changeReason(c sched.Cause, r *sched.Resource) *reason {

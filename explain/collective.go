@@ -84,6 +84,8 @@ func (d *diagnosis) verdictOnAll(resources []*sched.Resource) verdict {
 	switch p := d.verdictOnPromotion(clone, d.w.Nodes, ""); {
 	case p.state == Unpromoted && (!v.notable() || v.state == Starting):
 		return verdict{Unpromoted, v.outcome + " but is promoted nowhere", p.reasons}
+	case p.state == Unpromoted && v.state == Stopped: // which only some instances are
+		return verdict{Unpromoted, v.outcome + ", and is promoted nowhere", also(p.reasons, v.reasons...)}
 	case p.state == Unpromoted:
 		return verdict{worse(v.state, Unpromoted), v.outcome + ", and is promoted nowhere", also(v.reasons, p.reasons...)}
 	case !v.notable():

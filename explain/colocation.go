@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -80,18 +81,33 @@ func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
 		link.detail("%s runs on one node only, and so confines the whole clone to it. Is the colocation the wrong way round?", c.Primary.Name)
 		return []*reason{link}
 	case promoted:
-		return []*reason{link.since(d.whyNotPromotedOn(primary, nodes)...)}
+		because := d.whyNotPromotedOn(primary, nodes)
+		if r.Assigned == nil && c.Dependent.Kind >= sched.Clone && len(hosts) > 0 && len(because) == 1 && because[0].Kind == model.CausePromotedMax {
+			// Whichever instance won, the rest of the clone would be left out.
+			link.Text += fmt.Sprintf(" only (promoted-max=%d)", len(hosts))
+			return []*reason{link.setting("promoted-max")}
+		}
+		return []*reason{bondSince(link, r, because)}
 	case len(hosts) == 0 && primary.Kind == sched.Primitive && r.Parent != nil && r.Parent == primary.Parent:
 		// In a cloned group, only the nodes that this instance could have had matter.
 		return link.onlySince(d.whyNotOn(primary, nodes))
 	case len(hosts) == 0:
 		return link.onlySince(d.whyNowhere(primary))
 	}
-	because := d.whyNotOn(primary, nodes)
-	if r.Assigned == nil && len(because) == 1 && isTie(because[0]) {
-		return []*reason{link} // a mere tie is not what stops a resource
+	return []*reason{bondSince(link, r, d.whyNotOn(primary, nodes))}
+}
+
+// bondSince makes r's bond to a primary rest on the reasons for the place of that. If nobody
+// has chosen the place, the bond is the root.
+func bondSince(bond *reason, r *sched.Resource, because []*reason) *reason {
+	isChosen := func(root *reason) bool { return !root.isTie && root.Kind != model.CauseRemoteNode }
+	switch {
+	case slices.ContainsFunc(rootsOf(because), isChosen), r.Assigned != nil && bond.Constraint == "":
+		return bond.since(because...)
+	case r.Assigned != nil:
+		bond.because = because
 	}
-	return []*reason{link.since(because...)}
+	return bond
 }
 
 // confinesClone reports whether a colocation ties a whole clone to one node.
@@ -148,15 +164,19 @@ func (s *wishes) visit(r *sched.Resource, liking bool) {
 		if !liking && !tableOf(r).Has(n) {
 			own = append(own, sched.Step{Cause: sched.Cause{Kind: model.CauseNoUsableNode}, Node: n, Amount: -model.Infinity})
 		}
-		own = append(own, only(s.stepsOn(r, n), func(step sched.Step) bool {
-			return !secondHand(step.Cause.Kind) && step.Cause.Kind != model.CauseStoppedRole &&
-				step.Amount > 0 == liking && (!s.bans || step.Amount <= -model.Infinity)
-		})...)
+		steps := only(s.stepsOn(r, n), func(step sched.Step) bool {
+			return !secondHand(step.Cause.Kind) && step.Cause.Kind != model.CauseStoppedRole && step.Amount > 0 == liking
+		})
+		// Beside a ban, finite scores count for nothing.
+		if bans := only(steps, isBan); s.bans || len(bans) > 0 {
+			steps = bans
+		}
+		own = append(own, steps...)
 	}
 	for _, f := range partition(own, originOf) {
 		s.found = also(s.found, s.influenceReasons(r, f)...)
 	}
-	if s.bans && len(influence(own).nodes()) == len(s.nodes) {
+	if len(influence(only(own, isBan)).nodes()) == len(s.nodes) {
 		return
 	}
 	for _, c := range slices.Backward(s.w.Colocations.Dependents(r)) {

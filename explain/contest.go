@@ -29,36 +29,44 @@ func (d *diagnosis) whyOutscored(r *sched.Resource, rivals []*sched.Node) []*rea
 	if won >= model.Infinity {
 		margin = model.Infinity
 	}
+	// What was meant to make it go elsewhere is mended, rather than outweighed.
+	slips := slices.Concat(d.whyAstray(r, rivals), d.whyStaysCutOff(r, rivals), d.whyApart(r, rivals, won <= lost))
+	isSettled := func() bool { return d.isGuarded(pro) || d.followsAnother(r) }
 	prefer := func() []remedy {
-		if d.isGuarded(pro) || d.followsAnother(r) || len(d.whyApart(r, one(rival), false)) > 0 {
+		if isSettled() || len(slips) > 0 {
 			return nil
 		}
 		return d.mender().prefer(r.Top(), rival, margin)
 	}
 	if r.ActiveOn(rival) && !r.ActiveOn(winner) {
-		against = append(asides(d.looseHoldReason(r, rival)), against...)
-		against[0].steadiedBy(func() []remedy {
-			if won >= model.Infinity || d.isGuarded(pro) || d.followsAnother(r) {
-				return nil // the move is evidently wanted
-			}
-			return d.mender().override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
-		})
-		against = slices.DeleteFunc(against, func(r *reason) bool { return r != against[0] && r.Kind == model.CauseStickiness })
-	}
-	if won <= lost {
-		tie := d.tieReason(r, rivals).mendedBy(prefer)
-		if won >= model.Infinity {
-			tie.detail("Nothing counts for more than INFINITY.")
+		hold := d.looseHoldReason(r, rival)
+		if won >= model.Infinity || isSettled() {
+			hold = asides(hold)[0] // the move is evidently wanted
+		} else {
+			hold.steadiedBy(func() []remedy {
+				return d.mender().override(r, source{}, "resource-stickiness", r.Stickiness.Add(margin).String())
+			})
 		}
-		// A tie is to blame only if nothing was meant to break it.
-		if slips := d.whyApart(r, rivals, true); len(slips) > 0 {
-			return slices.Concat(slips, asides(tie), against)
-		}
-		// Without what makes up for the rival's advantages, there would be no tie.
-		return slices.Concat([]*reason{tie}, favour, against)
+		against = append([]*reason{hold}, only(against, func(r *reason) bool { return r.Kind != model.CauseStickiness })...)
 	}
-	contest := fact(model.CauseHighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
-	return also([]*reason{contest.mendedBy(prefer).since(append(favour, against...)...)}, d.whyApart(r, one(rival), false)...)
+	if won > lost {
+		contest := fact(model.CauseHighestScore, r, one(winner), "%s scores %s on %s against %s on %s", r.Name, won, winner.Name, lost, listNodes(rivals))
+		return append(slips, contest.mendedBy(prefer).since(append(favour, against...)...))
+	}
+	tie := d.tieReason(r, rivals).mendedBy(prefer)
+	if won >= model.Infinity {
+		tie.detail("Nothing counts for more than INFINITY.")
+	}
+	// A tie is to blame only if nothing was meant to break it.
+	if len(slips) > 0 {
+		return slices.Concat(slips, asides(tie), against)
+	}
+	// Without what makes up for the rival's advantages, there would be no tie. A dependent that
+	// has no wish of its own only hands r's scores back, and is no advantage.
+	if !slices.ContainsFunc(rootsOf(d.largestReasons(r, contra)), func(root *reason) bool { return root.Kind != model.CauseDependent }) {
+		favour = asides(favour...)
+	}
+	return slices.Concat([]*reason{tie}, favour, against)
 }
 
 // isGuarded reports whether a node's health, or what a rule finds there, is among some
@@ -140,16 +148,13 @@ func (d *diagnosis) largestReasons(r *sched.Resource, influences []influence) (r
 	return reasons
 }
 
-func isTie(r *reason) bool {
-	return slices.Contains([]model.CauseKind{model.CausePreferredNode, model.CauseMostCapacity, model.CauseFewestResources, model.CauseFirstByName}, r.Kind)
-}
-
 // tieReason tells what chose between nodes with equal scores.
 func (d *diagnosis) tieReason(r *sched.Resource, rivals []*sched.Node) *reason {
 	n, kind := r.Assigned, lastNote(r, sched.AboutPlacement).Kind
 	strategy := d.w.Strategy
 	tie := func(how string) *reason {
 		said := fact(kind, r, one(n), "%s ties with %s at a score of %s and %s", n.Name, listNodes(rivals), r.Allowed.Score(n), how)
+		said.isTie = true
 		if len(r.Utilization) > 0 && strategy == model.DefaultStrategy {
 			said.setting("placement-strategy").detail("Utilization plays no part, since placement-strategy is left at default.")
 		}
@@ -184,9 +189,9 @@ func (d *diagnosis) stickinessReason(r *sched.Resource, step sched.Step) *reason
 
 func (d *diagnosis) looseHoldReason(r *sched.Resource, n *sched.Node) *reason {
 	const name = "resource-stickiness"
-	if r.Stickiness > 0 {
-		return fact(model.CauseStickiness, r, one(n), "%s=%s is too little to hold %s on %s", name, r.Stickiness, nameOf(r), n.Name).setting(name)
+	said := fact(model.CauseMetaAttribute, r, one(n), "%s=%s is too little to hold %s on %s", name, r.Stickiness, nameOf(r), n.Name)
+	if r.Stickiness == 0 && d.sourceOf(r, name).id == "" {
+		said = fact(model.CauseMetaAttribute, nil, nil, "the default %s is 0", name).detail("So nothing holds a resource where it runs.")
 	}
-	said := fact(model.CauseStickiness, r, one(n), "%s has %s=%s, so nothing holds it on %s", nameOf(r), name, r.Stickiness, n.Name).setting(name)
-	return d.noteMisplaced(said, r, name)
+	return d.noteMisplaced(said.setting(name), r, name)
 }

@@ -79,15 +79,15 @@ func kept(a *explain.Answer, fix *explain.Fix, unfixed, fixed *whatif.Settlement
 		launcher := fixed.After.Node(r.Node).Launcher
 		return launcher != "" && fixed.After.Resource(launcher).Node == a.Node
 	}
-	switch strings.Fields(fix.Effect)[0] {
-	case "lets":
-		n := fixed.After.Node(a.Node)
+	if n := fixed.After.Node(a.Node); a.Resource == "" {
 		return n.Online && !n.Standby && !n.Maintenance && (a.State != explain.Idle || len(n.Resources) > 0)
+	}
+	switch strings.Fields(fix.Effect)[0] {
 	case "promotes":
 		return tally(fixed.After, a.Resource, func(r *pengine.ResourceStatus) bool { return there(r) && r.Role == model.Promoted }) > 0
 	case "leaves":
 		return disturbances(fixed, a) == 0
-	case "disturbs":
+	case "spares":
 		return disturbances(fixed, a) < disturbances(unfixed, a)
 	case "starts", "keeps":
 		return gain(a.Resource, runs) > 0

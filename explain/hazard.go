@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/live/fencer"
 	"github.com/pacesim/pacesim/model"
@@ -80,6 +81,7 @@ func (s *story) hazardReason(h live.Hazard) *reason {
 		said.Kind = model.CauseNoQuorum
 	case live.UnnoticedDeath:
 		said.Kind = model.CauseRecurring
+		s.rest.addBlindness(said, h)
 	case live.FenceRace:
 		s.addSides(said).mendedBy(func() []remedy { return mend.decideRace(h.Nodes[0]) })
 	case live.SplitBrain:
@@ -87,6 +89,33 @@ func (s *story) hazardReason(h live.Hazard) *reason {
 	case live.FenceLoop, live.StalePromotion, live.StrandedPrimary:
 	}
 	return said
+}
+
+// addBlindness adds why no monitor runs for an instance that has died.
+func (d *diagnosis) addBlindness(said *reason, h live.Hazard) {
+	found := only(d.named[h.Resource], func(r *sched.Resource) bool { return r.ActiveOn(d.w.NodeNamed(h.Nodes[0])) })
+	if len(found) == 0 {
+		return
+	}
+	r := found[0]
+	switch monitors := d.monitorsOf(r); {
+	case r.Is(sched.Maintenance):
+		said.detail("Maintenance stops the monitors.").besides(d.whyUnmanaged(r)...)
+	case len(monitors) > 0 && !monitors[0].Active:
+		said.setting("enabled").detail("Its monitor has enabled=false.")
+	case len(monitors) > 0:
+		said.setting("interval").detail("Its monitor needs an interval that no other monitor of it has.")
+	case r.Role == sched.Promoted:
+		said.detail("A promoted instance needs a monitor of its own, with role=Promoted.")
+	}
+	said.mendedBy(func() []remedy { return d.mender().addMonitor(r) })
+}
+
+// monitorsOf returns the monitors that are configured for a primitive's role, whether or not they run.
+func (d *diagnosis) monitorsOf(r *sched.Resource) []config.Operation {
+	return only(d.w.Def(r).Operations, func(op config.Operation) bool {
+		return op.Name == model.Monitor && op.Every > 0 && op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (r.Role == sched.Promoted)
+	})
 }
 
 func (s *story) addSides(said *reason) *reason {
@@ -117,9 +146,13 @@ func (s *story) addObstacles(said *reason, node string) {
 	said.constraint(obstacle.Constraint)
 	switch obstacle.Kind {
 	case fencer.NotListed:
-		said.setting("pcmk_host_list")
+		said.setting("pcmk_host_list").detail("It needs a fence device that names it exactly as the cluster does.")
 	case fencer.Disabled:
 		said.setting("target-role")
+	case fencer.TargetHasFailed, fencer.TargetFails, fencer.DeviceFails:
+		said.detail("See \"stonith_admin --history %s --verbose\" and the fencer's log.", node).
+			detail("Check the address and credentials of %s from the other nodes, and whether its hardware lost power with %s.", obstacle.Device, node).
+			detail("Confirm a fencing by hand only once %s is really powered off: if it still runs, that destroys data.", node)
 	default:
 	}
 	said.mendedBy(func() []remedy { return s.rest.mender().letFence(attempt, s.run.Next.FenceTime) })

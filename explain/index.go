@@ -6,6 +6,8 @@ import (
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/needs"
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/live/agent"
+	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
@@ -26,6 +28,7 @@ type index struct {
 	cutOff      map[string]bool // by node
 	stalls      *stalls
 	attributes  []string
+	sensing     []agent.Author
 	// logged holds the steps of the printed table that was last asked about.
 	logged struct {
 		table *sched.Table
@@ -186,4 +189,13 @@ func lastNote(r *sched.Resource, topic sched.Topic) sched.Cause {
 		}
 	}
 	return sched.Cause{}
+}
+
+func (d *diagnosis) deviceNames() (ids []string) {
+	for r := range d.w.Primitives() {
+		if r.Is(sched.FenceDevice) && !r.Is(sched.Removed) {
+			ids = append(ids, r.ConfigName)
+		}
+	}
+	return prose.Distinct(ids)
 }

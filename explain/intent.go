@@ -7,6 +7,7 @@ import (
 	"github.com/pacesim/pacesim/sched"
 
 	"github.com/pacesim/pacesim/colocation"
+	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/engine/needs"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/pacemaker/history"
@@ -94,10 +95,12 @@ func (d *diagnosis) whyOnlyOrdered(o state.Order, tied bool, matters func([]*sch
 	first, hosts := nameOf(o.First), d.hosts(o.First)
 	if o.FirstAction == model.Promote {
 		first, hosts = inRole(o.First, sched.Promoted), d.promotedOn(o.First)
-	} else if !tied || o.First.Top().Kind >= sched.Clone {
+	} else if !tied && o.First.Top().Kind < sched.Clone {
 		return nil
 	}
-	if !needs.Binds(o) || !matters(hosts) || d.areColocated(o.Then.Top(), o.First.Top()) || d.areColocated(o.First.Top(), o.Then.Top()) {
+	// What runs on a remote node uses the clones of the cluster nodes from afar.
+	isClient := o.First.Top().Kind >= sched.Clone && o.FirstAction != model.Promote && o.Then.PlannedNode() != nil && o.Then.PlannedNode().Is(sched.Remote)
+	if isClient || !needs.Binds(o) || !matters(hosts) || d.areColocated(o.Then.Top(), o.First.Top()) || d.areColocated(o.First.Top(), o.Then.Top()) {
 		return nil
 	}
 	said := fact(model.CausePrimary, o.Then, hosts, "no colocation keeps %s with %s, which is on %s", nameOf(o.Then), first, listNodes(hosts))
@@ -171,4 +174,61 @@ func (d *diagnosis) probeAdvice(r *sched.Resource, n *sched.Node) string {
 		return "symmetric-cluster=false does not prevent probes: that takes a ban with resource-discovery=never."
 	}
 	return ""
+}
+
+// idleLocationAsides returns, as asides, r's preferences that look as if they were
+// meant to apply to the nodes, and do not.
+func (d *diagnosis) idleLocationAsides(r *sched.Resource, nodes []*sched.Node) (idle []*reason) {
+	d.indexConstraints()
+	for owner := r; owner != nil; owner = owner.Parent {
+		for _, l := range d.locations[owner.ConfigName] {
+			applies := slices.ContainsFunc(owner.Locations, func(applied *sched.Location) bool {
+				return applied.Cause.Name == l.ID && len(applied.Scores) > 0
+			})
+			switch {
+			case applies || l.ID == "":
+			case l.Node != "" && d.w.NodeNamed(l.Node) == nil:
+				idle = append(idle, d.strayReason(owner, l))
+			case l.Rule != nil && (d.all || d.looksMistyped(l.Rule) || l.Rule.Score >= 0 && len(nodes) < len(d.w.Nodes)) && owner.Name == owner.ConfigName:
+				said := fact(model.CauseLocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
+				d.addRule(said, l.Rule, nodes)
+				idle = append(idle, said)
+			}
+		}
+	}
+	return asides(idle...)
+}
+
+// strayReason tells of a location for a node that does not exist.
+func (d *diagnosis) strayReason(r *sched.Resource, l *model.Location) *reason {
+	said := fact(model.CauseLocationConstraint, r, nil, "location %s has no effect: there is no node %s", l.ID, l.Node).constraint(l.ID)
+	return suggesting(said, d.nodeMeantBy(l.Node)).mendedBy(func() []remedy { return d.mender().renameNode(l) })
+}
+
+// whyAstray tells of r's preferences that were meant for one of some nodes, and misname it.
+func (d *diagnosis) whyAstray(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
+	d.indexConstraints()
+	for owner := r; owner != nil; owner = owner.Parent {
+		for _, l := range d.locations[owner.Name] {
+			if l.ID != "" && l.Node != "" && l.Score >= 0 && d.w.NodeNamed(l.Node) == nil && slices.Contains(config.Names(nodes), d.nodeMeantBy(l.Node)) {
+				reasons = append(reasons, d.strayReason(owner, l))
+			}
+		}
+	}
+	return reasons
+}
+
+// idlePatternAsides returns, as asides, the preferences for a node whose pattern matches nothing.
+func (d *diagnosis) idlePatternAsides(n *sched.Node) (idle []*reason) {
+	d.indexConstraints()
+	for _, l := range d.locations[""] {
+		matches := func(r *sched.Resource) bool {
+			return slices.ContainsFunc(r.Locations, func(applied *sched.Location) bool { return applied.Cause.Name == l.ID })
+		}
+		if l.Pattern != "" && l.ID != "" && l.Score >= 0 && strings.EqualFold(l.Node, n.Name) && !slices.ContainsFunc(d.w.Resources, matches) {
+			said := fact(model.CauseLocationConstraint, nil, one(n), "location %s has no effect: no resource matches /%s/", l.ID, l.Pattern)
+			idle = append(idle, said.constraint(l.ID))
+		}
+	}
+	return asides(idle...)
 }

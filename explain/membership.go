@@ -29,7 +29,9 @@ func (d *diagnosis) quorumReason() *reason {
 		return said.detail("The status says so although every node is online: check the votes in the Corosync configuration.")
 	}
 
-	said.detail("%d of %d votes %s present, and it takes %d.", votes.Present, votes.Total, prose.Agree(votes.Present, "is", "are"), votes.Needed)
+	if !votes.Quorum() || !rules.WaitForAll {
+		said.detail("%d of %d votes %s present, and it takes %d.", votes.Present, votes.Total, prose.Agree(votes.Present, "is", "are"), votes.Needed)
+	}
 	if len(absent) > 0 {
 		said.Nodes = config.Names(absent)
 		said.detail("%s missing.", are(absent))

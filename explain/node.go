@@ -6,6 +6,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/ordering"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -42,17 +43,25 @@ func (d *diagnosis) verdictOnTrouble(n *sched.Node) verdict {
 	}
 	switch {
 	case n.Is(sched.Unclean) && !n.Guest():
-		return verdict{Blocked, "must be fenced and cannot be", also(d.whyUnclean(n), d.whyUnfenceable(n)...)}
+		return verdict{Blocked, "stays unclean", also(d.whyUnclean(n), d.whyUnfenceable(n)...)}
 	case !n.Available():
 		return verdict{Unavailable, "takes no resources", d.whyUnavailable(one(n))}
 	case unfencing != "":
-		return verdict{Unfenced, "will be unfenced", []*reason{unfenced(n, unfencing)}}
+		return verdict{Unfenced, "will be unfenced", []*reason{d.unfencingReason(n, unfencing)}}
 	}
 	return verdict{state: InUse}
 }
 
-func unfenced(n *sched.Node, why string) *reason {
-	return fact(model.CauseFencing, nil, one(n), "%s needs unfencing (%s)", n.Name, cmp.Or(why, "a fence device has changed"))
+// unfencingReason tells why a node is given access to shared storage. Why may be empty.
+func (d *diagnosis) unfencingReason(n *sched.Node, why string) *reason {
+	var changed []*reason
+	for _, id := range d.deviceNames() {
+		if device := d.named[id][0]; d.w.Def(device).Meta.Get("provides") == "unfencing" {
+			roots := rootsOf(d.whyPrompted(device, ordering.Stop))
+			changed = also(changed, only(roots, func(root *reason) bool { return root.Kind == model.CauseDefinitionChanged })...)
+		}
+	}
+	return fact(model.CauseFencing, nil, one(n), "%s needs unfencing (%s)", n.Name, cmp.Or(why, "a fence device has changed")).besides(changed...)
 }
 
 // whyShunned tells why no resource takes an available node, the commonest cause first.

@@ -68,7 +68,11 @@ func (s *story) verdictOnResource(name string) telling {
 	case t.falls || len(t.acts) == 0:
 		return s.verdictAtRest(t, name)
 	}
-	return s.verdictOnCourse(t, name)
+	course := s.verdictOnCourse(t, name)
+	if course.state == Moving {
+		course.reasons = also(course.reasons, s.staysAwayAside(t, name)...)
+	}
+	return course
 }
 
 // verdictAtRest goes by the state of rest, whose reasons are all that still hold.
@@ -129,7 +133,7 @@ func (s *story) verdictOnCourse(t *thread, name string) telling {
 		}
 		link := fact(model.CauseRoleChange, s.find(name), nil, "%s %s %s", lead, name, plan.outcome)
 		// Why it was to start somewhere is no cause of where it ends up.
-		if plan.state != Starting || i == len(plans)-1 {
+		if plan.state != Starting || i == len(plans)-1 && (told.state == Starting || told.state == Moving || len(told.reasons) == 0) {
 			told.reasons = also(told.reasons, link.onlySince(plan.reasons)...)
 		}
 	}
@@ -150,6 +154,8 @@ func (t *thread) netChange(first verdict) verdict {
 		return verdict{state: first.state, outcome: first.outcome}
 	case len(from) == 0 && len(promoted) > 0:
 		return verdict{state: Starting, outcome: "will start on " + list(to) + " and be promoted on " + list(promoted)}
+	case len(promoted) > 0 && len(left) > 0:
+		return verdict{state: Promoting, outcome: "will stop on " + list(left) + " and be promoted on " + list(promoted)}
 	case len(promoted) > 0:
 		return verdict{state: Promoting, outcome: "will be promoted on " + list(promoted)}
 	case len(left) > 0 && len(reached) > 0:
@@ -178,6 +184,9 @@ func (s *story) placing(name, node string) (*diagnosis, string) {
 	if t.falls || len(t.acts) > 1 && !slices.ContainsFunc(t.fates, isThere) {
 		return s.rest, name
 	}
+	if len(t.acts) > 0 && s.staysAway(t, r, node) {
+		return s.rest, name
+	}
 	ids := primitivesIn(r)
 	touches := func(c pengine.Change) bool {
 		return (c.From == node || c.To == node) && slices.Contains(ids, value.BaseName(c.Resource))
@@ -190,6 +199,31 @@ func (s *story) placing(name, node string) (*diagnosis, string) {
 	return s.rest, name
 }
 
+// staysAway reports whether a resource was driven off a node that is open to it again in the
+// end, and has not gone back.
+func (s *story) staysAway(t *thread, r *sched.Resource, node string) bool {
+	if r.Top().Kind >= sched.Clone || slices.Contains(t.nodes(func(f *fate) []string { return f.is.Nodes }), node) {
+		return false
+	}
+	isBarredIn := func(d *diagnosis) bool {
+		n, found := d.w.NodeNamed(node), d.named[r.Name]
+		return n == nil || found == nil || !tableOf(firstLeaf(found[0])).Usable(n)
+	}
+	return isBarredIn(s.diagnose(t.acts[len(t.acts)-1])) && !isBarredIn(s.rest)
+}
+
+// staysAwayAside tells why a resource that has moved does not go back once it could.
+func (s *story) staysAwayAside(t *thread, name string) (notes []*reason) {
+	for _, node := range t.nodes(func(f *fate) []string { return f.was.Nodes }) {
+		if r := s.find(name); s.staysAway(t, r, node) {
+			if roots := rootsOf(s.rest.whyNotOn(r, one(s.rest.w.NodeNamed(node)))); len(roots) > 0 {
+				notes = asides(fact(roots[0].Kind, r, nil, "it does not go back to %s, because %s", node, clauses(foldStickiness(causesOf(roots)), maxClauses)))
+			}
+		}
+	}
+	return notes
+}
+
 // verdictOnPlacement tells why a resource is not on a node, or what happens to it there. It
 // also returns the resource, or the instance, that the verdict is on.
 func (s *story) verdictOnPlacement(name, node string) (telling, *sched.Resource) {
@@ -200,7 +234,7 @@ func (s *story) verdictOnPlacement(name, node string) (telling, *sched.Resource)
 	if len(t.hazards) > 0 && v.state != Elsewhere && v.state != Running && v.state != Promoted {
 		return telling{verdict: s.verdictByHazards(t), name: name, by: d}, r
 	}
-	return telling{verdict: v, name: name, by: d, later: d == s.rest && t.falls && t.changed}, r
+	return telling{verdict: v, name: name, by: d, later: d == s.rest && t.changed && (t.falls || v.state == Elsewhere)}, r
 }
 
 // verdictOnRole tells why a resource is promoted on a node or, if that is empty, anywhere.

@@ -263,7 +263,7 @@ func (d *diagnosis) findingsIn(top *sched.Resource) (findings []finding) {
 // phrase returns what follows a number of subjects that have the effect.
 func (f Effect) phrase(subjects int) string {
 	if f.State == Blocked && f.Node != "" {
-		return "cannot be fenced"
+		return prose.Agree(subjects, "stays", "stay") + " unclean"
 	}
 	return phrase(f.State, subjects)
 }

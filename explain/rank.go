@@ -53,7 +53,11 @@ func (d *diagnosis) whyChosen(instance *sched.Resource) (reasons []*reason) {
 			instance.Name, promotionScore(instance), instance.PlannedNode().Name)
 		reasons = []*reason{score.since(append(d.largestReasons(instance, pro), asides(d.largestReasons(instance, contra)...)...)...)}
 	}
-	return also(also(d.whyRoleIsFree(instance.Parent), d.whyFitterLose(instance)...), reasons...)
+	vacancy := d.whyRoleIsFree(instance.Parent)
+	if len(vacancy) > 0 && len(rivals) == 0 {
+		reasons = asides(reasons...) // the only instance that is fit would be promoted on any score
+	}
+	return also(also(vacancy, d.whyFitterLose(instance)...), reasons...)
 }
 
 // whyRoleIsFree tells why the promoted instances of a clone, which may be nil, lose that role.
@@ -123,6 +127,7 @@ func (d *diagnosis) whyOutranks(winner, loser *sched.Resource) []*reason {
 		tie = "is " + strings.ToLower(string(role.Name())) + " already"
 	}
 	contest.Text = here.Name + " ties with " + there.Name + " at a promotion score of " + won.String() + " and its instance " + tie
+	contest.isTie = true
 	return []*reason{contest.detail("promoted-max=%d allows no more.", limit)}
 }
 
@@ -185,7 +190,7 @@ func (d *diagnosis) whyAllPassedOver(instances []*sched.Resource) (reasons []*re
 
 // drawbacks returns the steps that make a promotion score negative.
 func drawbacks(steps []sched.Step) []sched.Step {
-	bans := only(steps, func(s sched.Step) bool { return s.Amount <= -model.Infinity })
+	bans := only(steps, isBan)
 	if len(bans) > 0 {
 		return bans
 	}

@@ -16,6 +16,8 @@ type reason struct {
 	// event, unless empty, is shared by the reasons that tell of one failure.
 	event string
 	aside bool
+	// isTie marks a choice between equals.
+	isTie bool
 	// suffices marks a link that is enough by itself, and so is told even if its roots are known.
 	suffices bool
 	because  []*reason
@@ -139,7 +141,7 @@ func also(reasons []*reason, more ...*reason) []*reason {
 	for _, r := range more {
 		known := rootsOf(reasons)
 		isNew := func(root *reason) bool { return !includes(known, root) }
-		isUntold := r.aside && !includes(reasons, r) || r.suffices && !cites(reasons, r.Constraint, 3)
+		isUntold := r.aside && !includes(reasons, r) && !includes(known, r) || r.suffices && !cites(reasons, r.Constraint, 3)
 		if isUntold || len(known) < maxRoots && slices.ContainsFunc(r.roots, isNew) {
 			reasons = append(reasons, r)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/text/flagtext"
 	"github.com/pacesim/pacesim/model"
 )
@@ -86,6 +87,17 @@ func (r remedy) typed(c commands) remedy {
 func (r remedy) by(change func(*model.Cluster) *model.Cluster) remedy {
 	r.change = change
 	return r
+}
+
+// byPrimitive is like by, for a change to one primitive.
+func (r remedy) byPrimitive(id string, change func(*model.Primitive)) remedy {
+	return r.by(func(c *model.Cluster) *model.Cluster {
+		return edit.Resource(c, id, func(resource model.Resource) {
+			if p, ok := resource.(*model.Primitive); ok {
+				change(p)
+			}
+		})
+	})
 }
 
 func (r remedy) as(events ...model.Event) remedy {

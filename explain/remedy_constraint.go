@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/edit"
-	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/live/agent"
 	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
@@ -79,7 +78,7 @@ func (m mender) isGuard(l *model.Location, r *sched.Resource) bool {
 	for leaf := range r.Top().Leaves() {
 		spec := agentspec.Of(m.w.Def(leaf).Agent)
 		// To let it in would change what the rules that read its attribute allow.
-		if p, _ := spec.Publishes(agentspec.Instance{ID: leaf.ConfigName, Params: m.w.Params(leaf, nil)}); p.Connectivity {
+		if slices.ContainsFunc(m.sensors(), func(s agent.Author) bool { return s.Resource == leaf.ConfigName }) {
 			return true
 		}
 		// A remote node lacks Corosync, which locks need, and seldom has what a clone provides.
@@ -109,7 +108,7 @@ func (m mender) respell(l *model.Location) []remedy {
 		}
 		x = new(*x)
 		x.ID = ""
-		if name := meant(x.Attribute, m.attributeNames()); name != "" {
+		if name := m.attributeMeantBy(x.Attribute); name != "" {
 			wrong, right = x.Attribute, name
 			x.Attribute = name
 		}
@@ -121,13 +120,33 @@ func (m mender) respell(l *model.Location) []remedy {
 	// The old rule goes only once the new one guards in its place.
 	corrected := *l
 	corrected.ID, corrected.Rule, rule.ID = m.freeID(l.ID+"-2"), &rule, ""
-	add := native(
-		append(words("constraint", "location", l.Resource, "rule", "constraint-id="+corrected.ID, "score="+rule.Score.String()), ruleWords(&rule, Pcs)...),
-		append(words("configure", "location", corrected.ID, l.Resource, "rule", crmScore(rule.Score)), ruleWords(&rule, Crm)...))
-	return propose(mending, "write %s for %s in the rule of %s", right, wrong, l.ID).typed(add.then(deletion(l.ID))).
+	return propose(mending, "write %s for %s in the rule of %s", right, wrong, l.ID).typed(ruledLocation(&corrected).then(deletion(l.ID))).
 		by(func(c *model.Cluster) *model.Cluster {
 			return edit.RemoveConstraint(edit.AddConstraint(c, &corrected), l.ID)
 		}).offered()
+}
+
+// requireNetwork keeps a top-level resource off the nodes where an attribute shows no connectivity.
+func (m mender) requireNetwork(top *sched.Resource, attribute string) []remedy {
+	l := &model.Location{ID: m.freeID(top.Name + "-needs-" + attribute), Resource: top.Name, Rule: &model.Rule{Score: -model.Infinity, Op: model.Or, Conditions: []model.Condition{
+		&model.Expression{Attribute: attribute, Op: model.NotDefined}, &model.Expression{Attribute: attribute, Op: model.Lt, Value: "1"},
+	}}}
+	return propose(mending, "keep %s off the nodes that have lost their network", top.Name).typed(ruledLocation(l)).adding(l).offered()
+}
+
+// renameNode corrects the node of a location.
+func (m mender) renameNode(l *model.Location) []remedy {
+	corrected := *l
+	corrected.Node = m.nodeMeantBy(l.Node)
+	return propose(mending, "write %s for %s in the location %s", corrected.Node, l.Node, l.ID).
+		typed(cibadmin("modify", "constraints", "rsc_location", "id", l.ID, "node", corrected.Node)).adding(&corrected).offered()
+}
+
+// ruledLocation returns the commands that add a location whose rule has plain expressions.
+func ruledLocation(l *model.Location) commands {
+	return native(
+		append(words("constraint", "location", l.Resource, "rule", "constraint-id="+l.ID, "score="+l.Rule.Score.String()), ruleWords(l.Rule, Pcs)...),
+		append(words("configure", "location", l.ID, l.Resource, "rule", crmScore(l.Rule.Score)), ruleWords(l.Rule, Crm)...))
 }
 
 // ruleWords writes a rule of plain expressions in a shell's syntax.
@@ -197,75 +216,4 @@ func (m mender) promotedRole() model.Role {
 		return "Master"
 	}
 	return model.Promoted
-}
-
-// loosen proposes to turn round a colocation that confines a clone, or to make
-// a wish of one that keeps two resources apart.
-func (m mender) loosen(c *colocation.Colocation) []remedy {
-	old := m.plainColocation(c)
-	if old == nil || old.Role != "" || old.WithRole != "" || old.NodeAttribute != "" || old.Influence != "" {
-		return nil
-	}
-	changed := *old
-	switch {
-	case c.Score <= -model.Infinity:
-		changed.Score = -1000
-		return propose(drastic, "let %s share a node with %s when it has no other, if the two can", old.Resource, old.With).
-			typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, "score", changed.Score.String())).adding(&changed).offered()
-	case confinesClone(c):
-		changed.Resource, changed.With = old.With, old.Resource
-		return propose(routine, "turn the colocation %s round", old.ID).
-			typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, "rsc", changed.Resource, "with-rsc", changed.With)).adding(&changed).offered()
-	}
-	return nil
-}
-
-// plainColocation returns the constraint that makes a colocation, if it makes no other, or nil.
-func (m mender) plainColocation(c *colocation.Colocation) *model.Colocation {
-	old, ok := m.constraintNamed(c.ID).(*model.Colocation)
-	if !ok || old.ID == "" || len(old.Sets) > 0 || old.Resource != c.Dependent.Name || old.With != c.Primary.Name {
-		return nil
-	}
-	return old
-}
-
-// colocate adds the colocation that an ordering lacks.
-func (m mender) colocate(o state.Order) []remedy {
-	then, first := o.Then.ConfigName, o.First.ConfigName
-	c := &model.Colocation{ID: m.freeID(then + "-with-" + first), Resource: then, With: first, Score: model.Infinity}
-	typed := native(words("constraint", "colocation", "add", then, "with", first, "INFINITY", "id="+c.ID), words("configure", "colocation", c.ID, "inf:", then, first))
-	if o.FirstAction != model.Promote {
-		return propose(routine, "keep %s with %s, if they belong together", then, first).typed(typed).adding(c).offered()
-	}
-	c.WithRole = m.promotedRole()
-	typed = cibadmin("create", "constraints", "rsc_colocation", "id", c.ID, "rsc", then, "with-rsc", first, "with-rsc-role", string(c.WithRole), "score", "INFINITY")
-	return propose(mending, "keep %s with the promoted %s", then, first).typed(typed).adding(c).offered()
-}
-
-// dropRole frees a colocation of the role that one of its resources cannot have.
-func (m mender) dropRole(c *colocation.Colocation, lacking *sched.Resource) []remedy {
-	old := m.plainColocation(c)
-	if old == nil {
-		return nil
-	}
-	changed, attribute := *old, "rsc-role"
-	if lacking == c.Dependent {
-		changed.Role = model.Started
-	} else {
-		changed.WithRole, attribute = model.Started, "with-rsc-role"
-	}
-	return propose(mending, "let the colocation %s apply to %s in any role", old.ID, lacking.Name).
-		typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, attribute, string(model.Started))).adding(&changed).offered()
-}
-
-// followPromoted gives a colocation the role that it lacks.
-func (m mender) followPromoted(c *colocation.Colocation) []remedy {
-	old := m.plainColocation(c)
-	if old == nil {
-		return nil
-	}
-	changed := *old
-	changed.WithRole = m.promotedRole()
-	return propose(mending, "let the colocation %s follow the promoted %s", old.ID, old.With).
-		typed(cibadmin("modify", "constraints", "rsc_colocation", "id", old.ID, "with-rsc-role", string(changed.WithRole))).adding(&changed).offered()
 }

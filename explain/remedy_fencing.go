@@ -6,12 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/live/fencer"
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
-	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -51,13 +49,7 @@ func (m mender) setParam(device *sched.Resource, name, value string, fix remedy)
 	if !stored.plain || device.Parent != nil {
 		typed = stored.ofResource(id, "", name, value)
 	}
-	return fix.typed(typed).by(func(c *model.Cluster) *model.Cluster {
-		return edit.Resource(c, id, func(r model.Resource) {
-			if p, ok := r.(*model.Primitive); ok {
-				p.Params = edit.Setting(p.Params, name, value)
-			}
-		})
-	}).offered()
+	return fix.typed(typed).byPrimitive(id, func(p *model.Primitive) { p.Params = edit.Setting(p.Params, name, value) }).offered()
 }
 
 // listTarget adds a node to a device's pcmk_host_list, which keeps its other names.
@@ -77,24 +69,6 @@ func (m mender) listTarget(device *sched.Resource, target string, listed []strin
 	}
 	fix := propose(mending, "add %s to the %s of %s, if that device can reach it", target, name, device.ConfigName)
 	return m.setParam(device, name, strings.Join(append(slices.Clip(listed), target), " "), fix)
-}
-
-// nodeMeantBy returns the node of which a name is the long or short form, or a near miss, or "".
-func (m mender) nodeMeantBy(name string) string {
-	host := func(name string) string { return strings.SplitN(name, ".", 2)[0] }
-	for _, n := range m.w.Nodes {
-		if strings.EqualFold(host(n.Name), host(name)) {
-			return n.Name
-		}
-	}
-	// Names that differ in a digit are those of different machines.
-	digits := func(name string) string {
-		return strings.TrimLeft(string(only([]rune(name), unicode.IsDigit)), "0")
-	}
-	if near := meant(name, m.w.NodeNames()); digits(near) == digits(name) {
-		return near
-	}
-	return ""
 }
 
 // findsByName reports whether a fence agent works on shared storage, or asks a hypervisor.
@@ -170,15 +144,6 @@ func (m mender) addLevel(target string) (remedies []remedy) {
 			}))
 	}
 	return remedies
-}
-
-func (m mender) deviceNames() (ids []string) {
-	for r := range m.w.Primitives() {
-		if r.Is(sched.FenceDevice) && !r.Is(sched.Removed) {
-			ids = append(ids, r.ConfigName)
-		}
-	}
-	return prose.Distinct(ids)
 }
 
 // decideRace gives one node a head start, by delaying a device that fences it.

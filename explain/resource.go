@@ -20,6 +20,8 @@ func (d *diagnosis) verdictOnPrimitive(r *sched.Resource) verdict {
 		return verdict{Blocked, "is blocked on " + listNodes(r.Active), d.whyUnmanaged(r)}
 	case !r.Is(sched.Managed) && len(r.Active) > 0:
 		return verdict{Unmanaged, "is left alone on " + listNodes(r.Active), d.whyUnmanaged(r)}
+	case len(changes) > 0 && changes[0].Blocked && len(r.Active) == 0 && lacksContainer(r):
+		return verdict{Stopped, "is stopped", d.verdictOnChange(r, changes[0]).reasons}
 	case len(changes) > 0:
 		return d.verdictOnChange(r, changes[0])
 	case r.Assigned == nil && len(r.Active) == 0:
@@ -39,6 +41,16 @@ func (d *diagnosis) verdictOnPrimitive(r *sched.Resource) verdict {
 		return verdict{Promoted, "is promoted on " + r.Assigned.Name, d.whyChosen(instanceOf(r))}
 	}
 	return verdict{Running, "runs on " + r.Assigned.Name, nil}
+}
+
+// lacksContainer reports whether a primitive is part of a bundle's replica that has no node.
+func lacksContainer(r *sched.Resource) bool {
+	for _, replica := range r.Top().Replicas {
+		if replica.Instance == r || replica.Node != nil && replica.Node.Connection == r {
+			return replica.Container.Assigned == nil
+		}
+	}
+	return false
 }
 
 // verdictOutOfReach explains what the transition leaves as it is on a remote node that
@@ -93,8 +105,7 @@ func (d *diagnosis) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 		}
 	case pengine.Restart:
 		wish = "restart on " + c.From
-		v = verdict{Restarting, "will " + wish, also(d.whyPrompted(r, ordering.Start), d.whyPrompted(r, ordering.Stop)...)}
-		v.reasons = also(v.reasons, d.whyElseRestarted(r)...)
+		v = verdict{Restarting, "will " + wish, d.whyRestarted(r)}
 	case pengine.Reload:
 		wish, tasks = "reload on "+c.From, []ordering.Task{ordering.Reload}
 		v = verdict{Reloading, "will " + wish, d.whyPrompted(r, ordering.Reload)}
@@ -130,6 +141,9 @@ func (d *diagnosis) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 				hindrance = also(hindrance, aside)
 			}
 		}
+	}
+	if len(r.Active) == 1 && r.Active[0].Is(sched.Unclean) && v.state == Stopping {
+		return verdict{Blocked, "is blocked on " + r.Active[0].Name, hindrance}
 	}
 	return verdict{Blocked, "cannot " + wish, hindrance}
 }

@@ -119,19 +119,28 @@ func (s *search) extend(base attempt, remedies []remedy) {
 	slices.SortStableFunc(s.queue, func(a, b attempt) int { return int(a.cost() - b.cost()) })
 }
 
+// run returns the cheapest fix that stops nothing else and, among those of one cost, moves
+// the least. Failing that, it returns one that stops the least.
 func (s *search) run(remedies []remedy) (*Fix, error) {
 	const maxEdits = 4
+	var (
+		best  *Fix
+		price cost
+	)
 	s.extend(nil, remedies)
 	for ; s.budget > 0 && len(s.queue) > 0; s.budget-- {
 		next := s.queue[0]
 		s.queue = s.queue[1:]
+		if best != nil && len(best.Stops) == 0 && (len(best.Moves) == 0 || next.cost() > price) {
+			break
+		}
 		c := s.try(next)
 		if s.works(c) {
 			fix := s.report(s.pare(next, c))
-			if err := s.ctx.Err(); err != nil {
-				return nil, err
+			if best == nil || len(fix.Stops) < len(best.Stops) || len(fix.Stops) == len(best.Stops) && next.cost() == price && len(fix.Moves) < len(best.Moves) {
+				best, price = fix, next.cost()
 			}
-			return fix, nil
+			continue
 		}
 		s.budget -= len(c.steps())
 		if c == nil || len(next) == maxEdits {
@@ -143,7 +152,10 @@ func (s *search) run(remedies []remedy) (*Fix, error) {
 		}
 		s.extend(next, s.goal.remedies(after))
 	}
-	return nil, s.ctx.Err()
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return best, nil
 }
 
 // patient returns the cluster to which a fix is made.
@@ -202,30 +214,4 @@ func (s *search) pare(a attempt, c course) (attempt, course) {
 		}
 	}
 	return a, c
-}
-
-func (s *search) report(a attempt, c course) *Fix {
-	fix := &Fix{Cluster: c[0].Steps[0].Input, Afterwards: s.when == afterwards}
-	fix.Edited, fix.Events = a.madeTo(s.patient().Model())
-	for _, r := range a {
-		fix.Edits = append(fix.Edits, r.Edit)
-	}
-	before, _ := standings(s.baseline.Next.Status())
-	after, ids := standings(c.end().Next.Status())
-	for _, id := range ids {
-		was, is := before[id], after[id]
-		switch {
-		case len(is.nodes) > len(was.nodes):
-			fix.Starts = append(fix.Starts, id)
-		case len(is.nodes) < len(was.nodes):
-			fix.Stops = append(fix.Stops, id)
-		case !slices.Equal(is.nodes, was.nodes):
-			fix.Moves = append(fix.Moves, id)
-		}
-		if slices.ContainsFunc(is.promoted, func(n string) bool { return !slices.Contains(was.promoted, n) }) {
-			fix.Promotes = append(fix.Promotes, id)
-		}
-	}
-	fix.Effect = s.goal.promise(fix, course{s.baseline}, c)
-	return fix
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -72,64 +71,6 @@ func (s source) has(kind model.CauseKind, name, value string) *reason {
 	}
 	said := fact(kind, nil, nil, "%s %s=%s", subject, name, value).setting(name)
 	said.Resource = s.id
-	return said
-}
-
-// meant returns the known name that one which is not known was meant to be, or "".
-func meant(name string, known []string) string {
-	if slices.Contains(known, name) {
-		return ""
-	}
-	closest, _ := suggest.Closest(name, known)
-	return closest
-}
-
-func didYouMean(said *reason, name string, known []string) *reason {
-	if closest := meant(name, known); closest != "" {
-		said.detail("Did you mean %q?", closest)
-	}
-	return said
-}
-
-// noteMisplaced adds to a reason about a meta-attribute that r lacks, if the
-// configuration has something that was evidently meant to be it.
-func (d *diagnosis) noteMisplaced(said *reason, r *sched.Resource, name string) *reason {
-	slip := func(sets model.Sets) string {
-		for _, written := range namesIn(sets) {
-			if meant(written, []string{name}) != "" || written == "default-"+name || "resource-"+written == name {
-				return written
-			}
-		}
-		return ""
-	}
-	owners := []*sched.Resource{r}
-	for p := r.Parent; p != nil; p = p.Parent {
-		owners = append(owners, p)
-	}
-	for _, owner := range owners {
-		meta, params := edit.SetsOf(d.definition(owner))
-		if written := slip(meta); written != "" {
-			said.detail("%s has %s, which the scheduler does not know. Did you mean %q?", owner.ConfigName, written, name)
-		}
-		if slices.Contains(namesIn(params), name) {
-			said.detail("%s has %s among its parameters, but it counts only as a meta-attribute.", owner.ConfigName, name)
-		}
-	}
-	if r.Kind == sched.Clone {
-		if meta, _ := edit.SetsOf(d.definition(r.Children[0])); slices.Contains(namesIn(meta), name) {
-			said.detail("%s has %s, but it counts only on the clone.", r.Children[0].ConfigName, name)
-		}
-	}
-	if written := slip(d.w.Cluster.ResourceDefaults); written != "" {
-		said.detail("The resource defaults have %s, which the scheduler does not know. Did you mean %q?", written, name)
-	}
-	written := slip(d.w.Cluster.Options)
-	if slices.Contains(namesIn(d.w.Cluster.Options), name) {
-		written = name
-	}
-	if written != "" {
-		said.detail("The cluster option %s has no effect: %s belongs in the resource defaults.", written, name)
-	}
 	return said
 }
 

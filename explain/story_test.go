@@ -46,6 +46,7 @@ func tales() []tale {
 		{"unmanaged-on-a-lost-node", fenced + web, events(model.NodeMaintenance{Node: "n1"}, model.Then{}, n1Fails), "web"},
 		{"bystander", third + fenced + web, events(model.NodeFail{Node: "n3"}), "web"},
 		{"bystander-of-two", fenced + web, events(n2Fails), "web"},
+		{"bystander-in-a-tie", fenced + dummies("web"), events(n1Fails), "web"},
 		{"room-taken", "node n1 utilization mem=8\nnode n2 utilization mem=8\nproperty placement-strategy=utilization\n" + fenced +
 			"primitive big Dummy utilization mem=6 meta priority=9\nprimitive web Dummy utilization mem=4\nlocation home big 10: n1", events(n1Fails), "web"},
 		{"leftover-ban", fenced + web + "location cli-ban-web-on-n2 web -inf: n2", events(n1Fails), "web"},
@@ -76,13 +77,38 @@ func tales() []tale {
 		{"replica-takes-over", fenced + dummies("web") + drbd, events(n2Fails), "disk promoted; web"},
 		{"address-follows-by-wish", fenced + promotable + dummies("ip") + "colocation near 3000: ip db-clone:Promoted\nrsc_defaults resource-stickiness=10 migration-threshold=1",
 			events(model.ResourceFail{Resource: "db", Node: "n1"}), "ip"},
+		{"fail-counts-everywhere", web + "rsc_defaults migration-threshold=1", events(model.ResourceFail{Resource: "web"}, model.Then{}, model.ResourceFail{Resource: "web"}), "web"},
+		{"ping-on-one-node", dummies("web") + strings.Replace(ping, "clone ping-clone ping", "rsc_defaults resource-stickiness=1", 1), events(model.NodeUnreachable{Node: "n1"}), "web"},
+		{"ping-rule-asks-too-much", web + strings.Replace(ping, "lte 0", "lt 1000", 1), nil, "web"},
+		{"ping-writes-another-name", web + strings.Replace(ping, "params", "params name=uplink", 1), nil, "web"},
+		{"ping-rule-never-passes", web + strings.Replace(ping, " or ", " and ", 1), events(model.NodeUnreachable{Node: "n1"}), "web; web n2"},
+		{"address-without-its-proxy", web + dummies("proxy") + "clone proxies proxy meta migration-threshold=1\norder first Mandatory: proxies web",
+			events(model.ResourceFail{Resource: "proxy", Node: "n1"}), "web n2"},
+		{"no-way-back", site + "rsc_defaults resource-stickiness=3", events(model.NodeStandby{Node: "n1"}, model.Then{}, model.NodeUnstandby{Node: "n1"}), "site; site n1"},
+		{"sticky-by-the-clock", web + "rsc_defaults rule date spec weekdays=6-7 resource-stickiness=100",
+			events(model.NodeStandby{Node: "n1"}, model.Then{}, model.NodeUnstandby{Node: "n1"}), "web"},
+		{"no-monitor", "primitive web systemd:web", events(model.ResourceDies{Resource: "web"}), "web"},
+		{"no-monitor-for-the-role", strings.Replace(promotable, " op monitor interval=8s role=Promoted", "", 1), events(model.ResourceDies{Resource: "db"}), "db"},
+		{"monitor-turned-off", "primitive web Dummy op monitor interval=10s enabled=false", events(model.ResourceDies{Resource: "web"}), "web"},
+		{"death-in-maintenance", web + "node n3", events(model.NodeMaintenance{Node: "n1"}, model.Then{}, model.ResourceDies{Resource: "web"}), "web"},
+		{"disk-fencing-changed", fences + web + "primitive disks stonith:fence_scsi params devices=a meta provides=unfencing",
+			events(model.SetParameter{Resource: "disks", Name: "devices", Value: "b"}), "web"},
+		{"device-in-an-opt-in-cluster", device("fence_sbd") + "location next web 5: n2\nproperty symmetric-cluster=false", events(n1Fails), "web"},
+		{"device-too-slow", device("fence_ipmilan params ip=a pcmk_host_list=n1 pcmk_reboot_timeout=2s"), events(n1Fails), "web"},
+		{"device-has-failed", device("fence_ipmilan params ip=a pcmk_host_list=n1 op monitor interval=60s meta migration-threshold=1") + "location off power -inf: n1",
+			events(model.ResourceFail{Resource: "power"}, model.Then{}, n1Fails), "web"},
+		{"two-leftover-bans", site + "location cli-ban-site-on-n1 site -inf: n1\nlocation cli-ban-web-on-n2 web -inf: n2", nil, "web"},
+		{"one-primary-for-a-clone", promotable + dummies("fs") + "clone mounts fs\ncolocation on-primary inf: mounts db-clone:Promoted", nil, "mounts"},
+		{"replica-without-a-node", "node n1 attributes role=db\n" + dummies("db") + "bundle box podman image=db replicas=2 network control-port=3121 primitive db\n" +
+			"location roles box resource-discovery=exclusive rule 0: role eq db", nil, "box"},
+		{"ticket-of-booth", web + "primitive booth ocf:pacemaker:booth-site\nrsc_ticket needs site-a: web", events(model.TicketStandby{Ticket: "other"}), "web"},
 		{"replica-out-of-date", fenced + dummies("web") + drbd, events(model.ReplicaStale{Resource: "disk", Node: "n1"}, model.Then{}, n2Fails), "disk promoted; web"},
 	}
 }
 
 func (s tale) settlement(t *testing.T) (*whatif.Live, *whatif.Settlement) {
 	t.Helper()
-	started, err := whatif.Open(t.Context(), parse(t, s.config), whatif.Options{}, clock)
+	started, err := whatif.Open(t.Context(), parse(t, s.config), whatif.Options{FenceTime: s.fenceTime()}, clock)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,6 +119,14 @@ func (s tale) settlement(t *testing.T) (*whatif.Live, *whatif.Settlement) {
 	return started, settled
 }
 
+// fenceTime is known only where a device has a timeout to exceed.
+func (s tale) fenceTime() time.Duration {
+	if strings.Contains(s.config, "_timeout=") {
+		return 10 * time.Second
+	}
+	return 0
+}
+
 func TestStories(t *testing.T) {
 	var text strings.Builder
 	for _, s := range tales() {
@@ -100,8 +134,8 @@ func TestStories(t *testing.T) {
 			started, settled := s.settlement(t)
 			why := follow(t, settled)
 			for ask := range strings.SplitSeq(s.ask, "; ") {
-				if fix := writeAnswer(t, &text, why, s.name, ask); fix != nil && !fix.Afterwards {
-					checkPrevention(t, started, settled, fix)
+				if fix := writeAnswer(t, &text, why, s.name, ask); fix != nil {
+					s.checkTyped(t, started, settled, fix)
 				}
 			}
 		})
@@ -109,18 +143,41 @@ func TestStories(t *testing.T) {
 	checkFile(t, "stories.txt", text.String())
 }
 
-// checkPrevention types a fix in, and wants the events to lose less than they did.
-func checkPrevention(t *testing.T, started *whatif.Live, unfixed *whatif.Settlement, fix *explain.Fix) {
+// checkTyped types a fix in, before the events or after them as it says. That must do what was
+// simulated, and leave less down than the events alone.
+func (s tale) checkTyped(t *testing.T, started *whatif.Live, unfixed *whatif.Settlement, fix *explain.Fix) {
 	t.Helper()
+	patient, later := started.Cluster(), unfixed.Events
+	if fix.Afterwards {
+		patient, later = unfixed.Cluster, nil
+	}
+	course := func(cluster *model.Cluster, first []model.Event) *whatif.Settlement {
+		opened, err := whatif.Open(t.Context(), settle(t, cluster, first...).Cluster, whatif.Options{FenceTime: s.fenceTime()}, clock)
+		if err != nil {
+			t.Fatal(err)
+		}
+		settled, err := opened.Apply(t.Context(), later...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return settled
+	}
 	losses := func(s *whatif.Settlement) int {
 		return len(slices.DeleteFunc(slices.Clone(s.Effects), func(e whatif.Effect) bool { return !e.IsLoss() }))
 	}
 	for _, shell := range shells {
-		typed, events := typeIn(t, started.Cluster(), printed(t, fix, shell))
-		fixed := settle(t, settle(t, typed, events...).Cluster, unfixed.Events...)
-		simulated := settle(t, settle(t, fix.Edited, fix.Events...).Cluster, unfixed.Events...)
+		commands := printed(t, fix, shell)
+		if strings.Contains(commands, "booth grant") {
+			continue // no reader of ours knows booth, so testdata holds its wording
+		}
+		fixed, simulated := course(typeIn(t, patient, commands)), course(fix.Edited, fix.Events)
 		if !slices.Equal(placements(fixed), placements(simulated)) || losses(unfixed) > 0 && losses(fixed) >= losses(unfixed) {
-			t.Errorf("after\n%sthe events lead to %v, and not %v", printed(t, fix, shell), fixed.Effects, simulated.Effects)
+			t.Errorf("after\n%sthe events lead to %v, and not %v", commands, fixed.Effects, simulated.Effects)
+		}
+		for _, id := range fix.Starts {
+			if !slices.ContainsFunc(placements(fixed), func(p string) bool { return strings.HasPrefix(p, id+" ") && !strings.HasSuffix(p, " ") }) {
+				t.Errorf("after\n%s%s does not run", commands, id)
+			}
 		}
 	}
 }

@@ -180,7 +180,7 @@ func (d *diagnosis) reasonsForNode(c sched.Cause) []*reason {
 		if n.Is(sched.Unclean | sched.NeedsReset) {
 			return d.whyUnclean(n)
 		}
-		return []*reason{unfenced(n, c.Value)}
+		return []*reason{d.unfencingReason(n, c.Value)}
 	}
 	return d.reasonsForPromotion(c)
 }

@@ -107,6 +107,9 @@ func (q *asker) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := noteFindings(cmd.Context(), answer, scenario.Cluster(), settlement.Transitions[0].Time); err != nil {
+		return err
+	}
 	var given render.Advice
 	if !q.noFix {
 		given, err = adviceOn(cmd.Context(), why, answer)
