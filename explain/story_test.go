@@ -285,3 +285,14 @@ func TestOldFailuresAreNoted(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestALossNamesOnlyItsOwnShortage(t *testing.T) {
+	config := "node n1 utilization mem=8\nnode n2 utilization mem=8\nnode n3 utilization mem=8\nproperty placement-strategy=balanced\n" + fenced +
+		"primitive big Dummy utilization mem=8 meta priority=9\nprimitive mid Dummy utilization mem=7 meta priority=5\nprimitive web Dummy utilization mem=6\n" +
+		"location a big 10: n1\nlocation b big 5: n2\nlocation c mid 10: n2"
+	_, settled := tale{config: config, events: events(model.NodeFail{Node: "n1"})}.settlement(t)
+	losses, err := settled.Losses(t.Context())
+	if want := "web needs mem=6, with 0 left on n2, 1 left on n3"; err != nil || len(losses) != 1 || losses[0].Reason != want {
+		t.Errorf("got %v, %v; want only that %s", losses, err, want)
+	}
+}

@@ -35,6 +35,31 @@ colocation in-vain inf: hanger apart
 	}
 }
 
+func TestEachForceLooksDifferent(t *testing.T) {
+	b := open(t, pageOf(t, parse(t, `
+primitive east Dummy
+primitive west Dummy
+primitive app Dummy
+primitive db Dummy
+primitive ip Dummy
+primitive cache Dummy
+primitive rival Dummy
+order one-of Mandatory: [ east west ] app
+order stops-first Mandatory: app:stop db:stop
+colocation with inf: app ip
+colocation near 5: app cache
+colocation apart -inf: rival app
+`)))
+	b.click(".tabs button", "Constraints")
+	b.want(".legend", "keeps away from", "needs one of", "only waits for", "prefers")
+	for _, place := range []string{".legend", ".canvas"} {
+		looks := evaluate[[]string](b, `[...new Set([...document.querySelectorAll(%s)].map((e) => getComputedStyle(e)).map((s) => s.strokeDasharray + s.stroke))]`, place+" .edge")
+		if len(looks) != 5 {
+			t.Errorf("the five forces have these looks in %s: %q", place, looks)
+		}
+	}
+}
+
 func TestStuckActionNamesWhatItWaitsFor(t *testing.T) {
 	for _, test := range []struct{ config, action, awaited string }{
 		{inLoop, "start a", "start b"},

@@ -160,3 +160,14 @@ func TestCureHeedsCancellation(t *testing.T) {
 		t.Errorf("got %+v, %v", cures, err)
 	}
 }
+
+func TestCureAddsAMissingMonitor(t *testing.T) {
+	cures, err := opened(t, nodes(2, "")+"primitive fence stonith:fence_xvm\nprimitive x systemd:x").Cure(t.Context(), whatif.SweepOptions{Resources: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "pcs resource op add x monitor interval=30s timeout=60s"
+	if len(cures.Fixes) != 1 || len(cures.Uncured) > 0 || !slices.Equal(cures.Fixes[0].Edits[0].Pcs, []string{want}) {
+		t.Errorf("the fixes are %+v, and uncured are %v", cures.Fixes, cures.Uncured)
+	}
+}

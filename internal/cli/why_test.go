@@ -63,3 +63,22 @@ func TestWhyJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestWhyTellsWhatMakesAnAgentFail(t *testing.T) {
+	const cluster = `node n1
+node n2
+primitive fence stonith:fence_sbd
+primitive db Stateful
+clone db-clone db meta promotable=true
+primitive fs Dummy op monitor interval=10s
+primitive other Dummy
+colocation fs-with-db inf: fs db-clone:Promoted
+`
+	for args, want := range map[string]bool{"fs --resource-fail fs --cannot-start fs": true, "fs": true, "other": false, "fs --disable fs": false} {
+		var out, errs strings.Builder
+		Main(append([]string{"pacesim", "why", "-"}, strings.Fields(args)...), strings.NewReader(cluster), &out, &errs)
+		if got := strings.Contains(out.String(), "no order makes it wait for the promote"); got != want || out.Len() == 0 {
+			t.Errorf("why %s:\n%s%s", args, &out, &errs)
+		}
+	}
+}
