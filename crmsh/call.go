@@ -72,7 +72,7 @@ func (s *session) shellLine(e *entry) error {
 	if s.level == configureLevel || !s.prompted && len(first.text) >= shortest && hint(first.text, statementKeywords) != "" {
 		return unknownStatement(first)
 	}
-	if tools().MentionedIn(e.first.Text) == "" {
+	if tool, _ := script.Invoked(e.first.Text); tool != "crm_mon" && tools().MentionedIn(e.first.Text) == "" {
 		s.warn(first.at, "ignored %s, which is neither a statement nor a crm command", quoted(first.text))
 	}
 	return nil

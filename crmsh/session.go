@@ -164,7 +164,7 @@ func (s *session) typed(e *entry) error {
 	if len(e.words) == 0 {
 		return nil
 	}
-	index, failed := s.Failure(e.output)
+	index, failed := script.Failure(s.Lines, e.output)
 	if !failed || isOneOf(e.words[0].lower(), showCommands+" "+idleCommands) {
 		return s.command(e.words, e)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/post"
+	"github.com/pacesim/pacesim/internal/read/script"
 )
 
 // sampleSize is how much of a text is searched for signs of its format.
@@ -76,49 +78,40 @@ func signIn(line pasted.Line) (Format, certainty) {
 	case strings.Contains(line.Text, `"format_version"`):
 		return JSON, document
 	}
-	for i := range words {
-		format, changes := commandAt(words[i:])
-		switch {
-		case format == "":
-		case !changes:
-			return format, mentions
-		case strings.HasPrefix(words[0], "#"):
-			return format, commented
-		default:
-			return format, configures
-		}
+	typed, isCommented := line.BehindRootPrompt()
+	switch format, changes := commandIn(typed.Text); {
+	case format == "":
+	case !changes:
+		return format, mentions
+	case isCommented:
+		return format, commented
+	default:
+		return format, configures
 	}
-	if among(strings.ToLower(words[0]), "node primitive rsc_template group clone ms master bundle location colocation collocation "+
-		"order rsc_ticket property rsc_defaults op_defaults tag fencing_topology xml configure") {
+	if keyword := strings.ToLower(words[0]); post.IsKeyword(keyword) || keyword == "configure" {
 		return CRM, mentions
 	}
 	return "", 0
 }
 
-// commandAt says which tool the words call, if any, and whether it is to change
-// the configuration.
-func commandAt(words []string) (tool Format, changes bool) {
-	program := path.Base(strings.TrimPrefix(words[0], "#"))
-	args := words[1:min(len(words), 8)]
-	has := func(list string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return among(arg, list) })
-	}
-	switch {
-	case program == "crm":
-		return CRM, has("configure")
-	case program == "pcs":
-		return PCS, has("create set add setup location colocation order")
-	case strings.HasPrefix(strings.TrimPrefix(program, `"`), "$") && has("resource stonith constraint") && has("create location colocation order"):
-		return PCS, true
-	}
-	return "", false
-}
-
-func among(word, list string) bool {
-	for candidate := range strings.SplitSeq(list, " ") {
-		if word == candidate {
-			return true
+// commandIn says which tool a line calls, if any, and whether it is to change the
+// configuration. The call may be within a loop, or be given to another program.
+func commandIn(line string) (tool Format, changes bool) {
+	words := strings.Fields(line)
+	for i, word := range words {
+		program, call := path.Base(word), words[i:min(len(words), i+8)]
+		if strings.Contains(word, "$") && program != "crm" && program != "pcs" {
+			program, _ = script.Invoked(strings.Join(call, " "))
+		}
+		has := func(verbs ...string) bool {
+			return slices.ContainsFunc(call, func(arg string) bool { return slices.Contains(verbs, arg) })
+		}
+		switch Format(program) {
+		case CRM:
+			return CRM, has("configure")
+		case PCS:
+			return PCS, has("create", "set", "add", "setup", "location", "colocation", "order")
 		}
 	}
-	return false
+	return "", false
 }

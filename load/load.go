@@ -20,6 +20,7 @@ import (
 	"github.com/pacesim/pacesim/cib"
 	"github.com/pacesim/pacesim/crmsh"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
+	"github.com/pacesim/pacesim/internal/read/assemble"
 	"github.com/pacesim/pacesim/internal/read/bundle"
 	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/model"
@@ -48,9 +49,10 @@ var ErrUnknownFormat = errors.New("not a cluster")
 type Option func(*options)
 
 type options struct {
-	format Format
-	cib    []cib.Option
-	now    time.Time
+	format    Format
+	cib       []cib.Option
+	now       time.Time
+	asWritten bool
 	// status, unless nil, returns a status text and its name.
 	status func() (name, text string, err error)
 }
@@ -62,6 +64,9 @@ func As(format Format) Option { return func(o *options) { o.format = format } }
 // Lenient turns XML's departures from the schema into warnings, as
 // [cib.Lenient] does. It has no effect on the other formats.
 func Lenient() Option { return func(o *options) { o.cib = append(o.cib, cib.Lenient()) } }
+
+// AsWritten leaves a fragment without the fence device that is otherwise assumed for it.
+func AsWritten() Option { return func(o *options) { o.asWritten = true } }
 
 // At says when the commands in a text are given, which is when the lifetime of a move
 // or ban begins. The time that a status shows comes first. With neither, it is the start
@@ -132,13 +137,21 @@ func parse(name, text string, opts []Option) (*model.Cluster, Format, error) {
 	if err := r.readStatus(); err != nil {
 		return nil, "", err
 	}
-	switch o.format {
+	cluster, format, err := r.read()
+	if err == nil && !o.asWritten && format != XML && format != JSON {
+		cluster = assemble.WithFencing(cluster)
+	}
+	return cluster, format, err
+}
+
+func (r *reading) read() (*model.Cluster, Format, error) {
+	switch r.format {
 	case "":
 		return r.byContent()
 	case Post:
 		return r.asPost()
 	}
-	return r.as(o.format)
+	return r.as(r.format)
 }
 
 // parseAs reads a text that is all in one format.

@@ -83,7 +83,7 @@ func (r *reading) byContent() (*model.Cluster, Format, error) {
 	}
 	// The readers of transcripts pass over what has no prompt, so a post may have more.
 	assembled, postFormat, postErr := r.asPost()
-	isBetter := postErr == nil && (err != nil || sizeOf(assembled) > sizeOf(cluster))
+	isBetter := postErr == nil && (err != nil || sizeOf(assembled) > sizeOf(cluster) || r.parts.IsCut && sizeOf(assembled) == sizeOf(cluster))
 	saysMore := err != nil && len(r.parts.Parts) > 0 && (!errors.Is(postErr, ErrUnknownFormat) || format != XML || r.parts.HasProse || r.has(post.Status))
 	if isBetter || saysMore {
 		return assembled, postFormat, postErr

@@ -261,7 +261,7 @@ func TestPostsThatAreCutShort(t *testing.T) {
 		{"no headings or nodes", ip + "ip (ocf::heartbeat:IPaddr2): Started n2\n", "ip@n2", "there is a fence device"},
 		{"a full list with no device", ip + "Online: [ n1 n2 ]\nFull list of resources:\nip (ocf::heartbeat:IPaddr2): Started n1\n", "ip@n1", "fencing is off"},
 		{"members that were cut out", ip + "group web ip site\n" + running("n2"), "ip@n2; site@n2", "site, which the text does not define"},
-		{"members that nothing shows", "node n1\n" + ip + "[...]\ngroup web ip site\n", "ip@; site@", "site, which the text does not define"},
+		{"members that nothing shows", "node n1\nproperty maintenance-mode=true\n" + ip + "[...]\ngroup web ip site\n", "ip@; site@", "site, which the text does not define"},
 		{"a disguised value", strings.Replace(pcsCommands, "192.0.2.1", "<our address>", 1) + running("n2"), "ip@n2; site@n2", "probed"},
 		{"a node that only a constraint names", ip + "location l ip 9: n1\nip (ocf::heartbeat:IPaddr2): Started n2\n", "ip@n2; Move ip (n2 -> n1)", "no node but n2 and n1"},
 		{"resources that are only counted", crmConfig + "5 resources configured\n" + running("n1"), "ip@n1; site@n1", "the 2 resource instances"},
@@ -331,8 +331,8 @@ func TestAConfigurationShownTwice(t *testing.T) {
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"totem {\n}\n": "has only the corosync.conf (lines 1-2)",
-		"Ordering Constraints:\n  start a then start b (kind:Mandatory)\n": "defines no resources",
-		"# pcs resource update ip ip=192.0.2.2\n" + running("n1"):          "a status lacks the configuration",
+		"Cluster Properties:\n no-quorum-policy: freeze\n":        "defines no resources",
+		"# pcs resource update ip ip=192.0.2.2\n" + running("n1"): "a status lacks the configuration",
 		running("n1"):                   "a status lacks the configuration",
 		crmConfig + "Online: [ a b ]\n": `t:10: the status does not go with the configuration: there is no node "a"`,
 		"Here it is:\nprimitive ip IPaddr2 op monitor timeout=1 bogus\nnode n1\nlocation l ip rule 5: nonsense\n": "t:4",

@@ -44,7 +44,11 @@ reported on standard error. No status is added, except by --start.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cluster, err := in.read(cmd, args[0])
+			var opts []load.Option
+			if !in.start {
+				opts = append(opts, load.AsWritten())
+			}
+			cluster, err := in.read(cmd, args[0], opts...)
 			if err != nil {
 				return err
 			}

@@ -179,6 +179,7 @@ var resourceAgents = []Spec{
 		Timeouts: Timeouts{Start: 60, Stop: 20}, Monitors: []Monitor{every(10, 60)},
 		reload: only("dampen", "attempts", "timeout", "debug"), publish: publishPing,
 	},
+	{Type: "pingd", Cloning: OnEachNode, publish: publishPing},
 	{
 		Type: Ethmonitor, Required: needs("interface"), Cloning: OnEachNode,
 		Timeouts: Timeouts{Start: 60, Stop: 20}, Monitors: []Monitor{every(10, 60)},

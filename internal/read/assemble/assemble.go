@@ -74,6 +74,7 @@ func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 	if err := a.configure(); err != nil {
 		return nil, err
 	}
+	a.assumeConstrained()
 	a.assumeNodes()
 	if err := a.operate(); err != nil {
 		return nil, err
@@ -84,6 +85,7 @@ func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 		return nil, err
 	}
 	a.assumeRest()
+	a.source.isExcerpt = a.isExcerpt()
 	a.account()
 	return a.result(), nil
 }

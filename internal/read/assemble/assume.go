@@ -9,7 +9,6 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
-	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/post"
@@ -33,10 +32,7 @@ func (a *assembly) assumeRest() {
 	if a.IsCut || slices.ContainsFunc(a.Parts, a.isUsedAndCut) {
 		a.assume(model.AssumedConfiguration, nil, "the lines that were cut out of the text make no difference")
 	}
-	const fencing = "stonith-enabled"
-	if !a.whole.Options && !edit.Has(a.cluster.Options, func(option model.Attr) bool {
-		return option.Name == fencing || option.Name == vocab.NewerOptionName(fencing)
-	}) {
+	if !a.whole.Options && !sets(a.cluster, fencing) {
 		a.assume(model.AssumedFencing, nil, "fencing is on (the text does not show %s)", fencing)
 	}
 	if a.shows == nil {
@@ -68,7 +64,7 @@ func (a *assembly) assumeNodes() {
 	isOwn := func(n model.Node) bool { return !slices.Contains(names, n.Name) }
 	isListed := slices.ContainsFunc(a.Parts, func(part *post.Part) bool {
 		keyword, _ := subjectOf(part)
-		return keyword == "node" || part.Kind == post.Listing && len(a.cluster.Nodes) > 0 || part.Tool == post.Pcs && strings.Contains(part.Text, " setup ")
+		return keyword == "node" || part.Kind == post.Listing && len(a.cluster.Nodes) > 0 || setsUp(part)
 	})
 	if a.whole.Nodes || isListed || slices.ContainsFunc(a.cluster.Nodes, isOwn) || a.state.report != nil && len(a.state.report.Nodes) > 0 {
 		return

@@ -18,9 +18,11 @@ type form struct {
 	parts []*post.Part
 	// size is the number of primitives that they define.
 	size int
-	// read returns what they configure, and how much of the whole that is.
-	read func(parts []*post.Part) (*model.Cluster, rebuild.Whole, error)
+	read reader
 }
+
+// reader returns what some parts configure, and how much of the whole that is.
+type reader func(parts []*post.Part) (*model.Cluster, rebuild.Whole, error)
 
 // configure reads the configuration.
 func (a *assembly) configure() error {
@@ -53,9 +55,13 @@ func (a *assembly) configure() error {
 	for _, other := range forms[1:] {
 		a.supplement(other)
 	}
+	// People cut a listing short without saying so. Outside a post, the sign of that is a
+	// constraint on what is missing, which pcs would not have left.
+	if a.shows != nil && !a.state.isApart && a.lacksShown() && (a.HasProse || len(undefinedIn(a.cluster)) > 0) {
+		a.whole.Resources, a.whole.Devices = false, false
+	}
 
-	isEmpty := len(a.cluster.Resources) == 0 && (a.state.report == nil || len(a.cluster.Constraints) == 0)
-	if isEmpty && !a.whole.Resources {
+	if len(a.cluster.Resources)+len(a.cluster.Constraints) == 0 && !a.whole.Resources {
 		return a.noConfiguration()
 	}
 	return nil

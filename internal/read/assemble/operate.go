@@ -25,12 +25,18 @@ const maxOperations = 200
 func (a *assembly) operate() error {
 	statuses := a.Of(post.Status)
 	applied := 0
-	for _, part := range a.Of(post.Command) {
+	for i, part := range a.Parts {
+		if part.Kind != post.Command {
+			continue
+		}
 		// A sentence may as well propose a command as report one.
 		isBetween := len(statuses) > 0 && statuses[0].First < part.First && part.First < a.state.last()
 		isEarlier := part.First < a.configuredAt
 		switch {
-		case a.used[part] || part.Failed() || a.isAfterAll(part) || part.Mentioned && !isBetween:
+		case a.used[part] || part.Failed() || a.isAfterAll(part) || part.Mentioned && !part.Reported && !isBetween:
+			continue
+		case i > 0 && a.Parts[i-1].Kind == post.Statement && a.used[a.Parts[i-1]] && strings.Contains(part.Text, " load update "):
+			a.use(part) // its file has just been shown
 			continue
 		case part.OnlyActs():
 			a.used[part] = part.First < a.state.last() // which shows its effect

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/crmsh"
-	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/pasted"
@@ -86,7 +85,7 @@ func (a *assembly) crmText() form {
 		// What was done before the configuration was shown is in it.
 		return part.First < shownAt || !slices.Contains([]string{"resource", "node", "delete", "cluster"}, wordsOf(part)[0])
 	})
-	return form{parts: parts, size: definitions(parts), read: a.readCrm}
+	return form{parts: parts, size: definitions(parts), read: a.withoutBroken(a.readCrm)}
 }
 
 // lastShown drops a configuration that is shown again in full, as it is after a change.
@@ -114,22 +113,24 @@ func lastShown(parts []*post.Part) []*post.Part {
 	return parts[start:]
 }
 
-// readCrm reads statements and commands, without those that have been cut so short
-// that they make no sense.
-func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {
-	for dropped := 0; ; dropped++ {
-		cluster, whole, err := a.parseCrm(parts)
-		located, _ := errors.AsType[*model.ReadError](err)
-		i := slices.IndexFunc(parts, func(part *post.Part) bool { return located != nil && part.IsCut && part.First == located.Line })
-		if i < 0 || dropped == mostCut {
-			return cluster, whole, err
+// withoutBroken returns a reader that leaves out the statements and commands which have
+// been cut so short that they make no sense.
+func (a *assembly) withoutBroken(read reader) reader {
+	return func(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {
+		for dropped := 0; ; dropped++ {
+			cluster, whole, err := read(parts)
+			located, _ := errors.AsType[*model.ReadError](err)
+			i := slices.IndexFunc(parts, func(part *post.Part) bool { return located != nil && part.IsCut && part.First == located.Line })
+			if i < 0 || dropped == mostCut {
+				return cluster, whole, err
+			}
+			a.notes.Warn(model.Warning{Kind: model.Ignored, Position: located.Position, Message: "this is left out, because it is not whole: " + located.Err.Error()})
+			parts = slices.Delete(slices.Clone(parts), i, i+1)
 		}
-		a.notes.Warn(model.Warning{Kind: model.Ignored, Position: located.Position, Message: "this statement is left out, because it is not whole: " + located.Err.Error()})
-		parts = slices.Delete(slices.Clone(parts), i, i+1)
 	}
 }
 
-func (a *assembly) parseCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {
+func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {
 	parts = withoutRepeats(parts, func(part *post.Part) string {
 		switch keyword, id := subjectOf(part); keyword {
 		case "", "xml", "fencing_topology", "property", "rsc_defaults", "op_defaults":
@@ -170,7 +171,7 @@ func (a *assembly) parseCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, 
 			prose.Some(sketched, 4), prose.Agree(len(sketched), "has", "have"))
 	}
 	// Only the cluster sets its version, so a set that has one was shown, and not typed.
-	isShown := err == nil && edit.Has(cluster.Options, func(a model.Attr) bool { return a.Name == "dc-version" })
+	isShown := err == nil && sets(cluster, "dc-version")
 	return cluster, rebuild.Whole{Options: isShown}, err
 }
 
@@ -226,7 +227,7 @@ func (a *assembly) knownAgents() map[string]model.Agent {
 // pcsText is the commands of pcs.
 func (a *assembly) pcsText() form {
 	parts := a.script(post.Pcs)
-	return form{parts: parts, size: definitions(parts), read: a.readPcs}
+	return form{parts: parts, size: definitions(parts), read: a.withoutBroken(a.readPcs)}
 }
 
 func (a *assembly) readPcs(parts []*post.Part) (*model.Cluster, rebuild.Whole, error) {

@@ -17,6 +17,8 @@ type Source struct {
 	layers []model.Source
 	// mended holds the constraints whose resources one reader lacked, and another had.
 	mended map[string]bool
+	// isExcerpt says that the text is not all of a configuration, whatever nodes it lists.
+	isExcerpt bool
 	// Account says which parts of the text were used, and then which were not.
 	Account []string
 }
@@ -46,13 +48,21 @@ func (s *Source) Warnings() []model.Warning {
 
 // noteMended finds the constraints all of whose resources the cluster has in the end.
 func (s *Source) noteMended(cluster *model.Cluster) {
-	known := map[string]bool{}
-	for resource := range cluster.AllResources() {
-		known[resource.ResourceID()] = true
-	}
+	known := definedIn(cluster)
 	s.mended = map[string]bool{}
 	for _, constraint := range cluster.Constraints {
-		s.mended[constraint.ConstraintID()] = !slices.ContainsFunc(model.NamesIn(constraint), func(id string) bool { return !known[id] })
+		isMended := !slices.ContainsFunc(model.NamesIn(constraint), func(id string) bool { return !known[id] })
+		s.mended[constraint.ConstraintID()] = isMended
+		var sets []model.ResourceSet
+		switch c := constraint.(type) {
+		case *model.Colocation:
+			sets = c.Sets
+		case *model.Order:
+			sets = c.Sets
+		}
+		for _, set := range sets {
+			s.mended[set.ID] = isMended
+		}
 	}
 }
 

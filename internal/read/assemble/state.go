@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -32,7 +33,7 @@ func stateIn(p, shown *post.Post) (state, error) {
 	if shown != nil {
 		s.from, s.isApart = shown, true
 	}
-	s.report, s.parts = lastStatus(s.from.Of(post.Status))
+	s.report, s.parts = lastStatus(statusesIn(s.from))
 	if tables := s.from.Of(post.Hana); len(tables) > 0 {
 		s.hana = tables[len(tables)-1]
 	}
@@ -41,6 +42,19 @@ func stateIn(p, shown *post.Post) (state, error) {
 			`not a status: it shows no nodes or resources as "pcs status", "crm status", crm_mon or SAPHanaSR-showAttr do`)}
 	}
 	return s, nil
+}
+
+// statusesIn returns the statuses of a post, without those of the earlier mails that a
+// reply with a whole status quotes below it.
+func statusesIn(p *post.Post) []*post.Part {
+	least := math.MaxInt
+	return slices.DeleteFunc(p.Of(post.Status), func(part *post.Part) bool {
+		depth := strings.Count(p.Lines[part.First-1].Prefix, ">")
+		if part.Report.IsWhole() {
+			least = min(least, depth)
+		}
+		return depth > least
+	})
 }
 
 // lastStatus returns the last whole status, brought up to date by the excerpts that
@@ -59,6 +73,7 @@ func lastStatus(parts []*post.Part) (*status.Report, []*post.Part) {
 	for _, excerpt := range parts[first+1:] {
 		report = report.Update(excerpt.Report)
 	}
+	report.RanBefore = slices.ContainsFunc(parts, func(part *post.Part) bool { return part.Report.ShowsRunning() })
 	return report, parts[first:]
 }
 
@@ -141,6 +156,7 @@ func (a *assembly) giveStatus() (err error) {
 	case a.state.report != nil && (!hasOwn || a.state.isApart || slices.ContainsFunc(a.Of(post.Command, post.Status), isLater)):
 		a.use(a.state.parts...)
 		a.addLoggedFencings()
+		a.assumeNoSplit()
 		a.cluster, err = rebuild.Cluster(a.cluster, a.state.report, hana, a.whole, notes)
 	case hana != nil:
 		a.cluster, err = rebuild.WithHana(a.cluster, hana, notes)
@@ -152,16 +168,31 @@ func (a *assembly) giveStatus() (err error) {
 func (a *assembly) addLoggedFencings() {
 	fencings, parts := logs.Fencings{}, a.Of(post.Log)
 	for _, part := range parts {
-		var text strings.Builder
-		for _, line := range a.Lines[part.First-1 : part.Last] {
-			text.WriteString(line.Text + "\n")
-		}
-		_ = fencings.Read(strings.NewReader(text.String())) // a string can always be read
+		_ = fencings.Read(strings.NewReader(part.Text)) // a string can always be read
 	}
 	for _, node := range fencings.Failed() {
 		a.use(parts...)
 		if failed := (status.Fencing{Node: node}); !slices.Contains(a.state.report.Fencings, failed) {
 			a.state.report.Fencings = append(a.state.report.Fencings, failed)
 		}
+	}
+}
+
+// assumeNoSplit says so if the last status and an earlier one could be the two sides of a split.
+func (a *assembly) assumeNoSplit() {
+	last := a.state.report
+	isOnline := map[string]bool{}
+	for _, node := range last.Nodes {
+		isOnline[node.Name] = node.Online
+	}
+	for _, part := range slices.Backward(a.state.from.Of(post.Status)) {
+		other := part.Report
+		isShared := func(n status.Node) bool { return n.Online && isOnline[n.Name] }
+		if !other.IsWhole() || !last.IsWhole() || slices.ContainsFunc(other.Nodes, isShared) || !other.ShowsRunning() || !last.ShowsRunning() {
+			continue
+		}
+		a.assume(model.AssumedHistory, nil, "the status on line %d is over (it has no online node in common with the last; "+
+			"if both hold, the cluster is split, and what each shows running runs at once)", part.First)
+		return
 	}
 }

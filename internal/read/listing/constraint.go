@@ -29,6 +29,7 @@ var constraintForms = []form{
 	},
 	{pattern: whole(`(?:En|Dis)abled on:`), read: func(*Listing, []string) bool { return true }, fits: hasLocationSubject},
 	{pattern: whole(`(?:Node|(?:En|Dis)abled on): ([^\s()]+)(\s*\(score:[^()]*\)(?:\s*\([^()]*\))*)`), read: (*Listing).readOldLocation, fits: hasLocationSubject},
+	{pattern: whole(`(En|Dis)abled on: ([^\s()]+)` + idNote), read: (*Listing).readOldestLocation, fits: hasLocationSubject},
 	{pattern: whole(`Constraint(?: \(expired\))?: ` + id + remarks), read: (*Listing).readOldRuleLocation, fits: hasLocationSubject},
 	{pattern: whole(`()` + id + ` with ()` + id + `(\s*\((?:score:|[-+\dI])[^()]*\)(?:\s*\([^()]*\))*)`), read: (*Listing).readColocation},
 	{pattern: whole(action + id + ` then ` + action + id + `(\s*\((?:kind:|score:|[MOS][a-z]+\))(?:[^()]*\))?(?:\s*\([^()]*\))*)`), read: (*Listing).readOrder},
@@ -100,6 +101,16 @@ func (l *Listing) locate(attrs ...string) *element {
 
 func (l *Listing) readOldLocation(m []string) bool {
 	l.annotate(l.locate("node", m[1]), m[2])
+	return true
+}
+
+// readOldestLocation reads a line of the first releases, which left out an infinite score.
+func (l *Listing) readOldestLocation(m []string) bool {
+	score := "INFINITY"
+	if m[1] == "Dis" {
+		score = "-INFINITY"
+	}
+	l.locate("node", m[2], "score", score, "id", m[3])
 	return true
 }
 

@@ -42,7 +42,7 @@ func (l *Listing) Elements(hints Hints, source *pasted.Source) ([]*xmldoc.Elemen
 			Kind: model.AssumedConfiguration, Message: "the resources are configured in the order listed, which breaks ties (a listing sorts them by kind)",
 		})
 	}
-	elements := slices.Concat(l.nodeElements(hints, resources), resources, l.items[Properties], l.items[Levels], l.items[Tags])
+	elements := slices.Concat(l.nodeElements(hints, resources), resources, l.items[Properties], l.items[Levels], l.tags(hints, resources))
 	for _, section := range []Section{Locations, Orders, Colocations, Tickets} {
 		for _, constraint := range l.items[section] {
 			if constraint.Name == "rsc_location" && !constraint.Has("node") && len(constraint.Children) == 0 {
@@ -93,6 +93,30 @@ func (l *Listing) regrouped(hints Hints, source *pasted.Source) (resources []*el
 		}
 	}
 	return resources
+}
+
+// tags returns the tags. Where indentation is lost, each name that is no resource begins one.
+func (l *Listing) tags(hints Hints, resources []*element) (tags []*element) {
+	known := map[string]bool{}
+	for _, top := range resources {
+		top.Walk(func(e *element) { known[e.ID()] = known[e.ID()] || isResource(e) })
+	}
+	for _, tag := range l.items[Tags] {
+		tags = append(tags, tag)
+		if tag.Name != flatTags {
+			continue
+		}
+		names := tag.Children
+		tag.Name, tag.Children = "tag", nil
+		for _, name := range names {
+			if known[name.ID()] || hints.Order[name.ID()] > 0 || hints.Group[name.ID()] != "" {
+				tags[len(tags)-1].Add(name)
+			} else {
+				name.Name, tags = "tag", append(tags, name)
+			}
+		}
+	}
+	return slices.DeleteFunc(tags, func(tag *element) bool { return len(tag.Children) == 0 })
 }
 
 // nodeElements returns the nodes. Corosync's order is most often that of their IDs.

@@ -215,15 +215,21 @@ func (l *Listing) readNames(m []string) bool {
 	return true
 }
 
+// flatTags stands for the tags of a listing that has lost its indentation. Its children
+// are their IDs and members alike.
+const flatTags = "flat"
+
 // readTag reads the ID of a tag, or of a member, which is indented below it.
 func (l *Listing) readTag(m []string) bool {
-	if l.subject != nil && (l.indent > l.subjectIndent || l.defined[m[1]] != nil) {
-		if len(l.subject.Children) == 0 {
-			l.add(Tags, l.subject)
+	if l.subject != nil && len(l.subject.Children) == 0 {
+		l.add(Tags, l.subject)
+		if l.indent <= l.subjectIndent {
+			l.subject.Name = flatTags
 		}
-		l.subject.Add(l.element("obj_ref", "id", m[1]))
+	} else if l.subject == nil || l.indent <= l.subjectIndent && l.subject.Name != flatTags {
+		l.subject, l.subjectIndent = l.element("tag", "id", m[1]), l.indent
 		return true
 	}
-	l.subject, l.subjectIndent = l.element("tag", "id", m[1]), l.indent
+	l.subject.Add(l.element("obj_ref", "id", m[1]))
 	return true
 }

@@ -48,14 +48,15 @@ func Document(text string) string {
 }
 
 // Lines splits text at any kind of line ending, so that line N is at index
-// N-1. It sets quoting and prompts aside, drops a terminal's colors, and turns
+// N-1. It sets quoting and prompts aside, drops a terminal's colors and the marks of
+// mailers and web pages, and turns
 // typographic spaces, quotes and dashes back into ASCII, except within a quoted
 // value.
 func Lines(text string) []Line {
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
-	raw := strings.Split(text, "\n")
+	raw := strings.Split(unmangle(text), "\n")
 	lines := make([]Line, len(raw))
 	for i, line := range straighten(raw) {
 		lines[i] = cutPrefix(strings.TrimRightFunc(line, unicode.IsSpace))

@@ -58,7 +58,7 @@ func isLittleWord(word string) bool {
 	return strings.HasSuffix(word, "n't")
 }
 
-var elision = NewPattern(`(?i)^[-*#\s]*(?:[\[(<{]?\s*(?:\.{2,}|…|(?:\. ){2,}\.?)\s*[\])>}]?|[-.\s]*[\[(<][-.\s]*(?:snip|cut|trimmed|truncated|[\w ]*omitted)[\w .-]*[\])>][-.\s]*|[-.]+ ?snip ?[-.]+)$`)
+var elision = NewPattern(`(?i)^[-*#\s]*(?:[\[(<{]?\s*(?:\.{2,}|…|(?:\. ){2,}\.?)\s*[\])>}]?|[-.\s]*[\[(<][-.\s]*(?:snip|cut|trimmed|truncated|[\w ]*omitted)[\w .-]*[\])>][-.\s]*|[-.]+ ?snip ?[-.]+|[\[(<]? ?(?:\.{3}|…)[\w ,']+(?:\.{3}|…)? ?[\])>]|(?:\.{3}|…)[\w ,']+(?:\.{3}|…))$`)
 
 // IsElision reports whether a line stands for others that were cut out, as "..."
 // and "[snip]" do.

@@ -22,6 +22,9 @@ type Source struct {
 
 // Define records the line of an element or node, replacing an earlier one.
 func (s *Source) Define(id string, line int) {
+	if id == "" {
+		return
+	}
 	if s.lines == nil {
 		s.lines = make(map[string]int)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/pasted"
+	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/read/status"
 )
 
@@ -63,8 +64,9 @@ type Part struct {
 	Tool Tool
 	// Output is the lines that a command printed.
 	Output []pasted.Line
-	// Mentioned marks a command that is quoted within a sentence.
-	Mentioned bool
+	// Mentioned marks a command that is quoted within a sentence, and Reported one of
+	// those that the sentence says was given.
+	Mentioned, Reported bool
 	// IsCut marks a statement or XML from which lines are missing.
 	IsCut bool
 
@@ -94,7 +96,7 @@ func (p *Post) Of(kinds ...Kind) []*Part {
 // Split takes a text apart.
 func Split(name, text string) *Post {
 	s := &splitter{Post: &Post{Name: name, Lines: pasted.Lines(text)}}
-	s.findRootPrompts()
+	script.FindRootPromptsInPost(s.Lines, isChange)
 	for i := pasted.NextFilled(s.Lines, 0); i < len(s.Lines); {
 		i = pasted.NextFilled(s.Lines, s.read(i))
 	}
@@ -122,8 +124,8 @@ type splitter struct {
 	// the reader of that status.
 	open *Part
 	text *status.Text
-	// gap counts the lines since then that were of no known form.
-	gap int
+	// gap holds the indexes of the lines since then that were of no known form.
+	gap []int
 }
 
 // read takes in what begins at index i, and returns the index after it.
@@ -149,7 +151,7 @@ func (s *splitter) read(i int) int {
 func (s *splitter) add(part *Part, start, end int) int {
 	part.First, part.Last = start+1, end
 	s.Parts = append(s.Parts, part)
-	s.open, s.gap = nil, 0
+	s.open, s.gap = nil, nil
 	return end
 }
 
@@ -198,18 +200,27 @@ func (s *splitter) resume(i int) int {
 	case s.open == nil:
 	case s.open.Kind == Status:
 		end = s.text.Read(s.Lines, i)
-	case s.gap <= longestGap && s.display == nil:
+	case len(s.gap) <= longestGap && s.display == nil:
 		end = s.open.Listing.Read(s.Lines, i)
 	}
-	if end > i {
-		s.open.Last, s.gap = end, 0
+	if end == i {
+		return i
 	}
+	for _, skipped := range s.gap {
+		// Whoever interrupts a listing does not indent the remark as one of its lines.
+		if text := s.Lines[skipped].Text; s.open.Kind == Listing && pasted.Indent(text) > 0 && !pasted.IsProse(text) && !technical.Matches(text) {
+			s.addGarbled(skipped)
+		}
+	}
+	s.open.Last, s.gap = end, nil
 	return end
 }
 
 var (
 	// layout matches a Markdown fence, and a rule across the page.
-	layout = pasted.NewPattern("^\\s*(?:```|~~~|[-=_*~+]{3,}|\\[/?code\\]|\\{(?:code|noformat)|</?(?:pre|code)>)")
+	layout = pasted.NewPattern("^\\s*(?:```|~~~|[-=_*~+]{3,}|\\[/?code\\]|\\{(?:code|noformat)|</?(?:pre|code|details|summary)>)")
+	// message matches what pcs and crm say of a command.
+	message = pasted.NewPattern(`^\s*(?:Adding |Assumed agent|(?i:warning|error|info):)`)
 	// technical matches what only a configuration or a status has.
 	technical = pasted.NewPattern(`\b(?:resource|stonith) create \S+ \S+ .*=|\bocf:\w+:\w|\sparams [\w-]+=|\s-?inf: |\(class=|\(score:|\(kind:|\((?:ocf|stonith|systemd|lsb):|^\s*(?:params|meta|op \w+) [\w-]+=|` +
 		`^\s*(?:primitive|colocation|location|order) \S+ .*(?:\w=|\w:\w|(?:inf|\d): )|^[\s*]*(?:Masters|Slaves|Promoted|Unpromoted|Started): \[`)
@@ -222,12 +233,17 @@ func (s *splitter) readProse(i int) {
 		s.HasProse = true
 		return
 	}
-	s.gap++
+	s.gap = append(s.gap, i)
 	s.IsCut = s.IsCut || pasted.IsElision(text)
 	isProse := pasted.IsProse(text)
 	s.HasProse = s.HasProse || isProse || !strings.ContainsAny(text, "=$") && strings.ContainsAny(text[len(text)-1:], ".,:?!")
-	if !isProse && technical.Matches(text) {
-		s.Parts = append(s.Parts, &Part{Kind: Garbled, First: i + 1, Last: i + 1})
+	followsCommand := len(s.Parts) > 0 && s.Parts[len(s.Parts)-1].Kind == Command && s.Parts[len(s.Parts)-1].Last == i
+	if !isProse && technical.Matches(text) && !message.Matches(text) || followsCommand && isChange(text) {
+		s.addGarbled(i)
 	}
 	s.readMentions(i)
+}
+
+func (s *splitter) addGarbled(i int) {
+	s.Parts = append(s.Parts, &Part{Kind: Garbled, First: i + 1, Last: i + 1})
 }

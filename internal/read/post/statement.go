@@ -1,9 +1,7 @@
 package post
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/pacesim/pacesim/internal/read/pasted"
 )
@@ -69,75 +67,29 @@ func isStatement(text string) bool {
 
 func (s *splitter) readStatement(i int) int {
 	if !isStatement(s.Lines[i].Text) {
+		return s.resumeStatement(i)
+	}
+	part := &Part{Kind: Statement, Tool: Crm}
+	return s.add(part, i, s.extend(part, i))
+}
+
+// resumeStatement goes on with a statement that a reply has interrupted.
+func (s *splitter) resumeStatement(i int) int {
+	if len(s.Parts) == 0 {
 		return i
 	}
-	text, end := s.rejoin(i)
-	isCut := strings.HasSuffix(s.Lines[end-1].Text, `\`) || slices.ContainsFunc(s.Lines[i:end], func(l pasted.Line) bool { return pasted.IsElision(l.Text) })
-	return s.add(&Part{Kind: Statement, Tool: Crm, Text: text, IsCut: isCut}, i, end)
-}
-
-// rejoin returns the statement or command at index i on one line, and the index
-// after it. A backslash may have been wrapped onto a line of its own, have lost what
-// followed it, or never have been there.
-func (s *splitter) rejoin(i int) (text string, end int) {
-	last := strings.TrimSpace(s.Lines[i].Text)
-	var joined strings.Builder
-	for inQuote := false; ; {
-		piece, promised := strings.CutSuffix(last, `\`)
-		piece = strings.TrimSpace(piece)
-		if !pasted.IsElision(piece) {
-			joined.WriteString(piece)
-			inQuote = inQuote != (strings.Count(strings.ReplaceAll(piece, `\"`, ""), `"`)%2 == 1)
-		}
-		next, found := pasted.Following(s.Lines, i)
-		if !found || !s.goesOn(next, promised, inQuote) {
-			return placeholder.Replace(strings.TrimSpace(joined.String()), `$1"$2"`), i + 1
-		}
-		if promised || !pasted.BreaksAtHyphen(piece) {
-			joined.WriteByte(' ')
-		}
-		i, last = next, strings.TrimSpace(s.Lines[next].Text)
+	part := s.Parts[len(s.Parts)-1]
+	isDue := part.Kind == Statement && strings.HasSuffix(s.Lines[part.Last-1].Text, `\`) && s.Lines[i].Prefix == s.Lines[part.Last-1].Prefix
+	if !isDue || !clause.Matches(strings.TrimSpace(s.Lines[i].Text)) {
+		return i
 	}
+	part.Last = s.extend(part, i)
+	return part.Last
 }
 
-var (
-	// clause matches a line that can only be the rest of a statement or command.
-	clause = pasted.NewPattern(`^(?:\\$|--[a-z]|\$?[a-z][\w.-]*=\S|OCF_\w+=|(?:params|meta|op|operations|utilization|attributes|rule)\s.*(?:=|\\$|\w: |#uname)|op\s+\w+$)`)
-	// placeholder matches a value such as <my address>, which a shell would take for
-	// a redirection.
-	placeholder = pasted.NewPattern(`(\s[\w-]+=)(<[^<>"'=]*>[^\s"']*)`)
-	// bundled matches the line of a bundle that names its primitive.
-	bundled = pasted.NewPattern(`^primitive \S+(?: \\| meta .*)?$`)
-	// plainWords matches one that could be.
-	plainWords = pasted.NewPattern(`^[\w#<(\[{$/"-][^,?!]*[^,.?!:]$|^\w$|=`)
-	// remark matches the start of what a tool prints, or a person writes.
-	remark = pasted.NewPattern(`^(?:[A-Z][a-z]+ing |[A-Z][A-Za-z ]+:(?: |$)|[A-Z][a-z]+ [a-z]+ [a-z]+ |(?:Best|Cheers|Thank|Kind|Sincerely)\b)`)
-)
-
-// goesOn reports whether the line at index i is the rest of the one before.
-func (s *splitter) goesOn(i int, promised, inQuote bool) bool {
-	text := strings.TrimSpace(s.Lines[i].Text)
-	_, _, isCommand := cutTool(text)
-	switch {
-	case isStatement(text) && (!promised || pasted.Indent(s.Lines[i].Text) == 0 && !bundled.Matches(text)), isCommand, layout.Matches(text):
-		return false
-	case inQuote:
-		return promised || s.mayBeWrapped(i)
-	case pasted.IsProse(text), remark.Matches(text) && !promised:
-		return false
-	case promised, clause.Matches(text):
-		return true
-	}
-	return s.mayBeWrapped(i) && plainWords.Matches(text) && !strings.HasPrefix(text, "# ") && !pasted.IsElision(text) &&
-		(s.Lines[i-1].Text != "" || s.isDoubleSpaced(i)) && !isOutput(text)
-}
-
-// isDoubleSpaced reports whether the empty line before index i is one of those that
-// some mailers put after every line.
-func (s *splitter) isDoubleSpaced(i int) bool {
-	return i >= 3 && s.Lines[i-3].Text == "" && (strings.ContainsAny(s.Lines[i].Text, "=_-:") || !unicode.IsUpper(rune(s.Lines[i].Text[0])))
-}
-
-func isOutput(text string) bool {
-	return strings.HasSuffix(text, "{") || firstTag.Matches(text) && !strings.HasSuffix(text, `\`) || unusable[0].line.Matches(text)
+// extend adds to a statement what begins at index i, and returns the index after that.
+func (s *splitter) extend(part *Part, i int) int {
+	text, end, isCut := s.rejoin(i)
+	part.Text, part.IsCut = strings.TrimSpace(part.Text+" "+text), isCut
+	return end
 }

@@ -1,6 +1,10 @@
 package post
 
-import "github.com/pacesim/pacesim/internal/read/pasted"
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
+)
 
 // unusable lists what people post that tells nothing new of a cluster. It is
 // recognised so that it can be named, and so that it is not taken for a status,
@@ -25,26 +29,18 @@ func (s *splitter) readUnusable(start int) int {
 			continue
 		}
 		end := start + 1
+		var text strings.Builder
+		text.WriteString(s.Lines[start].Text)
 		for i := end; i < len(s.Lines) && i <= end+mostWrapped && s.Lines[i].Prompt == pasted.NoPrompt; i++ {
 			if form.line.Matches(s.Lines[i].Text) {
 				end = i + 1
+				text.WriteByte('\n')
 			} else if s.Lines[i].Text != "" && !s.mayBeWrapped(i) {
 				break
 			}
+			text.WriteString(" " + s.Lines[i].Text)
 		}
-		return s.add(&Part{Kind: form.kind}, start, end)
+		return s.add(&Part{Kind: form.kind, Text: text.String()}, start, end)
 	}
 	return start
-}
-
-// mayBeWrapped reports whether the first word at index i would not have fitted on
-// the line before.
-func (s *splitter) mayBeWrapped(i int) bool {
-	const narrowest = 64
-	before := s.Lines[i-1]
-	if before.Text == "" && i > 1 {
-		before = s.Lines[i-2]
-	}
-	word, _ := cutWord(s.Lines[i].Text)
-	return len(before.Prefix)+len(before.Text)+len(word) >= narrowest
 }

@@ -47,6 +47,10 @@ func (b *builder) completeResources() error {
 	}
 	kept := slices.DeleteFunc(slices.Clone(b.cluster.Resources), func(r model.Resource) bool { return a.loose[r.ResourceID()] == nil })
 	b.cluster.Resources = slices.Concat(kept, a.added)
+	if !b.whole.Resources {
+		a.adoptRemoteNodes()
+	}
+	b.sketched = a.defined
 	if len(a.defined) > 0 {
 		b.assume(model.AssumedConfiguration, a.defined, "%s, which only the status shows, %s no settings of note",
 			some(a.defined), agree(a.defined, "has", "have"))
@@ -199,7 +203,7 @@ func (a *adopter) cloneFor(shown *status.Resource, id string) model.Resource {
 	if clone.Of == nil {
 		return nil
 	}
-	var meta []model.Attr
+	meta := []model.Attr{model.Pair("interleave", "true")} // or it might be seen to restart
 	if shown.Promotable {
 		meta = append(meta, model.Promotable(true), model.Amount("promoted-max", max(promoted, 1)))
 	}
@@ -207,9 +211,7 @@ func (a *adopter) cloneFor(shown *status.Resource, id string) model.Resource {
 		count := len(shown.Members)
 		meta = append(meta, model.Pair("globally-unique", "true"), model.CloneMax(count), model.Amount("clone-node-max", count))
 	}
-	if meta != nil {
-		clone.Meta = model.Set(meta...)
-	}
+	clone.Meta = model.Set(meta...)
 	return clone
 }
 

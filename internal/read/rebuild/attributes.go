@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/internal/pacemaker/rule"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
@@ -20,6 +19,10 @@ func (b *builder) setAttributes() {
 		n := b.nodeNamed(attribute.Node)
 		if n == nil {
 			continue
+		}
+		// Old releases kept the score of an anonymous instance under its number.
+		if id, isScore := strings.CutPrefix(attribute.Name, vocab.PromotionScore("")); isScore && b.resourceNamed(id) != nil {
+			attribute.Name = vocab.PromotionScore(historyName(b.resourceNamed(id)))
 		}
 		// A report mixes permanent attributes with the others.
 		if permanent, isSet := n.Attributes.Lookup(attribute.Name); !isSet || permanent != attribute.Value || n.transient.Has(attribute.Name) {
@@ -95,72 +98,6 @@ func (b *builder) assumeScores() {
 	}
 }
 
-// attributesRead returns the names of the node attributes that locations read, and for
-// each whether a resource that depends on it is running.
-func (b *builder) attributesRead() (names []string, running map[string]bool) {
-	running = map[string]bool{}
-	for _, constraint := range b.cluster.Constraints {
-		location, isLocation := constraint.(*model.Location)
-		if !isLocation || location.Rule == nil {
-			continue
-		}
-		role := max(sched.RoleOf(location.Role), sched.RoleOf(location.Rule.Role))
-		for _, name := range rule.Attributes(location.Rule) {
-			if !strings.HasPrefix(name, "#") {
-				names = append(names, name)
-				running[name] = running[name] || b.runsAs(b.named[location.Resource], role)
-			}
-		}
-	}
-	return names, running
-}
-
-// runsAs reports whether any part of a resource runs, and is promoted if role is.
-func (b *builder) runsAs(r *sched.Resource, role sched.Role) bool {
-	if r == nil {
-		return false
-	}
-	for leaf := range r.Leaves() {
-		for _, n := range leaf.Active {
-			if role != sched.Promoted || b.nodeOf[n].records[b.named[historyName(leaf)]].shown.Role == model.Promoted {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// assumePublished sets the attributes that running agents publish, where the resources
-// that depend on them are seen to run. Without them, all those would have to stop.
-func (b *builder) assumePublished() {
-	_, running := b.attributesRead()
-	var assumed []string
-	for _, n := range b.nodes {
-		for _, record := range b.active(n) {
-			r := record.resource
-			published, found := agentspec.Of(b.tree.Def(r).Agent).Publishes(agentspec.Instance{ID: r.ConfigName, Node: n.Name, Params: b.tree.Params(r, n.Node)})
-			if found && running[published.Attribute] && n.shown.Online && !n.has(published.Attribute) {
-				n.transient.Set(published.Attribute, published.Running)
-				assumed = append(assumed, published.Attribute)
-			}
-		}
-	}
-	if len(assumed) > 0 {
-		b.assume(model.AssumedAttributes, assumed, "%s %s the value that means all is well, wherever its agent runs (\"crm_mon -1A\" shows it)",
-			some(assumed), agree(assumed, "has", "each have"))
-	}
-}
-
-func (b *builder) assumeUnset() {
-	names, _ := b.attributesRead()
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return slices.ContainsFunc(b.nodes, func(n *node) bool { return n.has(name) })
-	})
-	if len(names) > 0 {
-		b.assume(model.AssumedAttributes, names, "no node has the attribute %s, which rules read (\"crm_mon -1A\" shows attributes)", some(names))
-	}
-}
-
 // setFailCounts writes the counts that are shown or, if none are, the least that the
 // listed failures would have caused.
 func (b *builder) setFailCounts() {
@@ -226,41 +163,5 @@ func (b *builder) assumeClock() {
 		b.assume(model.AssumedTime, nil, "the status was taken at the time of its last failure (it has no time of its own)")
 	case b.report.Zone == nil:
 		b.assume(model.AssumedTime, nil, "the times in the status are UTC")
-	}
-}
-
-// tickets returns those that are shown or, if none are, those that what runs must have.
-func (b *builder) tickets() (tickets []model.TicketState) {
-	if b.report.Has(status.Tickets) {
-		return b.report.Tickets
-	}
-	places := map[string]int{}
-	for _, constraint := range b.cluster.Constraints {
-		dependency, isDependency := constraint.(*model.TicketDependency)
-		if !isDependency {
-			continue
-		}
-		if _, known := places[dependency.Ticket]; !known {
-			places[dependency.Ticket] = len(tickets)
-			tickets = append(tickets, model.TicketState{ID: dependency.Ticket})
-		}
-		ticket := &tickets[places[dependency.Ticket]]
-		for _, set := range append([]model.ResourceSet{{Resources: []string{dependency.Resource}, Role: dependency.Role}}, dependency.Sets...) {
-			ticket.Granted = ticket.Granted || slices.ContainsFunc(set.Resources, func(id string) bool { return b.runsAs(b.named[id], sched.RoleOf(set.Role)) })
-		}
-	}
-	return tickets
-}
-
-func (b *builder) assumeTickets() {
-	if b.report.Has(status.Tickets) {
-		return
-	}
-	for _, ticket := range b.cluster.Status.Tickets {
-		state := "revoked, since nothing that needs it runs"
-		if ticket.Granted {
-			state = "granted, since what needs it runs"
-		}
-		b.assume(model.AssumedTickets, nil, "the ticket %s is %s (\"crm_mon -1c\" shows tickets)", ticket.ID, state)
 	}
 }

@@ -48,6 +48,8 @@ type builder struct {
 	// and named has every resource by that name.
 	primitives []*sched.Resource
 	named      map[string]*sched.Resource
+	// sketched names the primitives that only the report shows.
+	sketched []string
 	// nodes are sorted by name.
 	nodes  []*node
 	nodeOf map[*sched.Node]*node

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -61,82 +59,8 @@ type Passage struct {
 // whether a call with the given arguments could change anything.
 type Tools map[string]func(args []string) bool
 
-// otherTools can change a configuration too.
-const otherTools = "pcs crm cibadmin crm_attribute crm_resource crm_standby crm_shadow"
-
-// subcommands returns the words that can follow the name of crm or pcs.
-func subcommands(tool string) string {
-	switch tool {
-	case "crm":
-		return "configure config conf resource res node status cluster cib corosync sbd"
-	case "pcs":
-		return "resource stonith constraint property node cluster tag alert acl status config host quorum qdevice booth pcsd cib"
-	}
-	return ""
-}
-
-// startsArguments reports whether word could be the first argument of a tool.
-func startsArguments(tool, word string) bool {
-	return len(word) > 1 && (word[0] == '-' || word[0] == '<') || word == `\` || word != "" && isOneOf(word, subcommands(tool))
-}
-
-// CalledIn reports whether a line, which may be prose and so cannot be parsed,
-// looks as if it runs one of the tools: directly, or through a variable.
-func (tools Tools) CalledIn(line string) bool {
-	for statement := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(";&|", r) }) {
-		words := strings.Fields(statement)
-		for len(words) > 0 && (IsAssignment(words[0]) || isOneOf(words[0], "do then else if while until ! { (")) {
-			words = words[1:]
-		}
-		words = words[wrapperLength(words):]
-		if len(words) < 2 {
-			continue
-		}
-		program := path.Base(strings.Trim(words[0], `"`))
-		for tool := range tools {
-			if (program == tool || strings.HasPrefix(program, "$")) && startsArguments(tool, words[1]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// MentionedIn returns the tool of which a command appears anywhere in text, or nothing.
-func (tools Tools) MentionedIn(text string) string {
-	previous := ""
-	for word := range strings.FieldsSeq(text) {
-		if tools[previous] != nil && startsArguments(previous, word) {
-			return previous
-		}
-		previous = path.Base(strings.TrimLeft(word, `"'`))
-	}
-	return ""
-}
-
 // IsAssignment reports whether a word would set a variable.
 func IsAssignment(word string) bool {
 	name, _, found := strings.Cut(word, "=")
 	return found && syntax.ValidName(name)
-}
-
-// wrapperLength returns how many leading words belong to sudo, or to another
-// program that only runs the rest.
-func wrapperLength(words []string) int {
-	n := 0
-	for n < len(words) && isOneOf(path.Base(words[n]), "sudo env command exec time timeout nice nohup") {
-		wrapper := path.Base(words[n])
-		if wrapper == "command" && slices.Contains(words, "-v") {
-			break // which only asks whether there is such a program
-		}
-		for n++; n < len(words) && (strings.HasPrefix(words[n], "-") || IsAssignment(words[n])); n++ {
-			if isOneOf(words[n], "-u -g -h -p -C -D -r -t -T -U --user --group") || wrapper == "nice" && words[n] == "-n" {
-				n++
-			}
-		}
-		if wrapper == "timeout" {
-			n++ // its duration
-		}
-	}
-	return min(n, len(words))
 }

@@ -29,7 +29,7 @@ const (
 func isReserved(r rune) bool { return '\x17' <= r && r <= '\x1f' }
 
 var (
-	placeholder  = pasted.NewPattern(`<?<[A-Za-z](?:[\w ./-]{0,60}\w)?>`)
+	placeholder  = pasted.NewPattern(`<?<[\w*](?:[\w ./:,@*-]{0,60}[\w*])?>`)
 	hereDocument = pasted.NewPattern(`<<-?[ \t]*['"\\]?(\w+)`)
 )
 

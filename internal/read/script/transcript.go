@@ -9,68 +9,6 @@ import (
 	"github.com/pacesim/pacesim/model"
 )
 
-func isTyped(line pasted.Line) bool { return line.Prompt != pasted.NoPrompt }
-
-// IsTranscript reports whether anything was typed at a prompt, so that the other lines
-// are output.
-func (t *Text) IsTranscript() bool {
-	return slices.ContainsFunc(t.Lines, func(l pasted.Line) bool { return isTyped(l) && l.Text != "" })
-}
-
-// NextPrompt returns the index of the first line with a prompt, from the one given on,
-// or else the number of lines.
-func (t *Text) NextPrompt(from int) int {
-	for from < len(t.Lines) && !isTyped(t.Lines[from]) {
-		from++
-	}
-	return from
-}
-
-// FindRootPrompts decides whether "# pcs ..." is a command behind root's prompt. It is
-// a comment if some other command has no prompt. So it is if a line stands there that
-// no command printed, and that isInput says a tool would read.
-func (t *Text) FindRootPrompts(tools Tools, isInput func(line string) bool) {
-	printed, continued := false, false
-	for _, line := range t.Lines {
-		if !isTyped(line) && !continued && !IsComment(line.Text) && (tools.CalledIn(line.Text) || !printed && isInput(line.Text)) {
-			return
-		}
-		if typed, found := line.BehindRootPrompt(); found && tools.CalledIn(typed.Text) {
-			printed = printed || strings.Contains(typed.Text, " show") || strings.Contains(typed.Text, "<<")
-		}
-		printed = printed || isTyped(line)
-		continued = strings.HasSuffix(line.Text, `\`)
-	}
-	isCommand := func(typed string) bool {
-		return tools.CalledIn(typed) || tools[firstField(typed)] != nil && !isSentence(typed)
-	}
-	if !t.takeRootPrompts("# ", isCommand) && !t.IsTranscript() && !slices.ContainsFunc(t.Lines, func(l pasted.Line) bool { return isInput(l.Text) }) {
-		t.takeRootPrompts("#", isCommand) // or else nothing at all would be a command
-	}
-	if t.IsTranscript() {
-		t.takeRootPrompts("# ", func(typed string) bool {
-			shows := isOneOf(firstField(typed), editors) && len(strings.Fields(typed)) == 2
-			return shows || IsAssignment(strings.TrimPrefix(typed, "export ")) || isOneOf(firstField(typed), otherTools+" crm_mon crm_simulate crm_verify") && !isSentence(typed)
-		})
-	}
-}
-
-func isSentence(text string) bool {
-	return strings.HasSuffix(text, ".") || strings.HasSuffix(text, ":") || strings.Contains(text, " is ")
-}
-
-// takeRootPrompts turns the mark into a prompt before what is wanted, and reports
-// whether there was any.
-func (t *Text) takeRootPrompts(mark string, wanted func(typed string) bool) (taken bool) {
-	for i, line := range t.Lines {
-		typed, found := line.BehindRootPrompt()
-		if found && strings.HasPrefix(strings.Replace(strings.TrimSpace(line.Text), "#\t", "# ", 1), mark) && wanted(typed.Text) {
-			t.Lines[i], taken = typed, true
-		}
-	}
-	return taken
-}
-
 // endOfMessages returns where a tool's messages end, in a text that has no prompts.
 func (sh *Shell) endOfMessages(lines Span) int {
 	const most = 20
@@ -83,10 +21,10 @@ func (sh *Shell) endOfMessages(lines Span) int {
 
 // Failure returns the index of the line at which the output of a command shows that it
 // changed nothing, and whether there is one.
-func (t *Text) Failure(output Span) (index int, failed bool) {
+func Failure(lines []pasted.Line, output Span) (index int, failed bool) {
 	begun := false
 	for i := output.From; i < output.To; i++ {
-		text := strings.TrimSpace(t.Lines[i].Text)
+		text := strings.TrimSpace(lines[i].Text)
 		switch {
 		case text == "" && begun:
 			return index, failed // what follows may be prose
@@ -101,12 +39,12 @@ func (t *Text) Failure(output Span) (index int, failed bool) {
 }
 
 func isErrorMessage(text string) bool {
-	if strings.HasSuffix(text, "command not found") || strings.HasPrefix(text, "Usage: pcs") {
+	if strings.HasSuffix(text, "command not found") || strings.HasPrefix(text, "Error performing operation") {
 		return true
 	}
 	// With --wait, the change has been made by the time that these are printed.
 	late := strings.Contains(text, "waiting timeout") || strings.Contains(text, "is not running on any node")
-	return isOneOf(firstField(text), "Error: ERROR:") && !late
+	return isOneOf(firstField(text), "Error: ERROR: Usage:") && !late
 }
 
 // WarnOfFailure says that the command on a line is left out, for the error at an index.
@@ -120,7 +58,7 @@ func (sh *Shell) withoutFailed(output Span) []*Call {
 	for _, call := range sh.calls {
 		call.Output = output
 	}
-	index, failed := sh.Failure(output)
+	index, failed := Failure(sh.Lines, output)
 	if !failed {
 		return sh.calls
 	}

@@ -26,6 +26,8 @@ type Report struct {
 	ByNode bool
 	// Cut says that the text admits to leaving lines out.
 	Cut bool
+	// RanBefore says that an earlier status shows something running.
+	RanBefore bool
 
 	DC      string
 	Quorum  Quorum
@@ -170,6 +172,11 @@ func (r *Report) ShowsRunning() bool {
 		}
 	}
 	return false
+}
+
+// HasRun reports whether the cluster has been seen to start anything.
+func (r *Report) HasRun() bool {
+	return r.RanBefore || r.ShowsRunning() || slices.ContainsFunc(r.Failures, func(f Failure) bool { return !f.IsProbe() })
 }
 
 // ShowsStopped reports whether what runs nowhere is shown too.

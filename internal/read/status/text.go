@@ -148,7 +148,7 @@ func (t *Text) longestItem(lines []pasted.Line, i int, text string) (best item, 
 			return best, end
 		}
 		rest, bulleted := itemText(lines[next].Text)
-		if bulleted && !strings.HasPrefix(rest, "partition") || !t.mayGoOn(latest, text, rest) {
+		if bulleted && !strings.HasPrefix(rest, "partition") || !t.mayGoOn(latest, text, rest, inList) {
 			return best, end
 		}
 		if bulleted {
@@ -166,9 +166,12 @@ func (t *Text) longestItem(lines []pasted.Line, i int, text string) (best item, 
 }
 
 // mayGoOn reports whether next can be the rest of the item that has text so far.
-func (t *Text) mayGoOn(sofar item, text, next string) bool {
+func (t *Text) mayGoOn(sofar item, text, next string, inList bool) bool {
 	if alone := itemOf(next); alone.form != nil && !alone.isDetail() {
 		return false
+	}
+	if inList {
+		return !pasted.IsProse(next)
 	}
 	if sofar.whole && sofar.openEnded && !pasted.BreaksAtHyphen(text) {
 		return sofar.isDetail() && strings.HasSuffix(text, " :") && !strings.Contains(next, " ") && strings.ContainsAny(next, "0123456789")

@@ -13,7 +13,7 @@ const (
 	name = `[^\s()\[\]]+`
 	// nodeName also matches a guest's host and the node's ID, and has a group for
 	// the name and one for the ID.
-	nodeName = `([^\s()\[\]]+?)(?:\b@[^\s():@]+)?(?: \(([^()]*)\))?`
+	nodeName = `([^\s()\[\]]+?)(?:(?:\b@| at )[^\s():@]+)?(?: \(([^()]*)\))?`
 )
 
 var nodeForms = []form{
@@ -36,7 +36,8 @@ func (t *Text) readNodes(m []string) bool {
 	}
 	kind := Node{Line: t.line, Remote: m[1] != "", Guest: m[1] == "Guest" || m[1] == "Containers", Online: !strings.EqualFold(m[2], "offline")}
 	var nodes []Node
-	for _, listed := range listedNode.FindAll(m[3]) {
+	// The archives of mailing lists spell out the "@" before a guest's host.
+	for _, listed := range listedNode.FindAll(strings.ReplaceAll(m[3], " at ", "@")) {
 		kind.Name, kind.ID = listed[1], listed[2]
 		if kind.Guest {
 			kind.Name, kind.Host, _ = strings.Cut(listed[1], "@")
@@ -124,7 +125,7 @@ var detailForms = []form{
 		pattern: pasted.NewPattern(`^(?:reboot|off|on|unfencing|turning off|turning on) of (\S+) (failed|pending|successful)(?: \(.*\))?(?:: .*)?$`),
 		read:    (*Text).readFencing, openEnded: true,
 	},
-	{pattern: pasted.NewPattern(`^(\S+?) ?:(?: (.*?))??(?: ?: Connectivity is .*)?$`), read: (*Text).readAttribute, openEnded: true},
+	{pattern: pasted.NewPattern(`^(\S+?) ?:(?: (.*?))??(?: ?: Connectivity\b.*| :)?$`), read: (*Text).readAttribute, openEnded: true},
 }
 
 func (t *Text) readFailCount(m []string) bool {

@@ -1,0 +1,115 @@
+package load_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pacesim/pacesim/load"
+)
+
+func TestAFragmentIsTakenToHaveAFenceDevice(t *testing.T) {
+	const (
+		ip     = "primitive ip IPaddr2\n"
+		listed = "Resource: ip (class=ocf provider=heartbeat type=IPaddr2)\n"
+	)
+	for text, want := range map[string]bool{
+		ip:     true,
+		listed: true,
+		"pcs resource create ip IPaddr2\npcs property set no-quorum-policy=freeze\n":    true,
+		"This is a part of it:\nnode n1\nnode n2\n[...]\n" + ip:                         true,
+		"Colocation Constraints:\n  a with b (score:INFINITY) (with-rsc-role:Master)\n": true,
+
+		"node n1\nnode n2\n" + ip:                       false,
+		"# nodes: n1 n2\n" + ip:                         false,
+		ip + "property dc-version=2.1.5\n":              false,
+		ip + "property stonith-enabled=true\n":          false,
+		"Resources:\n " + listed + "Stonith Devices:\n": false,
+		"Here is all that I did:\npcs cluster setup c n1 n2\npcs resource create ip IPaddr2\n": false,
+	} {
+		cluster := read(t, text)
+		if starts := strings.Contains(outcome(t, cluster), "Start "); starts != want || assumes(cluster, "there is a fence device") != want {
+			t.Errorf("%q: got %q, assuming %q", text, outcome(t, cluster), cluster.Assumptions())
+		}
+		if got := written(t, read(t, text, load.AsWritten())); strings.Contains(got, `class="stonith"`) {
+			t.Errorf("%q as written: got %s", text, got)
+		}
+	}
+}
+
+func TestRealPosts(t *testing.T) {
+	const (
+		stateful = "node n1\nnode n2\nprimitive db ocf:pacemaker:Stateful\nclone ms db meta promotable=true\nproperty stonith-enabled=false\n"
+		guarded  = "primitive ip IPaddr2\nlocation l ip rule -inf: not_defined pingd or pingd lte 5\n"
+		ip       = "Online: [ n1 n2 ]\nip (ocf::heartbeat:IPaddr2): Started n2\n"
+		whole    = "Cluster Name: c\nPacemaker Nodes:\n n1 n2\n" + pcsListing + "Cluster Properties:\n dc-version: 2.1.5\n"
+		fence    = " fence (stonith:fence_sbd): Started n1\n"
+	)
+	stopped := strings.Replace(running("n1"), "apache): Started n1", "apache): Stopped", 1)
+	quoted := func(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") + "\n" }
+	for _, test := range []struct{ name, text, want, assumption string }{
+		{
+			"scores under the numbers of instances", stateful + "Online: [ n1 n2 ]\nMaster/Slave Set: ms\n Masters: [ n2 ]\n Slaves: [ n1 ]\n" +
+				"Node Attributes:\n* Node n1:\n + master-db:0 : 5\n* Node n2:\n + master-db:1 : 10\n", "db:0@n1; db:1@n2", "probed",
+		},
+		{"a wrapped list of nodes", crmConfig + strings.Replace(running("n2"), "[ n1 n2 ]", "[ n1\nn2 ]", 1), "ip@n2; site@n2", "probed"},
+		{"the old agent for ping", guarded + "primitive p ocf:pacemaker:pingd params host_list=a multiplier=9 meta resource-stickiness=1\n" + ip + "p (ocf::pacemaker:pingd): Started n2\n", "ip@n2; p@n2", "all is well"},
+		{"a ping that is not defined", guarded + ip + "Clone Set: c [p]\n Started: [ n1 n2 ]\n", "ip@n2; p:0@n1; p:1@n2", "all is well"},
+		{"a reply above its quote", "Now it is:\n" + running("n2") + "\nYou wrote:\n" + quoted(crmConfig+stopped), "ip@n2; site@n2", "probed"},
+		{
+			"a reply within a statement", quoted(strings.Replace(crmConfig, "site apache\n", "site apache \\\n@\nmeta target-role=Stopped\n", 1)) + stopped,
+			"ip@n1; site@", "probed",
+		},
+		{"dots for words", strings.Replace(crmConfig, "site apache", "site apache params [...] \\\n meta ... target-role=Stopped\n[... 9 more ...]", 1) + stopped, "ip@n1; site@", "cut out"},
+		{"a remark after a long line", strings.Replace(crmConfig, "site apache", "site apache params configfile=/etc/apache2/sites-enabled/shop.conf\nThen groups", 1) + running("n1"), "ip@n1; site@n1", "probed"},
+		{"a command that was reported", crmConfig + "Then I ran `crm resource stop site`.\n" + stopped, "ip@n1; site@", "probed"},
+		{"a commit in spite of errors", "n1# crm configure primitive ip IPaddr2\nERROR: config not valid\nDo you still want to commit? y\n\n" + ip, "ip@n2", "probed"},
+		{"a ban without a score", pcsListing + "Location Constraints:\n Resource: web\n  Disabled on: n1\n  Disabled on: n2\n" + strings.ReplaceAll(stopped, "Started n1\n     site", "Stopped\n     site"), "ip@; site@", "probed"},
+		{"a listing cut without a mark", "It is this:\n" + whole + running("n1") + " db (systemd:db): Started n2\n", "ip@n1; site@n1; db@n2", "db, which only the status shows"},
+		{
+			"a guest that is not defined", "primitive site apache\nOnline: [ n1 ]\nGuestOnline: [ g at n1 ]\n" + fence +
+				" vm (ocf::heartbeat:VirtualDomain): Started n1\n site (ocf::heartbeat:apache): Started g\n", "site@g; vm@n1; g@n1", "the guest node g is the resource vm",
+		},
+		{
+			"what ran before", "primitive ip IPaddr2\n" + ip + "# crm resource stop ip\n" + strings.Replace(ip, "Started n2", "Stopped", 1),
+			"ip@", "fencing is off",
+		},
+		{
+			"two sides of a split", "primitive ip IPaddr2\nOnline: [ n1 ]\nip (ocf::heartbeat:IPaddr2): Started n1\n\n" + strings.Replace(ip, "n1 ", "", 1),
+			"ip@n2", "the cluster is split",
+		},
+		{
+			"a wrapped log", crmConfig + strings.Replace(running("n1"), "Online: [ n1 n2 ]", "Node n2: UNCLEAN (offline)\nOnline: [ n1 ]", 1) +
+				"\nMar  3 10:02:01 n1 pacemaker-fenced[9]: error: Operation 'reboot' targeting\nn2 by n1 for pacemaker-controld.8@n1: Timer expired\n",
+			"ip@n1; site@n1", "goes on failing",
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			cluster := read(t, strings.Replace(test.text, "> @\n", "\nIs this the one?\n\n", 1))
+			if warnings := cluster.Source.Warnings(); len(warnings) > 0 {
+				t.Errorf("warnings: %v", warnings)
+			}
+			if got := outcome(t, cluster); got != test.want || !assumes(cluster, test.assumption) {
+				t.Errorf("got %q, assuming %q\nwant %q, assuming %q", got, cluster.Assumptions(), test.want, test.assumption)
+			}
+		})
+	}
+}
+
+func TestTagsWithoutIndentation(t *testing.T) {
+	cluster := read(t, "# pcs tag\nfront\nip\nsite\nall\nweb\nip\n# pcs resource config\n"+pcsListing)
+	if got, want := fmt.Sprint(cluster.Tags), "[{front [ip site]} {all [web ip]}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestNoLineIsLostInSilence(t *testing.T) {
+	for name, text := range map[string]string{
+		"within a listing": strings.Replace(pcsListing, "Stonith", "   Disabled: for now\nStonith", 1),
+		"among commands":   pcsCommands + "pcs constraint order web then the fence\n",
+	} {
+		if warnings := read(t, text+running("n1")).Source.Warnings(); len(warnings) != 1 {
+			t.Errorf("%s: got %v", name, warnings)
+		}
+	}
+}
