@@ -2,6 +2,7 @@ package load_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +63,12 @@ func TestRealPosts(t *testing.T) {
 		},
 		{"dots for words", strings.Replace(crmConfig, "site apache", "site apache params [...] \\\n meta ... target-role=Stopped\n[... 9 more ...]", 1) + stopped, "ip@n1; site@", "cut out"},
 		{"a remark after a long line", strings.Replace(crmConfig, "site apache", "site apache params configfile=/etc/apache2/sites-enabled/shop.conf\nThen groups", 1) + running("n1"), "ip@n1; site@n1", "probed"},
+		{"a remark for a value", "I did this:\n" + strings.Replace(pcsCommands, "192.0.2.1", "(removed) nic={{ our nic }}", 1) + running("n1"), "ip@n1; site@n1", "probed"},
+		{"the nodes of ha.cf", "node n1\nnode n2\nand the rest is:\n" + crmConfig + running("n1"), "ip@n1; site@n1", "probed"},
+		{
+			"fail counts by themselves", crmConfig + "Failcounts for site\n n1: INFINITY\n# pcs status\n" + stopped + "# pcs resource failcount show site\nFailcounts for resource 'site'\n n2: INFINITY\n",
+			"ip@n1; site@", "probed",
+		},
 		{"a command that was reported", crmConfig + "Then I ran `crm resource stop site`.\n" + stopped, "ip@n1; site@", "probed"},
 		{"a commit in spite of errors", "n1# crm configure primitive ip IPaddr2\nERROR: config not valid\nDo you still want to commit? y\n\n" + ip, "ip@n2", "probed"},
 		{"a ban without a score", pcsListing + "Location Constraints:\n Resource: web\n  Disabled on: n1\n  Disabled on: n2\n" + strings.ReplaceAll(stopped, "Started n1\n     site", "Stopped\n     site"), "ip@; site@", "probed"},
@@ -111,5 +118,33 @@ func TestNoLineIsLostInSilence(t *testing.T) {
 		if warnings := read(t, text+running("n1")).Source.Warnings(); len(warnings) != 1 {
 			t.Errorf("%s: got %v", name, warnings)
 		}
+	}
+}
+
+func TestPropertiesThatAreShownAFewAtATime(t *testing.T) {
+	cluster := read(t, pcsListing+`# pcs property show symmetric-cluster
+Cluster Properties:
+ symmetric-cluster: false
+# pcs property show no-quorum-policy
+Cluster Properties:
+ no-quorum-policy: freeze
+# pcs property list --all | grep stonith-e
+ stonith-enabled: false
+corosync.conf:
+nodelist {
+  node {
+    ring0_addr: ash
+  }
+}
+`)
+	var got []string
+	for _, option := range cluster.Options[0].Attrs {
+		got = append(got, option.Name+"="+option.Value)
+	}
+	if want := []string{"symmetric-cluster=false", "no-quorum-policy=freeze", "stonith-enabled=false"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if len(cluster.Nodes) != 1 || cluster.Nodes[0].Name != "ash" {
+		t.Errorf("nodes: got %v", cluster.Nodes)
 	}
 }

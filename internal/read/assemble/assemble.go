@@ -7,11 +7,9 @@ package assemble
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/pacesim/pacesim/internal/read/corosync"
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/post"
@@ -42,6 +40,8 @@ type assembly struct {
 	whole   rebuild.Whole
 	// state is what the last status shows.
 	state state
+	// corosync is what a corosync.conf says, or nil.
+	corosync *model.Corosync
 	// now is when the commands are given.
 	now time.Time
 	// configuredAt is the last line of the basis of the configuration.
@@ -71,6 +71,7 @@ func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 		return nil, err
 	}
 	a.now = a.state.timeOr(now)
+	a.readCorosync()
 	if err := a.configure(); err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 	if err := a.operate(); err != nil {
 		return nil, err
 	}
-	a.readCorosync()
+	a.giveCorosync()
 	a.whole.Current = a.whole.Resources && (shown != nil || a.state.last() < a.configuredAt)
 	if err := a.giveStatus(); err != nil {
 		return nil, err
@@ -145,36 +146,4 @@ func layOut(parts []*post.Part) string {
 		line += gap + strings.Count(part.Text, "\n")
 	}
 	return text.String()
-}
-
-// readCorosync reads the sections of corosync.conf. Each node has the same file, so
-// of a section that is shown twice the last will do.
-func (a *assembly) readCorosync() {
-	all := a.Of(post.Corosync)
-	nameOf := func(part *post.Part) string {
-		name, _, _ := strings.Cut(part.Text, "{")
-		return strings.TrimSpace(name)
-	}
-	last := map[string]*post.Part{}
-	for _, part := range all {
-		last[nameOf(part)] = part
-	}
-	if last["totem"] == nil && last["nodelist"] == nil && last["quorum"] == nil {
-		return
-	}
-	sections := slices.DeleteFunc(slices.Clone(all), func(part *post.Part) bool { return last[nameOf(part)] != part })
-	settings, err := corosync.Parse(a.Name, layOut(sections))
-	if err != nil {
-		a.leaveOut(sections[0], err)
-		return
-	}
-	// What a file leaves out is off, but of an excerpt that cannot be said.
-	if last["quorum"] == nil {
-		settings.TwoNode, settings.AutoTieBreaker = nil, nil
-	}
-	if a.cluster.Corosync != nil {
-		settings.SBD = a.cluster.Corosync.SBD
-	}
-	a.cluster.Corosync = settings
-	a.use(all...)
 }

@@ -47,8 +47,8 @@ func (a *assembly) configure() error {
 		return err
 	}
 	a.take(cluster)
-	if listed, _ := pasted.ListedNodes(a.Lines); len(cluster.Nodes) == 0 && a.state.report == nil {
-		a.cluster.Nodes = numbered(listed)
+	if len(cluster.Nodes) == 0 && a.state.report == nil && a.state.hana == nil {
+		a.cluster.Nodes = numbered(a.nodeNames())
 	}
 	a.use(basis.parts...)
 	a.whole, a.configuredAt = whole, basis.parts[len(basis.parts)-1].Last

@@ -101,6 +101,13 @@ func configuration(pieces []*element) *element {
 				place(child, e.Name)
 			}
 		case section == "" || isHollow(e):
+		case earlier != nil && e.Name == "cluster_property_set": // which may be shown a few at a time
+			names := map[string]bool{}
+			for _, pair := range e.Children {
+				names[pair.Get("name")] = true
+			}
+			earlier.Remove(func(pair *element) bool { return names[pair.Get("name")] })
+			earlier.Add(e.Children...)
 		case earlier != nil && (section != "constraints" || subjectsOf(earlier) == subjectsOf(e)):
 			*earlier = *e
 		default:

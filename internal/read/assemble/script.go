@@ -136,7 +136,7 @@ func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, e
 		case "", "xml", "fencing_topology", "property", "rsc_defaults", "op_defaults":
 			return ""
 		case "node":
-			return keyword + " " + id + nodeNameIn(wordsOf(part))
+			return keyword + " " + cmp.Or(nodeNameIn(wordsOf(part)), id)
 		default:
 			return id
 		}
@@ -177,7 +177,7 @@ func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, e
 
 // nodeNameIn returns the word after the ID in a node's statement, if that has both.
 func nodeNameIn(words []string) string {
-	if len(words) > 2 && strings.ContainsAny(words[1], ":=") {
+	if len(words) > 2 && (strings.HasSuffix(words[1], ":") || strings.Contains(words[1], "=")) {
 		return words[2]
 	}
 	return ""
@@ -197,6 +197,9 @@ func (a *assembly) nodeNames() (names []string) {
 	if a.cluster == nil || len(a.cluster.Nodes) == 0 {
 		if listed, _ := pasted.ListedNodes(a.Lines); len(listed) > 0 {
 			return listed
+		}
+		if a.state.report == nil && a.state.hana == nil {
+			return namesIn(a.corosync)
 		}
 		return a.state.nodeNames()
 	}

@@ -47,8 +47,19 @@ func stateIn(p, shown *post.Post) (state, error) {
 // statusesIn returns the statuses of a post, without those of the earlier mails that a
 // reply with a whole status quotes below it.
 func statusesIn(p *post.Post) []*post.Part {
+	parts := slices.Clone(p.Parts)
+	for i := len(parts) - 1; i > 0; i-- {
+		// Fail counts that were asked for just before a status belong to it.
+		counts, next := parts[i-1].Report, parts[i].Report
+		if counts != nil && next != nil && len(counts.Counts) > 0 && len(counts.Nodes)+len(counts.Resources) == 0 && next.IsWhole() && !next.Has(status.FailCounts) {
+			parts[i-1], parts[i] = parts[i], parts[i-1]
+		}
+	}
 	least := math.MaxInt
-	return slices.DeleteFunc(p.Of(post.Status), func(part *post.Part) bool {
+	return slices.DeleteFunc(parts, func(part *post.Part) bool {
+		if part.Kind != post.Status {
+			return true
+		}
 		depth := strings.Count(p.Lines[part.First-1].Prefix, ">")
 		if part.Report.IsWhole() {
 			least = min(least, depth)

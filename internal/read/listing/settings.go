@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/corosync"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
@@ -29,6 +30,7 @@ var settingForms = []form{
 	{pattern: whole(`Meta Attrs(?: \([a-z ]+\))?: ([^\s=]+)(?: score=(\S+))?`), read: (*Listing).readDefaultSet},
 	{pattern: whole(`([a-z][\w.#-]*|[\w.#-]+_[\w.#-]+)(?:: ?|=)(.*?)(?: \(default\))?` + idNote), read: (*Listing).readSetting, fits: within(defaults | Properties)},
 	{pattern: whole(`(resource-stickiness|migration-threshold|failure-timeout): (\S+)()`), read: (*Listing).readLooseDefault},
+	{pattern: whole(`([a-z]+(?:-[a-z]+)+): ([\w.-]+)()`), read: (*Listing).readLooseProperty},
 	{pattern: whole(`(\S+): (` + pairsText + `)`), read: (*Listing).readNodeSettings, fits: within(nodeAttributes | nodeUtilization)},
 	{pattern: whole(`(?:Target(?: \((node|regexp|attribute)\))?|Node): (\S+)`), read: (*Listing).readTarget, needsNext: pasted.NewPattern(`^\s*Level \d`)},
 	{pattern: whole(`Level (\d+)(?: -|:) (\S.*)`), read: (*Listing).readLevel, fits: within(Levels)},
@@ -84,7 +86,6 @@ func (l *Listing) readProperties(m []string) bool {
 	if l.headings[m[1]] && l.section != Properties || !l.readHeading(m) {
 		return false
 	}
-	l.Shows |= Properties
 	l.subject = l.add(Properties, l.element("cluster_property_set", "id", cmp.Or(m[2], "cib-bootstrap-options")))
 	return true
 }
@@ -102,7 +103,7 @@ func (l *Listing) readDefaultSet(m []string) bool {
 }
 
 func (l *Listing) readSetting(m []string) bool {
-	if pasted.IsProse(m[2]) || strings.HasPrefix(m[2], "//") {
+	if pasted.IsProse(m[2]) || strings.HasPrefix(m[2], "//") || l.indent == 0 && strings.HasSuffix(m[0], ":") {
 		return false
 	}
 	if l.subject == nil {
@@ -116,6 +117,16 @@ func (l *Listing) readSetting(m []string) bool {
 // readLooseDefault reads a default that has lost the command above it.
 func (l *Listing) readLooseDefault(m []string) bool {
 	l.enter(ResourceDefaults)
+	return l.readSetting(m)
+}
+
+// readLooseProperty reads a property that grep has picked out.
+func (l *Listing) readLooseProperty(m []string) bool {
+	if !vocab.ClusterOptions.Has(m[1]) {
+		return false
+	}
+	l.enter(Properties)
+	l.subject = l.add(Properties, l.element("cluster_property_set", "id", "cib-bootstrap-options"))
 	return l.readSetting(m)
 }
 

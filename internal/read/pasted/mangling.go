@@ -86,8 +86,8 @@ func unescapeHTML(text string, _ Pattern) string {
 	return html.UnescapeString(lineBreak.Replace(text, ""))
 }
 
-// lostSpaces matches question marks that end no sentence, and a quoted value.
-var lostSpaces = NewPattern(`"[^"\n]*"|\?\?+|\B\?|\? +\(`)
+// lostSpaces matches question marks that do not end a line, and a quoted value.
+var lostSpaces = NewPattern(`"[^"\n]*"|\?\?+|\B\?|\? `)
 
 func restoreSpaces(text string, _ Pattern) string {
 	return lostSpaces().ReplaceAllStringFunc(text, func(match string) string {

@@ -6,9 +6,12 @@ import (
 )
 
 // IsProse reports whether a line is part of a sentence: whether it has, outside
-// double quotes, one of the little words that no sentence is without and that
+// quotes and values, one of the little words that no sentence is without and that
 // nobody names a node or a resource.
 func IsProse(text string) bool {
+	if strings.Contains(text, "=") && strings.ContainsAny(text, "<([{") {
+		text = standIn.Replace(text, "=")
+	}
 	var quote byte
 	for word := range strings.FieldsSeq(text) {
 		if quote == 0 && word == "#" {
@@ -21,6 +24,9 @@ func IsProse(text string) bool {
 	}
 	return false
 }
+
+// standIn matches a value such as <address of the node>.
+var standIn = NewPattern(`=[<(\[{]+[^<>()\[\]{}="]*[>)\]}]`)
 
 // quoteAfter returns the quote that is open after a word, given the one that was
 // open before it. An apostrophe opens none.

@@ -29,7 +29,7 @@ func (s *splitter) rejoin(i int) (text string, end int, isCut bool) {
 		s.IsCut = s.IsCut || isCut
 		next, found := pasted.Following(s.Lines, i)
 		if !found || !s.goesOn(next, promised, inQuote) {
-			return strings.TrimSpace(joined.String()), i + 1, isCut || promised
+			return disguised.Replace(strings.TrimSpace(joined.String()), `$1"$2"`), i + 1, isCut || promised
 		}
 		if promised || !pasted.BreaksAtHyphen(piece) {
 			joined.WriteByte(' ')
@@ -44,6 +44,8 @@ var (
 	// elided matches the dots for some words, with the keyword that is left without
 	// any. Its group is for a quoted value, which may have dots of its own.
 	elided = pasted.NewPattern(`("[^"]*")|(?:\b(?:params|meta|op) )?\B[\[(<]?\.{3,}[\])>]?$|\s[\[(<]?\.{3,}[\])>]?\B`)
+	// disguised matches a pair with a remark in brackets for its value.
+	disguised = pasted.NewPattern(`(\s[\w-]+=)([(\[{]{1,2}[^()\[\]{}="$]*[)\]}]{1,2})\B`)
 	// bundled matches the line of a bundle that names its primitive.
 	bundled = pasted.NewPattern(`^primitive \S+(?: \\| meta .*)?$`)
 	// plainWords matches one that could be.

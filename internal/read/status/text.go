@@ -34,6 +34,8 @@ const (
 	inactiveSection
 	attributeSection
 	ticketSection
+	// countSection has the fail counts of one resource, which is then the owner.
+	countSection
 	// nodeStateSection and remoteStateSection are printed by "pcs status nodes".
 	nodeStateSection
 	remoteStateSection
