@@ -19,7 +19,7 @@ func tools() script.Tools {
 func cutFlags(args []string) (flags, command []string) {
 	n := 0
 	for n < len(args) && strings.HasPrefix(args[n], "-") {
-		if isOneOf(args[n], "-c --cib -D --display -f --file") {
+		if pasted.IsOneOf(args[n], "-c --cib -D --display -f --file") {
 			n++
 		}
 		n++
@@ -37,13 +37,13 @@ func changes(args []string) bool {
 	name := command[1]
 	switch levelNamed(command[0]) {
 	case configureLevel:
-		return !isOneOf(name, showCommands+" "+idleInConfigure+" "+idleCommands)
+		return !pasted.IsOneOf(name, showCommands+" "+idleInConfigure+" "+idleCommands)
 	case resourceLevel:
-		return isOneOf(name, resourceCommands) && !slices.Contains(command, "show")
+		return pasted.IsOneOf(name, resourceCommands) && !slices.Contains(command, "show")
 	case nodeLevel:
-		return isOneOf(name, nodeEdits) && !slices.Contains(command, "show")
+		return pasted.IsOneOf(name, nodeEdits) && !slices.Contains(command, "show")
 	}
-	return isOneOf(command[0]+"/"+name, "cluster/init corosync/set sbd/configure maintenance/on maintenance/off")
+	return pasted.IsOneOf(command[0]+"/"+name, "cluster/init corosync/set sbd/configure maintenance/on maintenance/off")
 }
 
 // shellLine runs the calls of crm that a shell's line made.
@@ -101,7 +101,7 @@ func (s *session) call(call *script.Call, line *entry) error {
 	}
 
 	input, reads := call.Input, call.Fed && len(command) <= 1
-	if i := slices.IndexFunc(flags, func(flag string) bool { return isOneOf(flag, "-f --file") }); i >= 0 {
+	if i := slices.IndexFunc(flags, func(flag string) bool { return pasted.IsOneOf(flag, "-f --file") }); i >= 0 {
 		reads = true
 		if i+1 < len(flags) && flags[i+1] != "-" {
 			input = call.Files[flags[i+1]]

@@ -9,6 +9,7 @@ import (
 	"github.com/pacesim/pacesim/change"
 	"github.com/pacesim/pacesim/internal/read/cibxml"
 	"github.com/pacesim/pacesim/internal/read/corosync"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/read/steps"
 	"github.com/pacesim/pacesim/model"
@@ -38,7 +39,7 @@ func ParseChanges(name, text string) (*change.Script, error) {
 func acts(args []string) bool {
 	_, command := cutFlags(args)
 	return changes(args) || !slices.Contains(command, "show") &&
-		isOneOf(command[min(1, len(command)-1)], "cleanup refresh reprobe restart failcount fence clearstate status-attr start stop remove join delete ticket commit")
+		pasted.IsOneOf(command[min(1, len(command)-1)], "cleanup refresh reprobe restart failcount fence clearstate status-attr start stop remove join delete ticket commit")
 }
 
 // plan turns a session's commands into steps. Its methods do nothing if it is nil.
@@ -73,14 +74,14 @@ func (p *plan) begin(flags []string) {
 	}
 	p.commit(0)
 	p.shadow = ""
-	if i := slices.IndexFunc(flags, func(flag string) bool { return isOneOf(flag, "-c --cib") }); i >= 0 && i+1 < len(flags) {
+	if i := slices.IndexFunc(flags, func(flag string) bool { return pasted.IsOneOf(flag, "-c --cib") }); i >= 0 && i+1 < len(flags) {
 		p.shadow = flags[i+1]
 	}
 }
 
 // add takes a change. Those of the resource and node levels need no commit.
 func (p *plan) add(words []word, edit func(*session) error) {
-	if p.at == resourceLevel || p.at == nodeLevel || isOneOf(words[0].text, "maintenance cluster corosync sbd") {
+	if p.at == resourceLevel || p.at == nodeLevel || pasted.IsOneOf(words[0].text, "maintenance cluster corosync sbd") {
 		p.Add(p.command(words), "", p.edit(edit))
 		return
 	}
@@ -141,7 +142,7 @@ func (p *plan) edit(changes ...func(*session) error) steps.Edit {
 func (c *config) adopt(configuration *element) error {
 	for _, section := range configuration.Children {
 		objects := section.Children
-		if isOneOf(section.Name, "rsc_defaults op_defaults fencing-topology") {
+		if pasted.IsOneOf(section.Name, "rsc_defaults op_defaults fencing-topology") {
 			objects = []*element{section}
 		}
 		for _, e := range objects {
@@ -205,7 +206,7 @@ func (p *plan) takes(at level, words []word) (taken bool, err error) {
 	case "node clearstate":
 		p.Add(c, "", steps.Cause(model.NodeDown{Node: arg(2)}))
 	case "node status-attr":
-		if isOneOf(arg(3), "set delete") && len(words) > 3 {
+		if pasted.IsOneOf(arg(3), "set delete") && len(words) > 3 {
 			value := ""
 			if len(words) > 4 {
 				value = words[4].text // which may start with "-"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
 )
 
@@ -70,14 +71,14 @@ func (s *session) command(words []word, e *entry) error {
 	switch name := words[0].lower(); {
 	case at == topLevel && isMembershipCommand(words):
 		return s.do(words, func(s *session) error { return s.membershipCommand(words) })
-	case at == topLevel && name == "maintenance" && len(words) > 1 && isOneOf(words[1].text, "on off"):
+	case at == topLevel && name == "maintenance" && len(words) > 1 && pasted.IsOneOf(words[1].text, "on off"):
 		return s.do(words, func(s *session) error { return s.maintenance(words) })
-	case isOneOf(name, leaveCommands+" "+quitCommands):
+	case pasted.IsOneOf(name, leaveCommands+" "+quitCommands):
 		s.level = topLevel
 		return nil
-	case isOneOf(name, showCommands) && at == configureLevel && len(words) == 1 && s.plan == nil:
+	case pasted.IsOneOf(name, showCommands) && at == configureLevel && len(words) == 1 && s.plan == nil:
 		return s.show(e)
-	case isOneOf(name, idleCommands+" corosync sbd"), isOneOf(string(at), idleCommands), at == configureLevel && isOneOf(name, idleInConfigure+" "+showCommands):
+	case pasted.IsOneOf(name, idleCommands+" corosync sbd"), pasted.IsOneOf(string(at), idleCommands), at == configureLevel && pasted.IsOneOf(name, idleInConfigure+" "+showCommands):
 		return nil
 	case (at == resourceLevel || at == nodeLevel) && isStatement(words):
 		return problemAt(words[0].at, `%s is a statement, but this is the %s level; leave it with "up"`, quoted(name), at)
@@ -100,7 +101,7 @@ func (s *session) command(words []word, e *entry) error {
 		return s.do(words, func(s *session) error { return s.modifyGroup(words) })
 	case name == "load":
 		return s.load(words, e)
-	case isOneOf(name, opaqueCommands):
+	case pasted.IsOneOf(name, opaqueCommands):
 		s.unknown = cmp.Or(s.unknown, unknowable(words[0]))
 		return nil
 	case at == configureLevel:
@@ -146,7 +147,7 @@ func (s *session) delete(ids []word) error {
 	// All are found first, because deleting one can take another with it.
 	var doomed []*element
 	for _, id := range ids {
-		if isOneOf(id.text, "--force -f") {
+		if pasted.IsOneOf(id.text, "--force -f") {
 			continue
 		}
 		if node := s.nodesByName[id.text]; node != nil && s.byID[id.text] == nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 )
 
@@ -74,7 +75,7 @@ func creationOrder(e *element) int {
 		"node", "template", "primitive", "bundle", "group", "master", "clone", monitorStub, "tag",
 		"rsc_location rsc_colocation rsc_order",
 	} {
-		if isOneOf(e.Name, names) {
+		if pasted.IsOneOf(e.Name, names) {
 			return i
 		}
 	}
@@ -105,7 +106,7 @@ func (c *config) create(e *element) error {
 		id = topologyID
 	}
 	old := c.byID[id]
-	isMerged := isOneOf(e.Name, "node cluster_property_set rsc_defaults op_defaults "+monitorStub+" "+skippedStub)
+	isMerged := pasted.IsOneOf(e.Name, "node cluster_property_set rsc_defaults op_defaults "+monitorStub+" "+skippedStub)
 	if old != nil && !isMerged && old.Name == e.Name && (c.updating || c.assumed[old]) {
 		if id == topologyID {
 			return cmp.Or(c.completeTopology(e), c.supersede(old, e))
@@ -178,10 +179,10 @@ func (c *config) register(id string, e *element) error {
 // find returns the object that w names, which must be of one of the kinds.
 func (c *config) find(w word, what, names string) (*element, error) {
 	e := c.byID[w.text]
-	if e == nil && isOneOf("primitive", names) {
+	if e == nil && pasted.IsOneOf("primitive", names) {
 		e = c.assumeResource(w, names)
 	}
-	if e != nil && (names == "" || isOneOf(e.Name, names)) {
+	if e != nil && (names == "" || pasted.IsOneOf(e.Name, names)) {
 		return e, nil
 	}
 	if e != nil {
@@ -189,7 +190,7 @@ func (c *config) find(w word, what, names string) (*element, error) {
 	}
 	var candidates []string
 	for id, e := range c.byID {
-		if names == "" || isOneOf(e.Name, names) {
+		if names == "" || pasted.IsOneOf(e.Name, names) {
 			candidates = append(candidates, id)
 		}
 	}
@@ -209,11 +210,11 @@ func unknown(w word, what string, candidates []string) error {
 // as XML holds copies instead, which give way to statements of their own.
 func (c *config) adoptMembers(container *element) error {
 	what, names := "primitive", "primitive"
-	if isOneOf(container.Name, "clone master") {
+	if pasted.IsOneOf(container.Name, "clone master") {
 		what, names = "primitive or group", "primitive group"
 	}
 	for i, stub := range container.Children {
-		isCopy := isOneOf(stub.Name, names) && stub.ID() != ""
+		isCopy := pasted.IsOneOf(stub.Name, names) && stub.ID() != ""
 		if isCopy && c.byID[stub.ID()] == nil {
 			c.byID[stub.ID()], c.parents[stub] = stub, container
 			if err := c.adoptMembers(stub); err != nil {
@@ -249,7 +250,7 @@ func (c *config) adoptMembers(container *element) error {
 func (c *config) replace(old, replacement *element) {
 	delete(c.rank, old)
 	for e := range tree(replacement) {
-		if isOneOf(e.Name, resourceElements) {
+		if pasted.IsOneOf(e.Name, resourceElements) {
 			if earlier := c.byID[e.ID()]; earlier != nil {
 				e.Offset = earlier.Offset
 			}

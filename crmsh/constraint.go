@@ -3,6 +3,8 @@ package crmsh
 import (
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 const (
@@ -151,7 +153,7 @@ func (p *parser) resources(constraint *element, option string, read func(word) s
 		name, _, isPair := strings.Cut(p.peek().lower(), "=")
 		if _, value, ok := p.pair(option); ok {
 			constraint.Set(option, read(value))
-		} else if isPair && !isOneOf(strings.TrimLeft(name, "(["), "sequential require-all") {
+		} else if isPair && !pasted.IsOneOf(strings.TrimLeft(name, "(["), "sequential require-all") {
 			p.expected("a resource or "+option+"=", option, "sequential require-all")
 		} else {
 			words = append(words, p.take(""))
@@ -267,7 +269,7 @@ func (b *setBuilder) resource(w word) {
 	if b.current == nil || suffix != b.suffix {
 		b.current, b.suffix = add(b.constraint, newElement("resource_set", w.at)), suffix
 		b.applyOptions()
-		if isOneOf(suffix, actions) {
+		if pasted.IsOneOf(suffix, actions) {
 			b.current.Set("action", suffix)
 		} else {
 			setIfAny(b.current, "role", suffix)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/read/corosync"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -24,7 +25,7 @@ type membership struct {
 }
 
 func isMembershipCommand(words []word) bool {
-	return len(words) > 1 && isOneOf(words[0].text+"/"+words[1].text, "cluster/init corosync/set sbd/configure") ||
+	return len(words) > 1 && pasted.IsOneOf(words[0].text+"/"+words[1].text, "cluster/init corosync/set sbd/configure") ||
 		len(words) > 2 && words[0].text == "cluster" && words[1].text == "remove" && words[2].text == "--qdevice"
 }
 
@@ -135,7 +136,7 @@ func (c *config) addSBDFencing(m *membership) error {
 
 	const id = "stonith-sbd"
 	for _, e := range c.byID {
-		if e.ID() == id || isOneOf(e.Get("type"), "fence_sbd external/sbd") {
+		if e.ID() == id || pasted.IsOneOf(e.Get("type"), "fence_sbd external/sbd") {
 			return nil
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // objectCost is what looking at a whole object counts against maxSteps.
@@ -22,7 +23,7 @@ func (c *config) liveConstraints() []*element {
 // takeOverConstraints makes the constraints on a new container's members name
 // the container instead, as the interactive shell does.
 func (c *config) takeOverConstraints(container *element) {
-	if !isOneOf(container.Name, resourceElements) {
+	if !pasted.IsOneOf(container.Name, resourceElements) {
 		return
 	}
 	members := map[string]bool{}
@@ -129,7 +130,7 @@ func (c *config) remove(e *element) {
 		return
 	}
 	delete(c.byID, id)
-	if !isOneOf(e.Name, resourceElements+" template tag") {
+	if !pasted.IsOneOf(e.Name, resourceElements+" template tag") {
 		return
 	}
 	heir := ""
@@ -218,7 +219,7 @@ func (c *config) setInherited(resource *element, name, value string, at position
 	}
 	for e := range tree(resource) {
 		c.steps++
-		if e != resource && isOneOf(e.Name, resourceElements) {
+		if e != resource && pasted.IsOneOf(e.Name, resourceElements) {
 			c.unsetPair(childrenOf(e, "meta_attributes"), name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
@@ -41,7 +42,7 @@ func add(parent, child *element) *element {
 func childrenOf(e *element, names string) []*element {
 	var found []*element
 	for _, child := range e.Children {
-		if isOneOf(child.Name, names) {
+		if pasted.IsOneOf(child.Name, names) {
 			found = append(found, child)
 		}
 	}

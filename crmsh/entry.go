@@ -43,7 +43,7 @@ func (f *file) entries(lines span, isScript bool) []*entry {
 			i++
 			continue
 		}
-		first, _ := cutField(text)
+		first, _ := pasted.CutWord(text)
 		leavesShell := first == "exit" && len(entries) > 0 && entries[len(entries)-1].shell
 		var e *entry
 		e, i = f.entry(span{From: i, To: lines.To}, isScript && (leavesShell || !isForCRM(text)))
@@ -56,12 +56,12 @@ func (f *file) entries(lines span, isScript bool) []*entry {
 
 // isForCRM reports whether a line starts with a statement or a command of crm.
 func isForCRM(text string) bool {
-	first, rest := cutField(text)
+	first, rest := pasted.CutWord(text)
 	first = strings.ToLower(first)
 	if first == "cd" {
 		return !strings.ContainsAny(rest, ";&")
 	}
-	return isOneOf(first, statementKeywords) || isOneOf(first, commandKeywords)
+	return pasted.IsOneOf(first, statementKeywords) || pasted.IsOneOf(first, commandKeywords)
 }
 
 func (f *file) skipComments(lines span) int {
@@ -74,7 +74,7 @@ func (f *file) skipComments(lines span) int {
 
 // isComment also takes a fence around code in Markdown for one.
 func isComment(text string) bool {
-	first, rest := cutField(text)
+	first, rest := pasted.CutWord(text)
 	return script.IsComment(text) || rest == "" && strings.HasPrefix(first, "```")
 }
 
@@ -131,7 +131,7 @@ func (f *file) split(e *entry, lines span) int {
 
 // add reads one more line, and reports whether it ends in a backslash.
 func (e *entry) add(text string, line int) bool {
-	if first, rest := cutField(text); !e.shell && len(e.words) == 0 && !e.inWord && strings.EqualFold(first, "xml") {
+	if first, rest := pasted.CutWord(text); !e.shell && len(e.words) == 0 && !e.inWord && strings.EqualFold(first, "xml") {
 		e.words = []word{{text: first, at: script.At(line, strings.Index(text, first))}}
 		e.markup, text = []byte{}, rest
 	}
@@ -168,12 +168,12 @@ func (e *entry) isContinuedBy(text string) bool {
 		e.continues = e.keyword()
 	}
 	keyword := e.continues
-	first, rest := cutField(text)
-	second, _ := cutField(rest)
-	startsOwn := isForCRM(text) || isOneOf(first, "crm sudo")
+	first, rest := pasted.CutWord(text)
+	second, _ := pasted.CutWord(rest)
+	startsOwn := isForCRM(text) || pasted.IsOneOf(first, "crm sudo")
 	switch {
 	case len(e.words) == 1 && e.words[0].lower() == "node" && e.first.Prompt == pasted.NoPrompt:
-		return !startsOwn && !isOneOf(first, nodeCommands) // or else it enters a level
+		return !startsOwn && !pasted.IsOneOf(first, nodeCommands) // or else it enters a level
 	case keyword == "":
 		return false
 	case e.markup != nil:
@@ -182,12 +182,12 @@ func (e *entry) isContinuedBy(text string) bool {
 		return !startsOwn
 	case isClauseOf(keyword, strings.ToLower(first)):
 		return true
-	case isOneOf(keyword, "primitive rsc_template") && strings.EqualFold(e.words[len(e.words)-1].text, "op"):
+	case pasted.IsOneOf(keyword, "primitive rsc_template") && strings.EqualFold(e.words[len(e.words)-1].text, "op"):
 		return true
 	case keyword == "bundle" && first == "primitive":
-		_, rest = cutField(rest)
-		third, _ := cutField(rest)
-		return isOneOf(third, `meta \`) && indent(text) > indent(e.first.Text) || third == ""
+		_, rest = pasted.CutWord(rest)
+		third, _ := pasted.CutWord(rest)
+		return pasted.IsOneOf(third, `meta \`) && indent(text) > indent(e.first.Text) || third == ""
 	case startsOwn:
 		return false
 	case strings.Contains(first, "="), first[0] == '@':
@@ -205,19 +205,19 @@ func (e *entry) isContinuedBy(text string) bool {
 }
 
 func isComparison(text string) bool {
-	return isOneOf(strings.ToLower(text[strings.IndexByte(text, ':')+1:]), comparisons)
+	return pasted.IsOneOf(strings.ToLower(text[strings.IndexByte(text, ':')+1:]), comparisons)
 }
 
 // isClauseOf reports whether first can only start a later part of a statement.
 func isClauseOf(keyword, first string) bool {
 	switch {
-	case isOneOf(first, `params meta op op_params op_meta operations utilization attributes rule and or \`):
+	case pasted.IsOneOf(first, `params meta op op_params op_meta operations utilization attributes rule and or \`):
 		return true
 	case keyword == "bundle":
-		return isOneOf(first, bundleClauses) && first != "primitive"
-	case isOneOf(keyword, skippedKeywords):
-		return isOneOf(first, "read write deny to select { }")
-	case isOneOf(keyword, topologyKeywords):
+		return pasted.IsOneOf(first, bundleClauses) && first != "primitive"
+	case pasted.IsOneOf(keyword, skippedKeywords):
+		return pasted.IsOneOf(first, "read write deny to select { }")
+	case pasted.IsOneOf(keyword, topologyKeywords):
 		return strings.HasSuffix(first, ":") || strings.HasPrefix(first, "pattern:")
 	}
 	return false
@@ -226,7 +226,7 @@ func isClauseOf(keyword, first string) bool {
 // assigns reports whether a line sets a variable that the text uses.
 func (f *file) assigns(text string) bool {
 	name, _, found := strings.Cut(strings.TrimLeft(text, blanks), "=")
-	return found && !isOneOf(name, "id role") && f.UsesVariable(name)
+	return found && !pasted.IsOneOf(name, "id role") && f.UsesVariable(name)
 }
 
 func isShellVariable(text string) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pacesim/pacesim/internal/read/cibxml"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -79,9 +80,9 @@ func (c *config) sectionOf(e *element) string {
 		return "crm_config"
 	case e.Name == "node", e.Name == "tag":
 		return e.Name + "s"
-	case isOneOf(e.Name, constraintElements):
+	case pasted.IsOneOf(e.Name, constraintElements):
 		return "constraints"
-	case isOneOf(e.Name, resourceElements+" template"):
+	case pasted.IsOneOf(e.Name, resourceElements+" template"):
 		return "resources"
 	case c.parents[e] != nil:
 		return c.parents[e].Name

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/agentname"
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
@@ -237,7 +238,7 @@ func (f *formatter) operation(op *element) {
 // without a keyword.
 func (f *formatter) isInline(set *element) bool {
 	for _, pair := range set.Children {
-		if isOneOf(pair.Get("name"), operationAttributes) {
+		if pasted.IsOneOf(pair.Get("name"), operationAttributes) {
 			return false
 		}
 	}
@@ -283,16 +284,16 @@ func (f *formatter) rule(rule *element, ofLocation bool) {
 
 func (f *formatter) condition(e *element) {
 	switch test := e.Get("operation"); {
-	case e.Name == "expression" && isOneOf(test, comparisons):
+	case e.Name == "expression" && pasted.IsOneOf(test, comparisons):
 		value := e.Get("value")
-		if source := e.Get("value-source"); isOneOf(source, "param meta") {
+		if source := e.Get("value-source"); pasted.IsOneOf(source, "param meta") {
 			value = source + "{" + value + "}"
 		}
 		f.words(e.Get("attribute"), label(e.Get("type"))+test)
 		f.raw(quote(value, "-_.+{}"))
 	case e.Name == "expression":
 		f.words(test, e.Get("attribute"))
-	case isOneOf(test, "lt gt"):
+	case pasted.IsOneOf(test, "lt gt"):
 		f.words("date", test, e.Get("start"), e.Get("end"))
 	default:
 		f.words("date", strings.TrimSuffix(strings.TrimPrefix(test, "date_"), "_range"))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
@@ -18,7 +19,7 @@ func (c *config) assumeResource(w word, kinds string) *element {
 	}
 	var defined []string
 	for id, e := range c.byID {
-		if isOneOf(e.Name, kinds) && !c.assumed[e] {
+		if pasted.IsOneOf(e.Name, kinds) && !c.assumed[e] {
 			defined = append(defined, id)
 		}
 	}
@@ -41,7 +42,7 @@ func (c *config) assumeConstrained() {
 			e = c.assumeResource(word{id, at}, resourceElements)
 		}
 		role := model.Role(roleOrAction).Canonical()
-		hasRoles := role == model.Promoted || role == model.Unpromoted || isOneOf(strings.ToLower(roleOrAction), "promote demote")
+		hasRoles := role == model.Promoted || role == model.Unpromoted || pasted.IsOneOf(strings.ToLower(roleOrAction), "promote demote")
 		if hasRoles && c.assumed[e] && e.Name == "primitive" && c.parents[e] == nil {
 			instance := e.Clone().Set("id", id+"-instance")
 			*e = *newElement("clone", at, "id", id).Add(instance)

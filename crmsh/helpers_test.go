@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -57,7 +58,7 @@ func meaningOnly() cmp.Options {
 		if field, ok := path.Last().(cmp.StructField); !ok || field.Name() != "ID" {
 			return false
 		}
-		return isOneOf(path.Index(-2).Type().Name(),
+		return pasted.IsOneOf(path.Index(-2).Type().Name(),
 			"AttrSet Attr Operation Rule Expression DateExpression DateSpec Duration ResourceSet FencingLevel Port Mount")
 	}, cmp.Ignore()))
 }

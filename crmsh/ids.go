@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 )
 
 // definesID reports whether an element's id is its own, rather than the name of
 // another element or of a node.
 func definesID(e *element) bool {
-	return e.ID() != "" && !isOneOf(e.Name, "node resource_ref obj_ref")
+	return e.ID() != "" && !pasted.IsOneOf(e.Name, "node resource_ref obj_ref")
 }
 
 // idStem returns the id that the crm shell gives an element within the one
@@ -166,7 +167,7 @@ func writeEssence(text *strings.Builder, e, parent *element, needed map[string]b
 		slices.SortStableFunc(children, func(a, b *element) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	for _, child := range children {
-		if !isOneOf(child.Name, "operations network storage") || len(child.Children) > 0 || child.Has("id-ref") || len(child.Attrs) > 0 && !child.Has("id") || needed[child.ID()] {
+		if !pasted.IsOneOf(child.Name, "operations network storage") || len(child.Children) > 0 || child.Has("id-ref") || len(child.Attrs) > 0 && !child.Has("id") || needed[child.ID()] {
 			writeEssence(text, child, e, needed)
 		}
 	}
@@ -184,7 +185,7 @@ func isImplied(e *element, a xmldoc.Attr, needed map[string]bool) bool {
 		if e.Name == "rule" {
 			return !needed[e.ID()] // unless it is that of a location
 		}
-		return a.Value == "0" && isOneOf(e.Name, setElements+" cluster_property_set")
+		return a.Value == "0" && pasted.IsOneOf(e.Name, setElements+" cluster_property_set")
 	case "sequential", "require-all":
 		return a.Value == "true" && e.Name == "resource_set"
 	case "value-source":

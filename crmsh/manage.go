@@ -8,6 +8,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/cibxml"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
@@ -18,10 +19,10 @@ const resourceCommands = "start stop promote demote manage unmanage maintenance 
 
 func (s *session) resourceCommand(words []word) error {
 	name, args := words[0].lower(), words[1:]
-	if isOneOf(name, "cleanup refresh reprobe restart failcount list locate constraints scores operations trace untrace") {
+	if pasted.IsOneOf(name, "cleanup refresh reprobe restart failcount list locate constraints scores operations trace untrace") {
 		return nil
 	}
-	if !isOneOf(name, resourceCommands) {
+	if !pasted.IsOneOf(name, resourceCommands) {
 		s.ignore(words[0])
 		return nil
 	}
@@ -31,14 +32,14 @@ func (s *session) resourceCommand(words []word) error {
 	if len(args) == 0 {
 		return problemAt(words[0].at, "%s needs a resource", name)
 	}
-	if isOneOf(name, "start stop promote demote manage unmanage") {
+	if pasted.IsOneOf(name, "start stop promote demote manage unmanage") {
 		return s.control(name, args)
 	}
 	resource, err := s.find(args[0], "resource", resourceElements)
 	switch {
 	case err != nil:
 		return err
-	case isOneOf(name, "meta param utilization"):
+	case pasted.IsOneOf(name, "meta param utilization"):
 		return s.editSet(resource, setElement(name), words)
 	case name == "maintenance":
 		p := parser{words: append(slices.Clone(args[1:]), word{text: "true"})}
@@ -48,7 +49,7 @@ func (s *session) resourceCommand(words []word) error {
 			return nil
 		}
 		return p.problem
-	case isOneOf(name, "move migrate ban"):
+	case pasted.IsOneOf(name, "move migrate ban"):
 		return s.move(resource, words)
 	}
 	s.clear(resource, args[1:])
@@ -167,7 +168,7 @@ func (s *session) move(resource *element, words []word) error {
 
 func (s *session) nodeCommand(words []word) error {
 	command := words[0].lower()
-	if !isOneOf(command, nodeEdits) {
+	if !pasted.IsOneOf(command, nodeEdits) {
 		s.ignore(words[0])
 		return nil
 	}
@@ -182,7 +183,7 @@ func (s *session) nodeCommand(words []word) error {
 	}
 	for i, w := range words[1:] {
 		node := s.nodesByName[w.text]
-		isLifetime := i > 0 && isOneOf(w.text, "reboot forever")
+		isLifetime := i > 0 && pasted.IsOneOf(w.text, "reboot forever")
 		if node == nil && s.fragment && !isLifetime {
 			var err error
 			node, err = s.assumeNode(w)
@@ -194,11 +195,11 @@ func (s *session) nodeCommand(words []word) error {
 		case isLifetime:
 		case node == nil:
 			return unknown(w, "node", slices.Collect(maps.Keys(s.nodesByName)))
-		case isOneOf(command, "attribute utilization"):
+		case pasted.IsOneOf(command, "attribute utilization"):
 			return s.editSet(node, setElement(command), words)
 		default:
 			name, value := "standby", "off"
-			if isOneOf(command, "maintenance ready") {
+			if pasted.IsOneOf(command, "maintenance ready") {
 				name = "maintenance"
 			}
 			if command == name {

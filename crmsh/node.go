@@ -52,9 +52,9 @@ func (c *config) createNode(node *element) error {
 func (c *config) declareNodes() error {
 	names, line := pasted.ListedNodes(c.Lines)
 	isNode := func(l pasted.Line) bool {
-		first, rest := cutField(l.Text)
-		second, _ := cutField(rest)
-		return strings.EqualFold(first, "node") && !isOneOf(second, nodeCommands) || strings.Contains(l.Text, "<node ") ||
+		first, rest := pasted.CutWord(l.Text)
+		second, _ := pasted.CutWord(rest)
+		return strings.EqualFold(first, "node") && !pasted.IsOneOf(second, nodeCommands) || strings.Contains(l.Text, "<node ") ||
 			strings.Contains(l.Text, " node ") && tools().CalledIn(l.Text) && strings.Contains(l.Text, " conf")
 	}
 	c.fragment = len(names) == 0 && !slices.ContainsFunc(c.Lines, isNode)

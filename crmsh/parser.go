@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 )
@@ -29,7 +30,9 @@ func (p *parser) peek() word {
 }
 
 // sees reports whether the next word is one of the keywords.
-func (p *parser) sees(keywords string) bool { return p.more() && isOneOf(p.peek().lower(), keywords) }
+func (p *parser) sees(keywords string) bool {
+	return p.more() && pasted.IsOneOf(p.peek().lower(), keywords)
+}
 
 func (p *parser) seesPair() bool { return strings.Contains(p.peek().text, "=") }
 
@@ -57,7 +60,7 @@ func (p *parser) pair(names string) (name string, value word, ok bool) {
 	w := p.peek()
 	name, text, isPair := strings.Cut(w.text, "=")
 	name = strings.ToLower(name)
-	if !isPair || !isOneOf(name, names) {
+	if !isPair || !pasted.IsOneOf(name, names) {
 		return "", word{}, false
 	}
 	p.next++
@@ -96,7 +99,7 @@ func (p *parser) expected(what string, keywords ...string) {
 
 // hint suggests one of the blank-separated names, unless text is just that.
 func hint(text, names string) string {
-	if isOneOf(text, names) {
+	if pasted.IsOneOf(text, names) {
 		return ""
 	}
 	return suggest.Hint(text, strings.Fields(names))
@@ -124,7 +127,7 @@ func (p *parser) choice(w word, what, choices string) string {
 func (p *parser) role(w word) string { return p.choice(w, "a role", roles) }
 
 func (p *parser) boolean(w word) string {
-	if isOneOf(p.choice(w, "a boolean", "true false yes no on off 1 0"), "true yes on 1") {
+	if pasted.IsOneOf(p.choice(w, "a boolean", "true false yes no on off 1 0"), "true yes on 1") {
 		return "true"
 	}
 	return "false"

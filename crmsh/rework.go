@@ -11,7 +11,7 @@ import (
 
 // load runs "load METHOD FILE", for a file whose text is at hand.
 func (s *session) load(words []word, e *entry) error {
-	if len(words) != 3 || !isOneOf(words[1].text, "update replace push") {
+	if len(words) != 3 || !pasted.IsOneOf(words[1].text, "update replace push") {
 		return unknowable(words[0])
 	}
 	var entries []*entry
@@ -74,7 +74,7 @@ func (c *config) rename(words []word) error {
 	for _, constraint := range c.liveConstraints() {
 		renamePlain(constraint, map[string]bool{old: true}, id)
 		for part := range tree(constraint) {
-			if isOneOf(part.Name, "resource_ref obj_ref") && part.ID() == old {
+			if pasted.IsOneOf(part.Name, "resource_ref obj_ref") && part.ID() == old {
 				part.Set("id", id)
 			}
 		}
@@ -93,8 +93,8 @@ func (c *config) rename(words []word) error {
 
 // modifyGroup runs "modgroup GROUP add ID [after|before ID]" or "modgroup GROUP remove ID".
 func (c *config) modifyGroup(words []word) error {
-	placed := len(words) == 6 && words[2].text == "add" && isOneOf(words[4].text, "after before")
-	if !placed && (len(words) != 4 || !isOneOf(words[2].text, "add remove")) {
+	placed := len(words) == 6 && words[2].text == "add" && pasted.IsOneOf(words[4].text, "after before")
+	if !placed && (len(words) != 4 || !pasted.IsOneOf(words[2].text, "add remove")) {
 		return problemAt(words[0].at, `expected "modgroup GROUP add ID [after|before ID]" or "modgroup GROUP remove ID"`)
 	}
 	if c.byID[words[1].text] == nil && words[2].text == "add" {

@@ -1,6 +1,10 @@
 package crmsh
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
+)
 
 const (
 	comparisons = "lt gt lte gte eq ne"
@@ -51,7 +55,7 @@ func (p *parser) rule(fields string) *element {
 
 func (p *parser) expression(fields string) *element {
 	first := p.take("a condition")
-	if isOneOf(first.lower(), "defined not_defined") {
+	if pasted.IsOneOf(first.lower(), "defined not_defined") {
 		return newElement("expression", first.at, "attribute", p.take("an attribute").text, "operation", first.lower())
 	}
 	if first.lower() == "date" {
@@ -65,7 +69,7 @@ func (p *parser) expression(fields string) *element {
 	}
 	e.Set("operation", p.choice(test, "a comparison", comparisons))
 	value := p.take("a value").text
-	if source, name, ok := strings.Cut(value, "{"); ok && isOneOf(source, "param meta") && strings.HasSuffix(name, "}") {
+	if source, name, ok := strings.Cut(value, "{"); ok && pasted.IsOneOf(source, "param meta") && strings.HasSuffix(name, "}") {
 		e.Set("value-source", source)
 		value = strings.TrimSuffix(name, "}")
 	}
@@ -85,7 +89,7 @@ func (p *parser) dateExpression(at position, fields string) *element {
 	case "in", "in_range":
 		e.Set("operation", "in_range")
 		for name, value, ok := p.pair("start end " + fields); ok; name, value, ok = p.pair("start end " + fields) {
-			if isOneOf(name, "start end") {
+			if pasted.IsOneOf(name, "start end") {
 				e.Set(name, value.text)
 			} else {
 				ensure(e, "duration", at).Set(name, value.text)

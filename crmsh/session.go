@@ -41,7 +41,7 @@ func newSession(text *script.Text) *session {
 
 func (s *session) read() error {
 	s.FindRootPrompts(tools(), func(line string) bool {
-		first, _ := cutField(line)
+		first, _ := pasted.CutWord(line)
 		return isForCRM(line) && first == strings.ToLower(first)
 	})
 	first := s.NextPrompt(0)
@@ -82,7 +82,7 @@ func (e *entry) isCommand() bool {
 // isShow reports whether crm's arguments ask for the whole configuration.
 func isShow(args []string) bool {
 	_, command := cutFlags(args)
-	return len(command) == 2 && levelNamed(command[0]) == configureLevel && isOneOf(command[1], showCommands)
+	return len(command) == 2 && levelNamed(command[0]) == configureLevel && pasted.IsOneOf(command[1], showCommands)
 }
 
 func (s *session) readListing(entries []*entry) error {
@@ -128,8 +128,8 @@ func (s *session) show(e *entry) error {
 }
 
 func isDiagnostic(text string) bool {
-	first, _ := cutField(text)
-	return isOneOf(first, "INFO: WARNING: ERROR: DEBUG: Do")
+	first, _ := pasted.CutWord(text)
+	return pasted.IsOneOf(first, "INFO: WARNING: ERROR: DEBUG: Do")
 }
 
 func (s *session) play(entries []*entry) error {
@@ -165,7 +165,7 @@ func (s *session) typed(e *entry) error {
 		return nil
 	}
 	index, failed := script.Failure(s.Lines, e.output)
-	if !failed || isOneOf(e.words[0].lower(), showCommands+" "+idleCommands) {
+	if !failed || pasted.IsOneOf(e.words[0].lower(), showCommands+" "+idleCommands) {
 		return s.command(e.words, e)
 	}
 	s.WarnOfFailure(e.words[0].at.Line(), index)
@@ -174,7 +174,7 @@ func (s *session) typed(e *entry) error {
 
 // checkOutput warns of ignored output that may have been meant as input.
 func (s *session) checkOutput(e *entry) {
-	expected := slices.ContainsFunc(e.words, func(w word) bool { return isOneOf(w.text, showCommands+" status help vi vim nano") })
+	expected := slices.ContainsFunc(e.words, func(w word) bool { return pasted.IsOneOf(w.text, showCommands+" status help vi vim nano") })
 	for i := e.output.From; i < e.output.To; i++ {
 		if text := s.Lines[i].Text; !isComment(text) && !pasted.IsProse(text) && tools().MentionedIn(text) != "" {
 			s.warn(script.At(i+1, 0), "taken for output, since it has no prompt and other commands do")
@@ -182,9 +182,9 @@ func (s *session) checkOutput(e *entry) {
 	}
 	for i := e.output.From; i < e.output.To; i++ {
 		text, at := s.Lines[i].Text, script.At(i+1, 0)
-		first, _ := cutField(text)
+		first, _ := pasted.CutWord(text)
 		switch {
-		case isOneOf(first, statementKeywords):
+		case pasted.IsOneOf(first, statementKeywords):
 			s.unread = cmp.Or(s.unread, at)
 			if !expected {
 				s.warn(at, "%s has no prompt, so it is taken for output and ignored", quoted(text))

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 const setElements = "instance_attributes meta_attributes utilization"
@@ -137,9 +138,9 @@ func (p *parser) valuelessName(w word, keywords string) {
 	switch {
 	case meant != "":
 		p.fail(w, "expected name=value, found %s%s", quoted(w.text), meant)
-	case isOneOf(w.lower(), statementKeywords):
+	case pasted.IsOneOf(w.lower(), statementKeywords):
 		p.fail(w, "expected name=value, found %s; is there a stray backslash, or a missing word, before it?", quoted(w.text))
-	case isOneOf(w.lower(), operationClauses+" attributes rule and or"):
+	case pasted.IsOneOf(w.lower(), operationClauses+" attributes rule and or"):
 		p.fail(w, "%s is out of place here", quoted(w.text))
 	default:
 		p.valueless = append(p.valueless, w)

@@ -3,6 +3,8 @@ package crmsh
 import (
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 const (
@@ -31,9 +33,9 @@ func isStatement(words []word) bool {
 		return false
 	}
 	if words[0].lower() == "node" {
-		return len(words) > 1 && !isOneOf(words[1].text, nodeCommands)
+		return len(words) > 1 && !pasted.IsOneOf(words[1].text, nodeCommands)
 	}
-	return isOneOf(words[0].lower(), statementKeywords)
+	return pasted.IsOneOf(words[0].lower(), statementKeywords)
 }
 
 // parseStatement returns the element that a statement makes, which is all or the end of an entry.
@@ -145,12 +147,12 @@ func xmlStatement(markup []byte, at position) (*element, error) {
 		}
 		section.Add(e)
 		return section, nil
-	case isOneOf(e.Name, "alert acl_role acl_user acl_target acl_group"):
+	case pasted.IsOneOf(e.Name, "alert acl_role acl_user acl_target acl_group"):
 		return newElement(skippedStub, at, "id", e.ID()), nil
 	case e.Name == "node" && e.Get("uname") == "":
 		return nil, problemAt(at, "<node> has no uname")
-	case isOneOf(e.Name, "node rsc_defaults op_defaults fencing-topology"):
-	case !isOneOf(e.Name, objects):
+	case pasted.IsOneOf(e.Name, "node rsc_defaults op_defaults fencing-topology"):
+	case !pasted.IsOneOf(e.Name, objects):
 		return nil, problemAt(at, "an xml statement cannot hold a %s element%s", quoted(e.Name), hint(e.Name, objects+" node"))
 	case e.ID() == "":
 		return nil, problemAt(at, "<%s> has no id", e.Name)

@@ -110,22 +110,3 @@ func checkText(words []word) *problem {
 }
 
 func isControl(r rune) bool { return unicode.IsControl(r) || r == '\ufffe' || r == '\uffff' }
-
-// isOneOf reports whether text is among the blank-separated names.
-func isOneOf(text, names string) bool {
-	for name := range strings.SplitSeq(names, " ") {
-		if name == text {
-			return true
-		}
-	}
-	return false
-}
-
-// cutField returns the first blank-separated field of text, and the rest.
-func cutField(text string) (field, rest string) {
-	text = strings.TrimLeft(text, blanks)
-	if end := strings.IndexAny(text, blanks); end >= 0 {
-		return text[:end], strings.TrimLeft(text[end:], blanks)
-	}
-	return text, ""
-}

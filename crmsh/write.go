@@ -76,7 +76,7 @@ func (w *writer) text(configuration *element) string {
 	}
 	const sections = "nodes resources tags constraints fencing-topology crm_config rsc_defaults op_defaults"
 	for _, section := range configuration.Children {
-		if !isOneOf(section.Name, sections) && len(section.Children) > 0 {
+		if !pasted.IsOneOf(section.Name, sections) && len(section.Children) > 0 {
 			w.warn("", "the "+section.Name+" are left out; they have no effect on scheduling")
 		}
 	}
@@ -174,7 +174,7 @@ func (w *writer) object(e *element) {
 	outline := *e
 	outline.Children = slices.Clone(e.Children)
 	for i, child := range e.Children {
-		if isOneOf(child.Name, resourceElements) {
+		if pasted.IsOneOf(child.Name, resourceElements) {
 			outline.Children[i] = newElement(memberStub, 0, "id", child.ID())
 		}
 	}

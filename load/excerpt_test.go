@@ -148,3 +148,19 @@ nodelist {
 		t.Errorf("nodes: got %v", cluster.Nodes)
 	}
 }
+
+func TestAStatusOutdatesATransientAttribute(t *testing.T) {
+	cluster := read(t, crmConfig+"# attrd_updater -N n1 -n link -U 0\n"+running("n1")+"Node Attributes:\n* Node n1:\n + other : 1\n")
+	if got := written(t, cluster); strings.Contains(got, `"link"`) || !strings.Contains(load.Account(cluster)[0], "the command") {
+		t.Errorf("got %s, with %q", got, load.Account(cluster))
+	}
+}
+
+func TestConstraintsAloneImplyTheirResources(t *testing.T) {
+	cluster := read(t, "Ordering Constraints:\n promote db then start fs-clone (kind:Mandatory)\n start fs-clone then start site (kind:Mandatory)\n")
+	for _, want := range []string{"db is a promotable clone", "fs-clone is a clone", "site is an ordinary resource"} {
+		if !assumes(cluster, want) || len(cluster.Source.Warnings()) > 0 {
+			t.Errorf("want %q, got %q and %v", want, cluster.Assumptions(), cluster.Source.Warnings())
+		}
+	}
+}

@@ -114,6 +114,13 @@ func (a *assembly) play(script *change.Script, cluster *model.Cluster, report *s
 // configuredBy returns the configuration that a step leaves. The rest of what its
 // events do is for a later status to show.
 func (a *assembly) configuredBy(effect change.Effect, report *status.Report) (*model.Cluster, error) {
+	// Such an event sets a transient attribute, and a status may show what has become of those.
+	if a.state.report != nil && a.state.report.Has(status.Attributes) {
+		effect.Events = slices.DeleteFunc(effect.Events, func(event model.Event) bool {
+			_, isTransient := event.(model.SetNodeAttribute)
+			return isTransient
+		})
+	}
 	if len(effect.Events) == 0 {
 		return effect.Cluster, nil
 	}

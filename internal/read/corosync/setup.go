@@ -75,9 +75,6 @@ func (s *Setup) RemoveDevice() {
 	s.stale = true
 }
 
-// HasDevice reports whether there is a quorum device.
-func (s *Setup) HasDevice() bool { return s.settings.hasDevice }
-
 // SetSBD turns SBD on or, given nil, off.
 func (s *Setup) SetSBD(sbd *model.SBD) {
 	s.settings.SBD = sbd

@@ -24,15 +24,15 @@ var manglings = []mangling{
 	{"&", NewPattern(`^[^"']*&nbsp;|^&[gl]t;|^[^"'<\n]*(?:params|meta|property|create)\b[^"'<\n]*=&quot;`), unescapeHTML},
 	{"&#8", NewPattern(`&#82[0-4]\d;`), func(text string, sign Pattern) string { return sign().ReplaceAllStringFunc(text, html.UnescapeString) }},
 	// Mailman's archives have "?" for each space that does not break, and " at " for "@".
-	{"?", NewPattern(`(?m)^[> ]*\?[? ][? ]*[^?\s]`), restoreSpaces},
+	{"?", NewPattern(`^[> ]*\?[? ][? ]*[^?\s]`), restoreSpaces},
 	{" at ", NewPattern(`(\b(?:systemd:|service:|type=)[\w.-]+) at (\w)`), replaceWith("$1@$2")},
 	// Gmail repeats what looks like an address as a link, and marks bold text.
 	{"<http", NewPattern(` ?<https?://([^<>\s]+?)/?>`), dropLinks},
-	{"*", NewPattern(`(?m)^([> \t]*)\*{1,2}([ \t]*[^\s*](?:[^*\n]*[^\s*])?)\*{1,2}[ \t]*$`), replaceWith("$1$2")},
+	{"*", NewPattern(`^([> \t]*)\*{1,2}([ \t]*[^\s*](?:[^*\n]*[^\s*])?)\*{1,2}[ \t]*$`), replaceWith("$1$2")},
 	// Some quote with a bar, and editors number their lines.
 	{"primitive ", NewPattern(`^\s*(?:\||\d+\.?)\s+primitive \S+ \S`), func(text string, _ Pattern) string { return margin.Replace(text, "") }},
 	// Guides and posts make lists of commands.
-	{" ", NewPattern(`(?m)^([> \t]*)(?:\d{1,2}[.)]|[*•-]) +\x60?((?:sudo )?(?:pcs|crm) [^\x60\n]*)\x60?[ \t]*$`), replaceWith("$1$2")},
+	{" ", NewPattern(`^([> \t]*)(?:\d{1,2}[.)]|[*•-]) +\x60?((?:sudo )?(?:pcs|crm) [^\x60\n]*)\x60?[ \t]*$`), replaceWith("$1$2")},
 }
 
 var margin = NewPattern(`(?m)^[ \t]*(?:\||\d+\.?)(?:[ \t]|$)`)
@@ -50,7 +50,7 @@ func (m mangling) isIn(text string) bool {
 	if !strings.Contains(text, m.hint) {
 		return false
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.SplitSeq(text, "\n") {
 		if strings.Contains(line, m.hint) && m.sign.Matches(line) {
 			return true
 		}
@@ -59,7 +59,13 @@ func (m mangling) isIn(text string) bool {
 }
 
 func replaceWith(template string) func(string, Pattern) string {
-	return func(text string, sign Pattern) string { return sign.Replace(text, template) }
+	return func(text string, sign Pattern) string {
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			lines[i] = sign.Replace(line, template)
+		}
+		return strings.Join(lines, "\n")
+	}
 }
 
 // encodedLine matches a line of quoted-printable text, with all that it was broken into.

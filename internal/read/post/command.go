@@ -27,15 +27,6 @@ func cutTool(text string) (tool Tool, command string, found bool) {
 	return tool, command, name != ""
 }
 
-func isAmong(word, list string) bool {
-	for candidate := range strings.SplitSeq(list, " ") {
-		if word == candidate {
-			return true
-		}
-	}
-	return false
-}
-
 // isChange reports whether a line runs a tool, and not only to display something.
 func isChange(line string) bool {
 	tool, command, found := cutTool(line)

@@ -3,6 +3,8 @@ package post
 import (
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // Arguments returns the words of a command after the tool's name, without flags,
@@ -26,7 +28,7 @@ func arguments(command string) (args []string) {
 // arguments after that. Of any other command, it returns nothing.
 func (p *Part) verb() (noun, verb string, rest []string) {
 	args := p.Arguments()
-	if p.Kind != Command || len(args) < 2 || !isAmong(args[0], "resource res stonith node cluster") {
+	if p.Kind != Command || len(args) < 2 || !pasted.IsOneOf(args[0], "resource res stonith node cluster") {
 		return "", "", nil
 	}
 	return args[0], args[1], args[2:]
@@ -36,25 +38,25 @@ func (p *Part) verb() (noun, verb string, rest []string) {
 // trace in its configuration.
 func (p *Part) OnlyActs() bool {
 	noun, verb, rest := p.verb()
-	if isAmong(noun, "node cluster") {
+	if pasted.IsOneOf(noun, "node cluster") {
 		// Without a name, the node is the one where the command was typed.
-		return isAmong(verb, "start stop kill restart fence enable disable") || len(rest) == 0 && p.Operates()
+		return pasted.IsOneOf(verb, "start stop kill restart fence enable disable") || len(rest) == 0 && p.Operates()
 	}
-	return isAmong(verb, "cleanup refresh reprobe restart failcount fence confirm")
+	return pasted.IsOneOf(verb, "cleanup refresh reprobe restart failcount fence confirm")
 }
 
 // Operates reports whether a command is of those that run a cluster from day to day,
 // rather than defining it.
 func (p *Part) Operates() bool {
 	_, verb, _ := p.verb()
-	return isAmong(verb, "move move-with-constraint migrate ban clear unmove unmigrate unban enable disable start stop "+
+	return pasted.IsOneOf(verb, "move move-with-constraint migrate ban clear unmove unmigrate unban enable disable start stop "+
 		"manage unmanage standby unstandby online maintenance unmaintenance ready")
 }
 
 // NeedsPlace reports whether a command moves or bans a resource without naming a node.
 func (p *Part) NeedsPlace() bool {
 	_, verb, rest := p.verb()
-	return isAmong(verb, "move move-with-constraint migrate ban") && (len(rest) < 2 || strings.Contains(rest[1], "=") || rest[1] == "force")
+	return pasted.IsOneOf(verb, "move move-with-constraint migrate ban") && (len(rest) < 2 || strings.Contains(rest[1], "=") || rest[1] == "force")
 }
 
 // changes reports whether a command does more than display something.
@@ -62,16 +64,16 @@ func changes(tool Tool, command string) bool {
 	if tool == LowLevel {
 		const flags = "-M --move -B --ban -U --clear --un-move -C --cleanup -v --update -D --delete -p --set-parameter -R --replace --create --modify -g --grant --revoke"
 		return !strings.HasPrefix(command, "crm_mon") && !strings.HasPrefix(command, "crm_simulate") &&
-			slices.ContainsFunc(strings.Fields(command), func(word string) bool { return isAmong(word, flags) })
+			slices.ContainsFunc(strings.Fields(command), func(word string) bool { return pasted.IsOneOf(word, flags) })
 	}
 	args := arguments(command)
-	if len(args) < 2 || isAmong(args[0], "status quorum host qdevice booth pcsd") || tool == Pcs && args[0] == "config" {
+	if len(args) < 2 || pasted.IsOneOf(args[0], "status quorum host qdevice booth pcsd") || tool == Pcs && args[0] == "config" {
 		return false
 	}
-	if slices.ContainsFunc(args[1:min(len(args), 4)], func(arg string) bool { return isAmong(arg, "show config list status describe ref") }) && !isAmong(args[1], "create primitive") {
+	if slices.ContainsFunc(args[1:min(len(args), 4)], func(arg string) bool { return pasted.IsOneOf(arg, "show config list status describe ref") }) && !pasted.IsOneOf(args[1], "create primitive") {
 		return false
 	}
 	const idle = "cib cib-push commit verify quit exit bye up end cd edit auth enable-all sync corosync history sbd relations agents providers standards debug-start debug-stop debug-monitor"
 	const lists = "location order colocation ticket defaults level attribute utilization"
-	return !isAmong(args[1], idle) && !isAmong(args[len(args)-1], lists)
+	return !pasted.IsOneOf(args[1], idle) && !pasted.IsOneOf(args[len(args)-1], lists)
 }

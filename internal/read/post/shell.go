@@ -20,7 +20,7 @@ func (s *splitter) readShell(start int) int {
 	if strings.Contains(first, "=") && assignment.Matches(first) {
 		return s.add(&Part{Kind: Shell, Text: first}, start, start+1)
 	}
-	if word, _ := cutWord(first); !isAmong(word, "for while until if") || !compound.Matches(first) {
+	if word, _ := pasted.CutWord(first); !pasted.IsOneOf(word, "for while until if") || !compound.Matches(first) {
 		return start
 	}
 	part := &Part{Kind: Shell}
@@ -33,7 +33,7 @@ func (s *splitter) readShell(start int) int {
 				part.Tool = Tool(word)
 			}
 		}
-		if word, _ := cutWord(text); word != "elif" {
+		if word, _ := pasted.CutWord(text); word != "elif" {
 			depth += len(opener.FindAll(text))
 		}
 		if closed := len(closer.FindAll(text)); closed > 0 {

@@ -6,16 +6,6 @@ import (
 	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
-// cutWord returns the first word of a text, and the rest without leading blanks.
-func cutWord(text string) (word, rest string) {
-	text = strings.TrimLeft(text, " \t")
-	end := strings.IndexAny(text, " \t")
-	if end < 0 {
-		return text, ""
-	}
-	return text[:end], strings.TrimLeft(text[end:], " \t")
-}
-
 const (
 	id = `[\w.@-]*[\w-]`
 	// more is the end of a line that goes on in the next.
@@ -57,9 +47,9 @@ func IsKeyword(word string) bool { return formOf(word) != nil }
 // isStatement reports whether a line begins a statement, rather than a sentence
 // such as "group members are started in order".
 func isStatement(text string) bool {
-	keyword, rest := cutWord(text)
+	keyword, rest := pasted.CutWord(text)
 	form := formOf(keyword)
-	if noun, _ := cutWord(rest); form == nil || isAmong(strings.TrimRight(noun, "s:"), "constraint resource member rule") {
+	if noun, _ := pasted.CutWord(rest); form == nil || pasted.IsOneOf(strings.TrimRight(noun, "s:"), "constraint resource member rule") {
 		return false
 	}
 	return form.Matches(rest) && !pasted.IsProse(rest)

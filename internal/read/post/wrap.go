@@ -71,8 +71,8 @@ func (s *splitter) goesOn(i int, promised, inQuote bool) bool {
 	case promised, clause.Matches(text), pasted.IsElision(text) && s.isClauseAfter(i):
 		return true
 	case endsInPair.Matches(s.Lines[i-1].Text) && onlyLetters.Matches(text):
-		word, _ := cutWord(text)
-		return isAmong(word, "op meta params operations clone promotable master set setoptions rule defined date and or then with force")
+		word, _ := pasted.CutWord(text)
+		return pasted.IsOneOf(word, "op meta params operations clone promotable master set setoptions rule defined date and or then with force")
 	}
 	return s.mayBeWrapped(i) && plainWords.Matches(text) && !strings.HasPrefix(text, "# ") && !pasted.IsElision(text) &&
 		(s.Lines[i-1].Text != "" || s.isDoubleSpaced(i)) && !isOutput(text)
@@ -101,6 +101,6 @@ func (s *splitter) mayBeWrapped(i int) bool {
 	if before.Text == "" && i > 1 {
 		before = s.Lines[i-2]
 	}
-	word, _ := cutWord(s.Lines[i].Text)
+	word, _ := pasted.CutWord(s.Lines[i].Text)
 	return len(before.Prefix)+len(before.Text)+len(word) >= narrowest
 }

@@ -23,7 +23,7 @@ func (s *splitter) readXML(start int) int {
 		return start
 	}
 	first := firstTag.Find(s.Lines[start].Text)
-	if first == nil || isAmong(first[1], "pre code details summary p br div blockquote") || pasted.IsElision(s.Lines[start].Text) {
+	if first == nil || pasted.IsOneOf(first[1], "pre code details summary p br div blockquote") || pasted.IsElision(s.Lines[start].Text) {
 		return start
 	}
 	m := &mender{}

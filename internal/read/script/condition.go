@@ -9,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // testWords decides the arguments of "test". Tests of files are undecided.
@@ -22,20 +24,20 @@ func testWords(args []Word) status {
 		return statusOf(len(texts) == 1 && texts[0] != "")
 	case texts[0] == "!" && len(texts) <= 4:
 		return testWords(args[1:]).negated()
-	case len(texts) == 2 && isOneOf(texts[0], "-n -z"):
+	case len(texts) == 2 && pasted.IsOneOf(texts[0], "-n -z"):
 		return statusOf((texts[1] == "") == (texts[0] == "-z"))
 	case len(texts) != 3:
 		return undecided
-	case isOneOf(texts[1], "= == !="):
+	case pasted.IsOneOf(texts[1], "= == !="):
 		return statusOf((texts[0] == texts[2]) == (texts[1] != "!="))
 	}
 	a, errA := strconv.Atoi(texts[0])
 	b, errB := strconv.Atoi(texts[2])
-	if errA != nil || errB != nil || !isOneOf(texts[1], "-eq -ne -lt -le -gt -ge") {
+	if errA != nil || errB != nil || !pasted.IsOneOf(texts[1], "-eq -ne -lt -le -gt -ge") {
 		return undecided
 	}
 	holding := [...]string{"-lt -le -ne", "-eq -le -ge", "-gt -ge -ne"}
-	return statusOf(isOneOf(texts[1], holding[cmp.Compare(a, b)+1]))
+	return statusOf(pasted.IsOneOf(texts[1], holding[cmp.Compare(a, b)+1]))
 }
 
 // test decides what is within "[[" and "]]".

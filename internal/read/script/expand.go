@@ -10,6 +10,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 func scalar(text string) expand.Variable {
@@ -150,7 +152,7 @@ func (s scope) admit(ref *syntax.ParamExp, at Place) bool {
 	}
 	v := s.Get(name)
 	switch {
-	case v.IsSet(), isOneOf(op, "- :- = := + :+"):
+	case v.IsSet(), pasted.IsOneOf(op, "- :- = := + :+"):
 	case name == "id" || name == "role":
 		s.missing[name] = scalar("$" + name) // the crm shell's own, which people forget to protect
 	case name == "@" || name == "*":
@@ -169,12 +171,12 @@ func (s scope) admit(ref *syntax.ParamExp, at Place) bool {
 		size *= len(s.textOf(ref))
 	}
 	s.charge(size, at)
-	whole := ref.Index == nil || isOneOf(s.textOf(ref.Index), "@ *")
+	whole := ref.Index == nil || pasted.IsOneOf(s.textOf(ref.Index), "@ *")
 	sliceable := ref.Slice == nil || s.isCalculable(ref.Slice.Offset) && s.isCalculable(ref.Slice.Length)
 	if !sliceable || !whole && !s.isCalculable(ref.Index) {
 		return false
 	}
-	cuts := ref.Length || ref.Slice != nil || ref.Repl != nil || op != "" && !isOneOf(op, "- :- = := ? :? , ,, ^ ^^")
+	cuts := ref.Length || ref.Slice != nil || ref.Repl != nil || op != "" && !pasted.IsOneOf(op, "- :- = := ? :? , ,, ^ ^^")
 	return !isUnknown(value) || !cuts && (whole || v.Kind == expand.Indexed)
 }
 
@@ -225,7 +227,7 @@ func (sh *Shell) outputOf(cmd syntax.Command) (text string, known bool) {
 	if program == "seq" {
 		return sh.sequence(call)
 	}
-	return last, isOneOf(program, "which command type") && sh.tools[last] != nil
+	return last, pasted.IsOneOf(program, "which command type") && sh.tools[last] != nil
 }
 
 func (sh *Shell) sequence(call *syntax.CallExpr) (text string, counted bool) {

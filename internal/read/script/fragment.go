@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/internal/text/prose"
 	"github.com/pacesim/pacesim/internal/text/suggest"
@@ -62,9 +63,9 @@ func namedNodes(configuration *xmldoc.Element) (names []string) {
 			names = append(names, e.Get("node"))
 		case e.Name == "fencing-level":
 			names = append(names, e.Get("target"))
-		case e.Name == "expression" && e.Get("attribute") == "#uname" && isOneOf(e.Get("operation"), "eq ne"):
+		case e.Name == "expression" && e.Get("attribute") == "#uname" && pasted.IsOneOf(e.Get("operation"), "eq ne"):
 			names = append(names, value)
-		case e.Name == "nvpair" && isOneOf(name, nodeLists):
+		case e.Name == "nvpair" && pasted.IsOneOf(name, nodeLists):
 			for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(" \t,;", r) }) {
 				// In a map, what has no colon is a further port of the node before.
 				if end := strings.IndexAny(item, ":="); end >= 0 {

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
@@ -54,9 +55,9 @@ func (sh *Shell) call(stmt *syntax.Stmt, call *syntax.CallExpr) status {
 	sh.move(name, args)
 	sh.checkOther(stmt, words)
 	switch {
-	case isOneOf(name, "grep egrep fgrep") && sh.piped && len(args) > 0:
+	case pasted.IsOneOf(name, "grep egrep fgrep") && sh.piped && len(args) > 0:
 		return sh.lookFor(call.Args[len(call.Args)-1], args[len(args)-1], undecided)
-	case isOneOf(name, "grep egrep fgrep cmp diff pgrep"):
+	case pasted.IsOneOf(name, "grep egrep fgrep cmp diff pgrep"):
 		return undecided
 	}
 	return presumed
@@ -95,7 +96,7 @@ func (sh *Shell) callTool(call *Call) status {
 		return succeeded
 	}
 	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	asksForOne := len(args) > 2 && isOneOf(args[len(args)-2], "show config status locate") && !isOneOf(args[0], "status cluster")
+	asksForOne := len(args) > 2 && pasted.IsOneOf(args[len(args)-2], "show config status locate") && !pasted.IsOneOf(args[0], "status cluster")
 	if asksForOne && (!sh.diverted || sh.savedAs != "") {
 		return sh.lookFor(nil, call.Args[len(call.Args)-1], presumed)
 	}
@@ -121,7 +122,7 @@ func (sh *Shell) lookFor(written *syntax.Word, subject Word, otherwise status) s
 	switch {
 	case sh.mentioned[name]:
 		return succeeded
-	case !slices.ContainsFunc(strings.Fields(guarded), func(w string) bool { return isOneOf(w, "create add setup constraint configure") }):
+	case !slices.ContainsFunc(strings.Fields(guarded), func(w string) bool { return pasted.IsOneOf(w, "create add setup constraint configure") }):
 		return undecided
 	case written == nil && strings.Count(guarded, "$") > 1, name != "" && strings.Count(guarded, spelling) > 1:
 		return failed
@@ -181,15 +182,15 @@ func (sh *Shell) checkOther(stmt *syntax.Stmt, words []Word) {
 	if sh.input != nil {
 		text += "\n" + strings.Join(sh.input.Lines, "\n")
 	}
-	if isOneOf(name, "echo printf logger cat tee") && !strings.Contains(sh.textOf(stmt), "\n") || isOneOf(name, "cat tee") {
+	if pasted.IsOneOf(name, "echo printf logger cat tee") && !strings.Contains(sh.textOf(stmt), "\n") || pasted.IsOneOf(name, "cat tee") {
 		return
 	}
 	for _, w := range words {
-		if _, swallowed, _ := strings.Cut(w.Text, "\n"); sh.tools.MentionedIn(swallowed) != "" && !isOneOf(name, "echo printf ssh "+shells) {
+		if _, swallowed, _ := strings.Cut(w.Text, "\n"); sh.tools.MentionedIn(swallowed) != "" && !pasted.IsOneOf(name, "echo printf ssh "+shells) {
 			sh.failf(w.At, `a quote opened here runs over commands: close it or, if this line is prose, start it with "#"`)
 		}
 	}
-	if isOneOf(name, "op meta params operations rule") && line > sh.typed.From+1 {
+	if pasted.IsOneOf(name, "op meta params operations rule") && line > sh.typed.From+1 {
 		sh.failf(program.At, "this looks like the rest of a command; %s", WrapAdvice)
 	}
 	for tool := range sh.tools {
@@ -203,14 +204,14 @@ func (sh *Shell) checkOther(stmt *syntax.Stmt, words []Word) {
 		}
 	}
 	switch tool := sh.tools.MentionedIn(text); {
-	case isOneOf(name, "echo printf"):
+	case pasted.IsOneOf(name, "echo printf"):
 	case tool != "":
 		sh.Warnf(model.Ignored, line, "the %s command given to %q is ignored", tool, name)
-	case isOneOf(name, otherTools) && !slices.ContainsFunc(args, isQuery):
+	case pasted.IsOneOf(name, otherTools) && !slices.ContainsFunc(args, isQuery):
 		sh.Warnf(model.Ignored, line, "%s is ignored, though it can change the configuration", name)
-	case isOneOf(name, "source . "+shells) && len(args) > 0:
+	case pasted.IsOneOf(name, "source . "+shells) && len(args) > 0:
 		sh.Warnf(model.Ignored, line, "%.60q is not read, so any commands in it are missing", args[len(args)-1])
-	case isOneOf(name, "eval "+shells), strings.HasSuffix(name, ".sh"):
+	case pasted.IsOneOf(name, "eval "+shells), strings.HasSuffix(name, ".sh"):
 		sh.Warnf(model.Ignored, line, "what %s runs is not followed, so any commands in it are missing", name)
 	}
 }
@@ -223,9 +224,9 @@ func isSlipFor(tool, name string) bool {
 }
 
 func isConfigurationNoun(word string) bool {
-	return isOneOf(word, "resource stonith constraint property node tag cluster configure")
+	return pasted.IsOneOf(word, "resource stonith constraint property node tag cluster configure")
 }
 
 func isQuery(word string) bool {
-	return isOneOf(word, "-Q --query -G -L --list -W --locate --get-parameter status show")
+	return pasted.IsOneOf(word, "-Q --query -G -L --list -W --locate --get-parameter status show")
 }

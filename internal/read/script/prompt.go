@@ -47,8 +47,8 @@ func (t *Text) FindRootPrompts(tools Tools, isInput func(line string) bool) {
 	}
 	if t.IsTranscript() {
 		t.takeRootPrompts("# ", func(typed string) bool {
-			shows := isOneOf(firstField(typed), editors) && len(strings.Fields(typed)) == 2
-			return shows || IsAssignment(strings.TrimPrefix(typed, "export ")) || isOneOf(firstField(typed), "pcs crm "+lowLevelTools) && !isSentence(typed)
+			shows := pasted.IsOneOf(firstField(typed), editors) && len(strings.Fields(typed)) == 2
+			return shows || IsAssignment(strings.TrimPrefix(typed, "export ")) || pasted.IsOneOf(firstField(typed), "pcs crm "+lowLevelTools) && !isSentence(typed)
 		})
 	}
 }
@@ -95,6 +95,6 @@ func FindRootPromptsInPost(lines []pasted.Line, isChange func(typed string) bool
 // isKnownCommand reports whether a line runs a program that those who post a cluster use.
 func isKnownCommand(typed string) bool {
 	tool, _ := Invoked(typed)
-	isKnown := tool != "" || isOneOf(firstField(typed), "cat SAPHanaSR-showAttr corosync-quorumtool corosync-cfgtool systemctl journalctl")
+	isKnown := tool != "" || pasted.IsOneOf(firstField(typed), "cat SAPHanaSR-showAttr corosync-quorumtool corosync-cfgtool systemctl journalctl")
 	return isKnown && !pasted.IsProse(typed)
 }

@@ -181,8 +181,8 @@ func (sh *Shell) isProse(text string) bool {
 	case 'A' <= first[0] && first[0] <= 'Z':
 		return true
 	}
-	isCommand := sh.tools.CalledIn(text) || strings.ContainsAny(text, "$|&;<>") || isOneOf(first, "echo printf read exit")
-	isItem := first != "." && isOneOf(strings.TrimLeft(first, "0123456789"), ". ) * - •")
+	isCommand := sh.tools.CalledIn(text) || strings.ContainsAny(text, "$|&;<>") || pasted.IsOneOf(first, "echo printf read exit")
+	isItem := first != "." && pasted.IsOneOf(strings.TrimLeft(first, "0123456789"), ". ) * - •")
 	return isItem || !isCommand && pasted.IsProse(text)
 }
 
@@ -236,12 +236,12 @@ func (sh *Shell) failf(at Place, format string, args ...any) {
 func (sh *Shell) IsOwn(line string) bool {
 	first := firstField(line)
 	return IsAssignment(first) || syntax.IsKeyword(first) || sh.functions[first].body != nil || strings.Contains(line, "()") ||
-		strings.Contains(line, "<<") || isOneOf(first, "export readonly declare local [ test ( exit source . set echo")
+		strings.Contains(line, "<<") || pasted.IsOneOf(first, "export readonly declare local [ test ( exit source . set echo")
 }
 
 // IsCompound reports whether a line opens a loop or a condition.
 func IsCompound(line string) bool {
-	return isOneOf(firstField(line), "for while until if case") && (strings.ContainsAny(line, ";$[") || !pasted.IsProse(line))
+	return pasted.IsOneOf(firstField(line), "for while until if case") && (strings.ContainsAny(line, ";$[") || !pasted.IsProse(line))
 }
 
 // Err returns the error that has ended the reading, if any. One of syntax does not,

@@ -132,7 +132,7 @@ func (s *source) hide(text string) string {
 			field = s.hideBrackets(field)
 		}
 		hidden.WriteString(field)
-		s.inRule = isOneOf(bare, "rule order colocation rsc_ticket") || s.inRule && !strings.HasSuffix(bare, ";") && !isOneOf(bare, "&& || |")
+		s.inRule = pasted.IsOneOf(bare, "rule order colocation rsc_ticket") || s.inRule && !strings.HasSuffix(bare, ";") && !pasted.IsOneOf(bare, "&& || |")
 	}
 	return hidden.String()
 }
@@ -187,11 +187,11 @@ func IsComment(line string) bool {
 		return false
 	}
 	first := firstField(line)
-	if !strings.HasPrefix(first, "#health") && !isOneOf(first, "#uname #id #kind #is_dc #role #cluster-name #site-name #ra-version") {
+	if !strings.HasPrefix(first, "#health") && !pasted.IsOneOf(first, "#uname #id #kind #is_dc #role #cluster-name #site-name #ra-version") {
 		return true
 	}
 	next := firstField(line[len(first):])
-	return next != "" && !isOneOf(next[strings.IndexByte(next, ':')+1:], `eq ne lt lte gt gte and or \`)
+	return next != "" && !pasted.IsOneOf(next[strings.IndexByte(next, ':')+1:], `eq ne lt lte gt gte and or \`)
 }
 
 func isLetter(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // streams says where a command's input comes from, and where its output goes.
@@ -78,7 +80,7 @@ func (sh *Shell) pipeline(cmd *syntax.BinaryCmd) status {
 	outer := sh.streams
 	var printed *Passage
 	reader, _ := cmd.Y.Cmd.(*syntax.CallExpr)
-	isPager := reader != nil && len(reader.Args) > 0 && isOneOf(reader.Args[0].Lit(), "cat less more tee")
+	isPager := reader != nil && len(reader.Args) > 0 && pasted.IsOneOf(reader.Args[0].Lit(), "cat less more tee")
 	sh.diverted, sh.savedAs, sh.printed = sh.diverted || !isPager, "", &printed
 	sh.asked = false
 	sh.statement(cmd.X)
@@ -108,10 +110,10 @@ func (sh *Shell) move(name string, args []Word) {
 		text = sh.input
 	case name == "cat" && len(files) == 1 && sh.diverted:
 		text = sh.files[files[0]]
-	case isOneOf(name, editors) && len(files) == 1:
+	case pasted.IsOneOf(name, editors) && len(files) == 1:
 		sh.edited = files[0]
 		delete(sh.files, sh.edited)
-	case !isOneOf(name, "echo grep ls chmod chown"):
+	case !pasted.IsOneOf(name, "echo grep ls chmod chown"):
 		for _, file := range files {
 			delete(sh.files, file) // which it may have changed
 		}

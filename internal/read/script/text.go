@@ -132,16 +132,6 @@ func (t *Text) isNews(note string) bool {
 	return true
 }
 
-// isOneOf reports whether text is among the blank-separated names.
-func isOneOf(text, names string) bool {
-	for name := range strings.SplitSeq(names, " ") {
-		if name == text {
-			return true
-		}
-	}
-	return false
-}
-
 // firstField returns the first blank-separated field of text, or nothing.
 func firstField(text string) string {
 	for field := range strings.FieldsSeq(text) {

@@ -4,13 +4,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pacesim/pacesim/internal/read/pasted"
 )
 
 // otherTools can change a configuration too.
 const otherTools = "pcs crm cibadmin crm_attribute crm_resource crm_standby crm_shadow"
 
 // lowLevelTools are Pacemaker's own, which take flags and no subcommand.
-const lowLevelTools = "cibadmin crm_attribute crm_resource crm_standby crm_shadow crm_master crm_failcount crm_ticket crm_mon crm_simulate crm_verify"
+const lowLevelTools = "cibadmin crm_attribute crm_resource crm_standby crm_shadow crm_master crm_failcount crm_ticket attrd_updater crm_mon crm_simulate crm_verify"
 
 // subcommands returns the words that can follow the name of crm or pcs.
 func subcommands(tool string) string {
@@ -25,7 +27,7 @@ func subcommands(tool string) string {
 
 // startsArguments reports whether word could be the first argument of a tool.
 func startsArguments(tool, word string) bool {
-	return len(word) > 1 && (word[0] == '-' || word[0] == '<') || word == `\` || word != "" && isOneOf(word, subcommands(tool))
+	return len(word) > 1 && (word[0] == '-' || word[0] == '<') || word == `\` || word != "" && pasted.IsOneOf(word, subcommands(tool))
 }
 
 // CalledIn reports whether a line, which may be prose and so cannot be parsed,
@@ -33,7 +35,7 @@ func startsArguments(tool, word string) bool {
 func (tools Tools) CalledIn(line string) bool {
 	for statement := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(";&|", r) }) {
 		words := strings.Fields(statement)
-		for len(words) > 0 && (IsAssignment(words[0]) || isOneOf(words[0], "do then else if while until ! { (")) {
+		for len(words) > 0 && (IsAssignment(words[0]) || pasted.IsOneOf(words[0], "do then else if while until ! { (")) {
 			words = words[1:]
 		}
 		words = words[wrapperLength(words):]
@@ -75,9 +77,9 @@ func Invoked(line string) (tool, command string) {
 	}
 	program, first := path.Base(words[wrapper]), firstField(line)
 	switch {
-	case strings.HasPrefix(strings.TrimPrefix(program, `"`), "$") && isOneOf(first, "resource stonith constraint property"):
+	case strings.HasPrefix(strings.TrimPrefix(program, `"`), "$") && pasted.IsOneOf(first, "resource stonith constraint property"):
 		tool = "pcs"
-	case isOneOf(program, "pcs crm") && startsArguments(program, first), isOneOf(program, lowLevelTools) && (first == "" || first[0] == '-'):
+	case pasted.IsOneOf(program, "pcs crm") && startsArguments(program, first), pasted.IsOneOf(program, lowLevelTools) && (first == "" || first[0] == '-'):
 		tool = program
 	}
 	return tool, program + line
@@ -87,13 +89,13 @@ func Invoked(line string) (tool, command string) {
 // program that only runs the rest.
 func wrapperLength(words []string) int {
 	n := 0
-	for n < len(words) && isOneOf(path.Base(words[n]), "sudo env command exec time timeout nice nohup") {
+	for n < len(words) && pasted.IsOneOf(path.Base(words[n]), "sudo env command exec time timeout nice nohup") {
 		wrapper := path.Base(words[n])
 		if wrapper == "command" && slices.Contains(words, "-v") {
 			break // which only asks whether there is such a program
 		}
 		for n++; n < len(words) && (strings.HasPrefix(words[n], "-") || IsAssignment(words[n])); n++ {
-			if isOneOf(words[n], "-u -g -h -p -C -D -r -t -T -U --user --group") || wrapper == "nice" && words[n] == "-n" {
+			if pasted.IsOneOf(words[n], "-u -g -h -p -C -D -r -t -T -U --user --group") || wrapper == "nice" && words[n] == "-n" {
 				n++
 			}
 		}

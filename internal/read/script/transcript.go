@@ -44,7 +44,7 @@ func isErrorMessage(text string) bool {
 	}
 	// With --wait, the change has been made by the time that these are printed.
 	late := strings.Contains(text, "waiting timeout") || strings.Contains(text, "is not running on any node")
-	return isOneOf(firstField(text), "Error: ERROR: Usage:") && !late
+	return pasted.IsOneOf(firstField(text), "Error: ERROR: Usage:") && !late
 }
 
 // WarnOfFailure says that the command on a line is left out, for the error at an index.

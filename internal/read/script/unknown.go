@@ -8,6 +8,7 @@ import (
 
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/xmldoc"
 	"github.com/pacesim/pacesim/internal/text/secret"
 	"github.com/pacesim/pacesim/internal/text/suggest"
@@ -62,7 +63,7 @@ func resolve(field string, at Place) Word {
 			w.Unknown = written
 		}
 		name, _, isValue := strings.Cut(text.String(), "=")
-		if !isValue || isOneOf(strings.TrimPrefix(name, "$"), "id id-ref constraint-id remote-node "+nodeLists) {
+		if !isValue || pasted.IsOneOf(strings.TrimPrefix(name, "$"), "id id-ref constraint-id remote-node "+nodeLists) {
 			written = standIn(written, text.Len() == 0)
 		}
 		text.WriteString(written)
@@ -175,7 +176,7 @@ func decides(owner, set *xmldoc.Element, name string) bool {
 	case set.Name == "cluster_property_set":
 		return vocab.ClusterOptions.Has(name) && name != "cluster-name"
 	case set.Name == "meta_attributes":
-		return (vocab.MetaAttributes.Has(name) || vocab.OperationOptions.Has(name)) && !isOneOf(name, "remote-addr remote-port")
+		return (vocab.MetaAttributes.Has(name) || vocab.OperationOptions.Has(name)) && !pasted.IsOneOf(name, "remote-addr remote-port")
 	}
-	return isOneOf(name, "pcmk_host_list pcmk_host_check pcmk_delay_max pcmk_delay_base AUTOMATED_REGISTER PREFER_SITE_TAKEOVER")
+	return pasted.IsOneOf(name, "pcmk_host_list pcmk_host_check pcmk_delay_max pcmk_delay_base AUTOMATED_REGISTER PREFER_SITE_TAKEOVER")
 }
