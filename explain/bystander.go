@@ -11,9 +11,10 @@ import (
 
 // whyPlaced tells why a primitive is given the node that it is.
 func (d *diagnosis) whyPlaced(r *sched.Resource) []*reason {
-	// To go through every other node for each of many like instances would tell nothing, at great cost.
+	// A clone that is for every node has made no choice. For one of many like instances, to go
+	// through every other node would tell little, at great cost.
 	const many = 16
-	if clone := r.Top(); clone.Kind == sched.Clone && !r.Is(sched.Unique) && len(clone.Children) > many && !d.all {
+	if clone := r.Top(); clone.Kind == sched.Clone && !r.Is(sched.Unique) && len(clone.Children) >= min(many, len(d.w.Nodes)) && !d.all {
 		return []*reason{fact(model.CauseCloneMax, clone, one(r.Assigned), "it is the instance of %s for %s, which that clone may use", clone.Name, r.Assigned.Name)}
 	}
 	others := only(d.candidates(r), func(n *sched.Node) bool { return n != r.Assigned })

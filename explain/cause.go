@@ -124,7 +124,7 @@ func (d *diagnosis) whyUnmanaged(r *sched.Resource) (reasons []*reason) {
 			source := d.sourceOf(r, setting.name)
 			reasons = append(reasons, source.has(model.CauseMetaAttribute, setting.name, value).
 				mendedBy(func() []remedy {
-					return d.mender().override(r, source, setting.name, strconv.FormatBool(!setting.sign))
+					return d.mender().override(r.Top(), source, setting.name, strconv.FormatBool(!setting.sign))
 				}))
 		}
 	}

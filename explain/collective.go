@@ -131,6 +131,8 @@ func (d *diagnosis) verdictOfParts(r *sched.Resource, all []judged, whole bool) 
 		}
 		v.reasons = also(v.reasons, reasons...)
 	}
+	// Who asks about a whole clone knows that its instances keep apart.
+	v.reasons = only(v.reasons, func(r *reason) bool { return !whole || !r.aside || r.Kind != model.CauseCloneNodeMax })
 	return v
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pacesim/pacesim/colocation"
 	"github.com/pacesim/pacesim/internal/engine/config"
+	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -54,7 +55,7 @@ func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
 	c, primary, nodes := d.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
 	link := d.bondReason(c).mendedBy(func() []remedy { return d.mender().loosen(c) })
 	if c.Score < 0 {
-		if hosts := d.hosts(primary); len(hosts) > 0 {
+		if hosts := d.hostsIn(primary, c.PrimaryRole); len(hosts) > 0 {
 			link.Text += ", which is placed on " + listNodes(hosts)
 		} else {
 			link.Text += ", which was being considered for the same place"
@@ -65,12 +66,11 @@ func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
 	if c.Primary.Kind >= sched.Clone {
 		primary = c.Primary // and not just the instance that r was paired with
 	}
-	hosts, promoted := d.hosts(primary), c.PrimaryRole == sched.Promoted && primary.Kind != sched.Primitive
-	if promoted {
-		hosts = d.promotedOn(primary)
-	}
+	hosts, promoted := d.hostsIn(primary, c.PrimaryRole), c.PrimaryRole == sched.Promoted && primary.Kind != sched.Primitive
 	if len(hosts) > 0 {
 		link.Text += ", which is on " + listNodes(hosts)
+	} else if slices.ContainsFunc(d.ordersOn(c.Primary), func(o state.Order) bool { return o.First == c.Dependent }) && c.Explicit && !promoted {
+		link.detail("Yet %s starts first. Is the colocation the wrong way round?", nameOf(c.Dependent))
 	}
 	switch {
 	case f[0].Amount > 0 && len(r.Active) > 0 && !r.ActiveOn(r.Assigned):
@@ -88,6 +88,9 @@ func (d *diagnosis) primaryReasons(r *sched.Resource, f influence) []*reason {
 			return []*reason{link.setting("promoted-max")}
 		}
 		return []*reason{bondSince(link, r, because)}
+	case len(hosts) == 0 && len(d.hosts(primary)) > 0:
+		link.Text += ", whose every instance is promoted"
+		return []*reason{link}
 	case len(hosts) == 0 && primary.Kind == sched.Primitive && r.Parent != nil && r.Parent == primary.Parent:
 		// In a cloned group, only the nodes that this instance could have had matter.
 		return link.onlySince(d.whyNotOn(primary, nodes))

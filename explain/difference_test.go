@@ -163,7 +163,8 @@ func (b blame) checkAnswer(t *testing.T, tr trial, a *explain.Answer) {
 		outcomes[set] = outcomeBeside(t, simulate(t, undone.cluster, undone.events...), a)
 	}
 	// What stays down with all of them undone has causes that hid behind those.
-	if state := explain.State(strings.Fields(outcomes[len(outcomes)-1])[0]); a.State == explain.Stopped && len(causes) > 1 && (state == explain.Stopped || state == explain.Blocked) {
+	down := []explain.State{explain.Stopped, explain.Blocked}
+	if last := explain.State(strings.Fields(outcomes[len(outcomes)-1])[0]); len(causes) > 1 && slices.Contains(down, a.State) && slices.Contains(down, last) {
 		return
 	}
 	// In a loop of colocations, a fresh explainer may come upon another of the causes that are each enough.

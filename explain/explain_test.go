@@ -170,3 +170,22 @@ func BenchmarkExplain(b *testing.B) {
 		})
 	}
 }
+
+func TestATimeoutIsGivenItsLimit(t *testing.T) {
+	failed := settle(t, parse(t, "primitive db Dummy op start timeout=45s"), model.ResourceDisable{Resource: "db"}, model.Then{},
+		model.ResourceCannotStart{Resource: "db"}, model.ResourceEnable{Resource: "db"}).Cluster
+	for _, n := range failed.Status.Nodes {
+		for i, entry := range n.History[0].Entries {
+			if entry.Code == model.ExitError {
+				n.History[0].Entries[i].Status = model.ExecTimedOut
+			}
+		}
+	}
+	a, err := follow(t, settle(t, failed)).Resource("db")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := text(t, a); !strings.Contains(a.Summary, "(timed out)") || !strings.Contains(got, "The timeout of its start is 45s") {
+		t.Errorf("got:\n%s", got)
+	}
+}

@@ -29,6 +29,9 @@ func (d *diagnosis) thresholdReason(f influence) *reason {
 		if entry.Status == model.ExecTimedOut {
 			said.Text += " (timed out)"
 		}
+		if isHard(entry) {
+			said.event = "start " + nameOf(r) + " " + listNodes(nodes)
+		}
 	case failedTo(model.Stop):
 		said = fact(model.CauseMigrationThreshold, r, nodes, "%s failed to stop on %s", nameOf(r), listNodes(nodes)).setting(name).
 			detail("That sets the fail count to INFINITY, past any %s, and bans the node.", name)

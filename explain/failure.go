@@ -99,9 +99,8 @@ func (d *diagnosis) failureReason(c sched.Cause, nodes []*sched.Node) *reason {
 	if c.Kind == model.CauseFailureResponse {
 		d.addResponse(said, c, stopFailed)
 	}
-	hard := entry.Status == model.ExecNotInstalled || model.ExitInvalidParameter <= entry.Code && entry.Code <= model.ExitNotInstalled
 	switch {
-	case c.Kind == model.CauseFailureResponse && (stopFailed || !hard && !fatal):
+	case c.Kind == model.CauseFailureResponse && (stopFailed || !isHard(entry) && !fatal):
 	case fatal:
 		said.detail("That result means that its configuration is wrong, so it bans every node until the failure is cleaned up.")
 	case stopFailed && !d.w.Fencing:
@@ -120,11 +119,19 @@ func (d *diagnosis) failureReason(c sched.Cause, nodes []*sched.Node) *reason {
 	return said.mendedBy(func() []remedy { return d.mender().cleanUp(r, nodes) })
 }
 
+// isHard reports whether a result bans its node, whatever the fail count.
+func isHard(entry *model.HistoryEntry) bool {
+	return entry.Status == model.ExecNotInstalled || model.ExitInvalidParameter <= entry.Code && entry.Code <= model.ExitNotInstalled
+}
+
 // addCircumstances adds what a failed operation has left behind, beyond its result.
 func (d *diagnosis) addCircumstances(said *reason, r *sched.Resource, entry *model.HistoryEntry) {
 	if entry.Status == model.ExecTimedOut {
 		limit := outage.Timeout(d.w, r, config.Call{Name: entry.Operation, Every: entry.Interval}, nil)
 		said.detail("The timeout of its %s is %gs: raise that if it is merely slow.", operationOf(entry), limit.Seconds())
+	}
+	if entry.Status == model.ExecNotInstalled || entry.Code == model.ExitNotInstalled {
+		said.detail("Install what it needs there or, if it does not belong there, ban it with resource-discovery=never.")
 	}
 	// A simulation signs the results that it makes up, as crm_simulate does. No agent said that.
 	isMadeUp := slices.Contains(words("User-injected result", "Simulated action result", "Simulated failure"), entry.ExitReason)
@@ -160,12 +167,4 @@ func (d *diagnosis) addResponse(said *reason, c sched.Cause, stopFailed bool) {
 		said.Text += " with on-fail=" + c.Value
 		said.setting("on-fail")
 	}
-}
-
-// failedProbe returns the probe of r that has failed on a node, or nil.
-func (d *diagnosis) failedProbe(r *sched.Resource, n *sched.Node) *model.HistoryEntry {
-	if entry := d.failedEntry(r, n, ""); entry.ID != "" && history.IsProbe(entry) && entry.Code != model.ExitOK && entry.Code != model.ExitNotRunning {
-		return entry
-	}
-	return nil
 }

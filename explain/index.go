@@ -24,16 +24,11 @@ type index struct {
 	leaders     map[*sched.Resource]leadership
 	probes      map[string][]pengine.Failure                 // by configured resource
 	following   map[*sched.Resource][]*colocation.Colocation // by top-level resource
-	steps       map[*sched.Resource][][]sched.Step
+	steps       map[cell][]sched.Step
 	cutOff      map[string]bool // by node
 	stalls      *stalls
 	attributes  []string
 	sensing     []agent.Author
-	// logged holds the steps of the printed table that was last asked about.
-	logged struct {
-		table *sched.Table
-		steps [][]sched.Step
-	}
 }
 
 // definition returns a resource as it is configured, or nil if it is implied.
@@ -112,83 +107,6 @@ func (d *diagnosis) wasCutOff(n *sched.Node) bool {
 		}
 	}
 	return d.cutOff[n.Name]
-}
-
-// tableOf returns the scores by which r was given its node, or none.
-func tableOf(r *sched.Resource) *sched.Table {
-	if r.Trace.Refused != nil && r.Assigned == nil {
-		return r.Trace.Refused
-	}
-	return &r.Allowed
-}
-
-// stepsOn returns the changes that make up r's final score for a node.
-func (d *diagnosis) stepsOn(r *sched.Resource, n *sched.Node) []sched.Step {
-	byNode, ok := d.steps[r]
-	if !ok {
-		byNode = d.stepsByNode(tableOf(r))
-		if d.steps == nil {
-			d.steps = map[*sched.Resource][][]sched.Step{}
-		}
-		d.steps[r] = byNode
-	}
-	return byNode[n.ID]
-}
-
-// stepsByNode returns the changes that make up each score of a table, by the node's ID.
-func (d *diagnosis) stepsByNode(table *sched.Table) [][]sched.Step {
-	byNode := make([][]sched.Step, len(d.w.NodesByID))
-	for _, step := range table.Steps(d.w.NodesByID) {
-		byNode[step.Node.ID] = append(byNode[step.Node.ID], step)
-	}
-	for i, n := range d.w.NodesByID {
-		byNode[i] = ledger(byNode[i], n, table.Score(n))
-	}
-	return byNode
-}
-
-// ledger turns one node's recorded steps, which it may overwrite, into amounts
-// that add up to its score.
-func ledger(steps []sched.Step, n *sched.Node, score model.Score) []sched.Step {
-	if score == sched.Absent {
-		return nil
-	}
-	opening := score
-	if len(steps) > 0 {
-		opening = steps[0].Before
-	}
-	for i, step := range slices.Backward(steps) {
-		if before := step.Before; before != sched.Absent && before.Add(step.Amount) != step.After {
-			// The score was replaced, which wipes out all that came before.
-			steps, opening = steps[i:], 0
-			steps[0].Amount = step.After
-			break
-		}
-	}
-	if opening != 0 && opening != sched.Absent {
-		steps = slices.Insert(steps, 0, sched.Step{Cause: sched.Cause{Kind: model.CauseNodeScore}, Node: n, Amount: opening, After: opening})
-	}
-	return slices.DeleteFunc(steps, func(step sched.Step) bool { return step.Amount == 0 })
-}
-
-// notes returns the distinct causes that were recorded on a topic, oldest first.
-func notes(trace *sched.Trace, topic sched.Topic) (causes []sched.Cause) {
-	for _, note := range trace.Notes {
-		if note.Topic == topic && !slices.Contains(causes, note.Cause) {
-			causes = append(causes, note.Cause)
-		}
-	}
-	return causes
-}
-
-// lastNote returns the cause that stands on a topic, or none.
-func lastNote(r *sched.Resource, topic sched.Topic) sched.Cause {
-	for _, note := range slices.Backward(r.Trace.Notes) {
-		if note.Topic == topic {
-			return note.Cause
-		}
-	}
-	return sched.Cause{}
 }
 
 func (d *diagnosis) deviceNames() (ids []string) {

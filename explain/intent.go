@@ -7,13 +7,9 @@ import (
 	"github.com/pacesim/pacesim/sched"
 
 	"github.com/pacesim/pacesim/colocation"
-	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/engine/needs"
 	"github.com/pacesim/pacesim/internal/engine/state"
-	"github.com/pacesim/pacesim/internal/pacemaker/history"
-	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
-	"github.com/pacesim/pacesim/pengine"
 )
 
 // This file tells of what was evidently meant, and has no effect.
@@ -108,6 +104,21 @@ func (d *diagnosis) whyOnlyOrdered(o state.Order, tied bool, matters func([]*sch
 	return []*reason{said.mendedBy(func() []remedy { return d.mender().colocate(o) })}
 }
 
+// looseOrderAsides tells of the optional orders that let r run on, although what it is ordered
+// after stops or restarts.
+func (d *diagnosis) looseOrderAsides(r *sched.Resource) (remarks []*reason) {
+	for owner := r; owner != nil && len(r.Active) > 0; owner = owner.Parent {
+		for _, o := range d.ordersOn(owner) {
+			isDown := o.First.Kind < sched.Clone && (len(d.hosts(o.First)) == 0 || len(d.story.acts[firstLeaf(o.First).ConfigName])+len(d.changes[firstLeaf(o.First).Name]) > 0)
+			if o.Kind == model.Optional && o.FirstAction == model.Start && o.ThenAction == model.Start && isDown {
+				said := fact(model.CauseOrdering, owner, nil, "order %s is optional, so %s does not stop or restart with %s", o.ID, nameOf(owner), nameOf(o.First))
+				remarks = append(remarks, said.constraint(o.ID))
+			}
+		}
+	}
+	return asides(remarks...)
+}
+
 // areColocated reports whether colocations of any score lead from one top-level resource to another.
 func (d *diagnosis) areColocated(from, to *sched.Resource) bool {
 	seen := map[*sched.Resource]bool{from: true}
@@ -129,106 +140,4 @@ func (d *diagnosis) takenNameReason(r *sched.Resource) *reason {
 	}
 	return fact(model.CauseRemoteNode, r, one(d.w.NodeNamed(r.Name)), "a cluster node has the same name as the remote node %s", r.Name).
 		detail("If %s is a remote node, remove its node entry or give that the type remote. If not, rename the resource.", r.Name)
-}
-
-// probeAsides tells of the probes of r that have failed on nodes that it may not use.
-func (d *diagnosis) probeAsides(r *sched.Resource) (remarks []*reason) {
-	if d.probes == nil {
-		d.probes = map[string][]pengine.Failure{}
-		for _, f := range d.result.Trace.Status().Failures {
-			if history.IsProbe(&f.Entry) {
-				d.probes[value.BaseName(f.Resource)] = append(d.probes[value.BaseName(f.Resource)], f)
-			}
-		}
-	}
-	if len(d.probes) == 0 {
-		return nil
-	}
-	for leaf := range r.Leaves() {
-		for _, f := range d.probes[leaf.ConfigName] {
-			n := d.w.NodeNamed(f.Node)
-			if advice := d.probeAdvice(leaf, n); advice != "" {
-				said := fact(model.CauseProbe, leaf, one(n), "the probe of %s failed on %s, where it may not run", nameOf(leaf), n.Name)
-				remarks = also(remarks, asides(said.setting("resource-discovery").detail("%s", advice))...)
-			}
-		}
-	}
-	return remarks
-}
-
-// probeAdvice says how to keep a primitive from being probed on a node that it may not use. It is
-// empty for any other node, or for nil.
-func (d *diagnosis) probeAdvice(r *sched.Resource, n *sched.Node) string {
-	if n == nil {
-		return ""
-	}
-	for owner := r; owner != nil; owner = owner.Parent {
-		for _, l := range owner.Locations {
-			bans := slices.ContainsFunc(l.Scores, func(pair sched.NodeScorePair) bool { return pair.Node == n && pair.Score <= -model.Infinity })
-			if bans && l.Cause.Kind == model.CauseLocationConstraint && l.Discovery != sched.Never {
-				return "A ban does not prevent probes: that takes resource-discovery=never on location " + l.Cause.Name + "."
-			}
-		}
-	}
-	if !d.w.Symmetric && !tableOf(r).Has(n) {
-		return "symmetric-cluster=false does not prevent probes: that takes a ban with resource-discovery=never."
-	}
-	return ""
-}
-
-// idleLocationAsides returns, as asides, r's preferences that look as if they were
-// meant to apply to the nodes, and do not.
-func (d *diagnosis) idleLocationAsides(r *sched.Resource, nodes []*sched.Node) (idle []*reason) {
-	d.indexConstraints()
-	for owner := r; owner != nil; owner = owner.Parent {
-		for _, l := range d.locations[owner.ConfigName] {
-			applies := slices.ContainsFunc(owner.Locations, func(applied *sched.Location) bool {
-				return applied.Cause.Name == l.ID && len(applied.Scores) > 0
-			})
-			switch {
-			case applies || l.ID == "":
-			case l.Node != "" && d.w.NodeNamed(l.Node) == nil:
-				idle = append(idle, d.strayReason(owner, l))
-			case l.Rule != nil && (d.all || d.looksMistyped(l.Rule) || l.Rule.Score >= 0 && len(nodes) < len(d.w.Nodes)) && owner.Name == owner.ConfigName:
-				said := fact(model.CauseLocationConstraint, owner, nil, "location %s applies to no node", l.ID).constraint(l.ID)
-				d.addRule(said, l.Rule, nodes)
-				idle = append(idle, said)
-			}
-		}
-	}
-	return asides(idle...)
-}
-
-// strayReason tells of a location for a node that does not exist.
-func (d *diagnosis) strayReason(r *sched.Resource, l *model.Location) *reason {
-	said := fact(model.CauseLocationConstraint, r, nil, "location %s has no effect: there is no node %s", l.ID, l.Node).constraint(l.ID)
-	return suggesting(said, d.nodeMeantBy(l.Node)).mendedBy(func() []remedy { return d.mender().renameNode(l) })
-}
-
-// whyAstray tells of r's preferences that were meant for one of some nodes, and misname it.
-func (d *diagnosis) whyAstray(r *sched.Resource, nodes []*sched.Node) (reasons []*reason) {
-	d.indexConstraints()
-	for owner := r; owner != nil; owner = owner.Parent {
-		for _, l := range d.locations[owner.Name] {
-			if l.ID != "" && l.Node != "" && l.Score >= 0 && d.w.NodeNamed(l.Node) == nil && slices.Contains(config.Names(nodes), d.nodeMeantBy(l.Node)) {
-				reasons = append(reasons, d.strayReason(owner, l))
-			}
-		}
-	}
-	return reasons
-}
-
-// idlePatternAsides returns, as asides, the preferences for a node whose pattern matches nothing.
-func (d *diagnosis) idlePatternAsides(n *sched.Node) (idle []*reason) {
-	d.indexConstraints()
-	for _, l := range d.locations[""] {
-		matches := func(r *sched.Resource) bool {
-			return slices.ContainsFunc(r.Locations, func(applied *sched.Location) bool { return applied.Cause.Name == l.ID })
-		}
-		if l.Pattern != "" && l.ID != "" && l.Score >= 0 && strings.EqualFold(l.Node, n.Name) && !slices.ContainsFunc(d.w.Resources, matches) {
-			said := fact(model.CauseLocationConstraint, nil, one(n), "location %s has no effect: no resource matches /%s/", l.ID, l.Pattern)
-			idle = append(idle, said.constraint(l.ID))
-		}
-	}
-	return asides(idle...)
 }

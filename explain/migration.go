@@ -20,7 +20,7 @@ func (d *diagnosis) notLiveAside(r *sched.Resource) []*reason {
 	if !r.Is(sched.Migratable) {
 		said := fact(model.CauseMetaAttribute, r, nil, "it is stopped and started, since it does not have %s=true", name).setting(name)
 		if d.noteMisplaced(said, r, name).Detail != "" || d.w.Def(r).Agent.Type == "VirtualDomain" {
-			return asides(said)
+			return riders(said)
 		}
 		return nil
 	}
@@ -32,7 +32,7 @@ func (d *diagnosis) notLiveAside(r *sched.Resource) []*reason {
 			starts := slices.IndexFunc(changing, func(leaf *sched.Resource) bool { return d.changes[leaf.Name][0].Verb != pengine.Stop })
 			d.addChange(said, changing[max(starts, 0)])
 		}
-		return asides(said.constraint(id))
+		return riders(said.constraint(id))
 	}
 	for a := range d.w.Graph.Of(r) {
 		if by := a.Reason.By; by != nil && by.Resource != nil && by.Resource != r && !a.Recurring() {
@@ -49,7 +49,7 @@ func (d *diagnosis) notLiveAside(r *sched.Resource) []*reason {
 	// What is left is that it would have to restart anyway.
 	for _, cause := range rootsOf(also(d.whyPrompted(r, ordering.Stop), d.whyPrompted(r, ordering.Start)...)) {
 		if !includes(rootsOf(d.whyMoved(r)), cause) {
-			return asides(fact(cause.Kind, r, nil, "it cannot migrate live, since %s", cause.Text))
+			return riders(fact(cause.Kind, r, nil, "it cannot migrate live, since %s", cause.Text))
 		}
 	}
 	return nil

@@ -68,7 +68,12 @@ func (d *diagnosis) unfencingReason(n *sched.Node, why string) *reason {
 func (d *diagnosis) whyShunned(n *sched.Node) (reasons []*reason) {
 	const most = 5
 	var all []*reason
-	for _, r := range d.w.Resources {
+	// Where a fence device runs is of no matter to anyone, unless there is nothing else.
+	resources := only(d.w.Resources, func(r *sched.Resource) bool { return !r.Is(sched.FenceDevice) })
+	if len(resources) == 0 {
+		resources = d.w.Resources
+	}
+	for _, r := range resources {
 		if !r.Is(sched.Removed) && slices.Contains(d.candidates(r), n) {
 			all = append(all, rootsOf(d.whyNotOn(r, one(n)))...)
 		}

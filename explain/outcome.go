@@ -217,7 +217,7 @@ func (s *story) staysAwayAside(t *thread, name string) (notes []*reason) {
 	for _, node := range t.nodes(func(f *fate) []string { return f.was.Nodes }) {
 		if r := s.find(name); s.staysAway(t, r, node) {
 			if roots := rootsOf(s.rest.whyNotOn(r, one(s.rest.w.NodeNamed(node)))); len(roots) > 0 {
-				notes = asides(fact(roots[0].Kind, r, nil, "it does not go back to %s, because %s", node, clauses(foldStickiness(causesOf(roots)), maxClauses)))
+				notes = riders(fact(roots[0].Kind, r, nil, "it does not go back to %s, because %s", node, clauses(foldStickiness(causesOf(roots)), maxClauses)))
 			}
 		}
 	}

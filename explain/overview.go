@@ -99,7 +99,8 @@ func (d *diagnosis) remarks() (remarks []*reason) {
 	const most = 8
 	for _, top := range d.w.Resources {
 		if len(remarks) < most || d.all {
-			remarks = slices.Concat(remarks, d.probeAsides(top), asides(d.whyApart(top, nil, false)...))
+			slips := slices.Concat(d.whyApart(top, nil, false), d.whyAstray(top, d.w.Nodes), d.whyStaysCutOff(top, d.w.Nodes))
+			remarks = slices.Concat(remarks, d.probeAsides(top), asides(slips...))
 		}
 	}
 	return remarks

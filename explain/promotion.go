@@ -58,6 +58,18 @@ func (d *diagnosis) promotedOn(r *sched.Resource) (nodes []*sched.Node) {
 	return nodes
 }
 
+// hostsIn is like hosts, for the instances of r that are to have a role.
+func (d *diagnosis) hostsIn(r *sched.Resource, role sched.Role) []*sched.Node {
+	if r.Kind == sched.Primitive || role < sched.Unpromoted {
+		return d.hosts(r)
+	}
+	promoted := d.promotedOn(r)
+	if role == sched.Promoted {
+		return promoted
+	}
+	return only(d.hosts(r), func(n *sched.Node) bool { return !slices.Contains(promoted, n) })
+}
+
 func (d *diagnosis) notPromotableReason(r, clone *sched.Resource) *reason {
 	if clone == nil {
 		return fact(model.CauseMetaAttribute, r, nil, "%s is not in a promotable clone", r.Top().Name).setting("promotable")

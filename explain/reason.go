@@ -16,6 +16,8 @@ type reason struct {
 	// event, unless empty, is shared by the reasons that tell of one failure.
 	event string
 	aside bool
+	// isRider marks an aside that answers what people mostly mean to ask, and so ends the summary.
+	isRider bool
 	// isTie marks a choice between equals.
 	isTie bool
 	// suffices marks a link that is enough by itself, and so is told even if its roots are known.
@@ -77,7 +79,7 @@ func (r *reason) isChangeable() bool {
 	case model.CauseNodeState:
 		return false
 	}
-	return r.Constraint != "" || r.remedies != nil
+	return !r.isTie && (r.Constraint != "" || r.remedies != nil)
 }
 
 // besides makes r rest on other reasons, and stay a root beside theirs.
@@ -109,6 +111,15 @@ func asides(reasons ...*reason) []*reason {
 	copies := make([]*reason, len(reasons))
 	for i, r := range reasons {
 		copies[i] = &reason{Cause: r.Cause, aside: true}
+	}
+	return copies
+}
+
+// riders is like asides, for those that belong in the summary.
+func riders(reasons ...*reason) []*reason {
+	copies := asides(reasons...)
+	for _, r := range copies {
+		r.isRider = true
 	}
 	return copies
 }

@@ -49,6 +49,11 @@ func (m mender) relocate(l *model.Location, f influence) []remedy {
 		// The rule guards against something real, so it may only be corrected.
 		return m.respell(l)
 	case l.Rule != nil && readsClock(l.Rule):
+	case amount >= model.Infinity && l.Rule == nil && len(l.Sets) == 0:
+		finite := *l
+		finite.Score = 1000
+		return propose(routine, "let the location %s give way, with a score of %s", l.ID, finite.Score).
+			typed(cibadmin("modify", "constraints", "rsc_location", "id", l.ID, "score", finite.Score.String())).adding(&finite).offered()
 	case amount >= model.Infinity:
 		return []remedy{removeConstraint(l.ID, drastic)}
 	case amount < 0 && !m.isGuard(l, f.cause().Resource):

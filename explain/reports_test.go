@@ -120,6 +120,12 @@ func reports() []scenario {
 		{name: "two-failures-one-restart", config: abc + "order after-a Mandatory: a c\norder after-b Mandatory: b c",
 			events: events(model.ResourceFail{Resource: "a"}, model.ResourceFail{Resource: "b"}), ask: "c"},
 		{name: "banned-and-without-quorum", config: abc + "location never a rule -inf: defined #uname", events: events(model.Quorum{}), ask: "a"},
+		{name: "optional-order", config: abc + "order loose Optional: a b", events: events(model.ResourceFail{Resource: "a"}), ask: "b"},
+		{name: "move-against-infinity", config: abc + "location home a inf: n1", later: "location cli-prefer-a a inf: n2", ask: "a n2"},
+		{name: "unmanaged-by-default", config: site, later: "rsc_defaults is-managed=false", ask: "site"},
+		{name: "no-replica-left", config: promotable + abc + "colocation readers inf: a db-clone:Unpromoted", events: events(model.NodeStandby{Node: "n2"}), ask: "a"},
+		{name: "colocation-against-order", config: abc + "order first Mandatory: a b\ncolocation backwards inf: a b", events: events(model.ResourceDisable{Resource: "b"}), ask: "a"},
+		{name: "not-installed-for-a-clone", config: abc + "clone a-clone a", events: events(failure("a", model.Start, "n2", model.ExitNotInstalled)), ask: "a-clone"},
 		{name: "unpromotable-twice", config: promotable + "resource meta db-clone set target-role Unpromoted\nlocation never db-clone rule $role=Promoted -inf: defined #uname", ask: "db promoted"},
 	}
 }

@@ -101,7 +101,7 @@ func (d *diagnosis) verdictOnChange(r *sched.Resource, c pengine.Change) verdict
 			wish = "be recovered from " + c.From + " to " + r.Assigned.Name
 			v.outcome, v.reasons = "will "+wish, also(v.reasons, d.whyMoved(r)...)
 		} else {
-			v.reasons = also(v.reasons, asides(d.whyBelowThreshold(r)...)...)
+			v.reasons = also(v.reasons, riders(d.whyBelowThreshold(r)...)...)
 		}
 	case pengine.Restart:
 		wish = "restart on " + c.From
@@ -173,6 +173,7 @@ func (d *diagnosis) remarksOn(r *sched.Resource) []*reason {
 	remarks := d.idleLocationAsides(firstLeaf(r), d.w.Nodes)
 	remarks = also(remarks, asides(d.whyApart(r, nil, false)...)...)
 	remarks = also(remarks, d.probeAsides(r)...)
+	remarks = also(remarks, d.looseOrderAsides(r)...)
 	for leaf := range r.Leaves() {
 		remarks = also(remarks, d.pastFailureAside(leaf)...)
 	}

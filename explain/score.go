@@ -39,10 +39,7 @@ func (d *diagnosis) score(r *sched.Resource, n *sched.Node) *Score {
 	if logged == nil {
 		return nil
 	}
-	if d.logged.table != logged {
-		d.logged.table, d.logged.steps = logged, d.stepsByNode(logged)
-	}
-	steps := d.logged.steps[n.ID]
+	steps := ledger(logged, n)
 	s := &Score{Resource: r.Name, Total: logged.Score(n), Contributions: d.contributions(r, steps)}
 	if final := d.stepsOn(r, n); r.Kind == sched.Primitive && len(final) > len(steps) && slices.Equal(final[:len(steps)], steps) {
 		s.Later = d.contributions(r, final[len(steps):])

@@ -81,3 +81,17 @@ func perNode(nodes []*sched.Node, describe func(*sched.Node) string) string {
 func without(names, others []string) []string {
 	return only(names, func(name string) bool { return !slices.Contains(others, name) })
 }
+
+// citation returns " (order a-then-b)", or nothing for an implied constraint.
+func (d *diagnosis) citation(id string) string {
+	if implied(id) {
+		return ""
+	}
+	switch d.constraintNamed(id).(type) {
+	case *model.Colocation:
+		return " (colocation " + id + ")"
+	case *model.Order:
+		return " (order " + id + ")"
+	}
+	return " (constraint " + id + ")"
+}

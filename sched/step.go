@@ -41,14 +41,28 @@ func (t *Table) Steps(nodes []*Node) (steps []Step) {
 	steps = slices.Grow(steps, total)
 	for _, r := range t.runs {
 		for _, n := range nodes[r.first:r.end] {
-			step := Step{*r.cause, n, r.before, r.amount, r.after}
-			if r.ownNode {
-				step.Cause.Node = n
-			}
-			steps = append(steps, step)
+			steps = append(steps, r.on(n))
 		}
 	}
 	return steps
+}
+
+// StepsOn is like Steps, for one node.
+func (t *Table) StepsOn(n *Node) (steps []Step) {
+	for i := range t.runs {
+		if r := &t.runs[i]; r.first <= n.ID && n.ID < r.end {
+			steps = append(steps, r.on(n))
+		}
+	}
+	return steps
+}
+
+func (r *run) on(n *Node) Step {
+	step := Step{*r.cause, n, r.before, r.amount, r.after}
+	if r.ownNode {
+		step.Cause.Node = n
+	}
+	return step
 }
 
 func (t *Table) remember(n *Node, c change, cause Cause) {
