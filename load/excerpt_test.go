@@ -69,6 +69,10 @@ func TestRealPosts(t *testing.T) {
 			"fail counts by themselves", crmConfig + "Failcounts for site\n n1: INFINITY\n# pcs status\n" + stopped + "# pcs resource failcount show site\nFailcounts for resource 'site'\n n2: INFINITY\n",
 			"ip@n1; site@", "probed",
 		},
+		{
+			"remarks", strings.Replace(crmConfig, "site apache", "site apache meta target-role=Stopped  <-- is it this?", 1) + strings.Replace(stopped, "Stopped", "Stopped # why?", 1),
+			"ip@n1; site@", "probed",
+		},
 		{"a command that was reported", crmConfig + "Then I ran `crm resource stop site`.\n" + stopped, "ip@n1; site@", "probed"},
 		{"a commit in spite of errors", "n1# crm configure primitive ip IPaddr2\nERROR: config not valid\nDo you still want to commit? y\n\n" + ip, "ip@n2", "probed"},
 		{"a ban without a score", pcsListing + "Location Constraints:\n Resource: web\n  Disabled on: n1\n  Disabled on: n2\n" + strings.ReplaceAll(stopped, "Started n1\n     site", "Stopped\n     site"), "ip@; site@", "probed"},
@@ -113,6 +117,8 @@ func TestTagsWithoutIndentation(t *testing.T) {
 func TestNoLineIsLostInSilence(t *testing.T) {
 	for name, text := range map[string]string{
 		"within a listing": strings.Replace(pcsListing, "Stonith", "   Disabled: for now\nStonith", 1),
+		"before a remark":  crmConfig + "location l web -inf: n1 (this is new)\n",
+		"after a label":    crmConfig + "Output: OFFLINE: [ n2 ]\n",
 		"among commands":   pcsCommands + "pcs constraint order web then the fence\n",
 	} {
 		if warnings := read(t, text+running("n1")).Source.Warnings(); len(warnings) != 1 {
@@ -161,6 +167,15 @@ func TestConstraintsAloneImplyTheirResources(t *testing.T) {
 	for _, want := range []string{"db is a promotable clone", "fs-clone is a clone", "site is an ordinary resource"} {
 		if !assumes(cluster, want) || len(cluster.Source.Warnings()) > 0 {
 			t.Errorf("want %q, got %q and %v", want, cluster.Assumptions(), cluster.Source.Warnings())
+		}
+	}
+}
+
+func TestAScriptMayDeleteWhatIsNotThereYet(t *testing.T) {
+	const remove = "pcs resource delete site || true\n"
+	for text, want := range map[string]bool{remove + pcsCommands: true, pcsCommands + remove: false} {
+		if got := strings.Contains(outcome(t, read(t, "# nodes: n1\n"+text)), "site"); got != want {
+			t.Errorf("%q: site is there: %t", text, got)
 		}
 	}
 }

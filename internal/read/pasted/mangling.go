@@ -29,11 +29,23 @@ var manglings = []mangling{
 	// Gmail repeats what looks like an address as a link, and marks bold text.
 	{"<http", NewPattern(` ?<https?://([^<>\s]+?)/?>`), dropLinks},
 	{"*", NewPattern(`^([> \t]*)\*{1,2}([ \t]*[^\s*](?:[^*\n]*[^\s*])?)\*{1,2}[ \t]*$`), replaceWith("$1$2")},
+	// Markup may share a line with what it encloses, and Markdown's editors escape what could be some.
+	{"```", NewPattern(`^([> \t]*)(?:[\w ]+: )?\x60{3}([^\s\x60]+ [^\x60]*)\x60*$|^([^\x60]*[^\s\x60>]) *\x60{3}\s*$`), replaceWith("$1$2$3")},
+	{"`", NewPattern(`^([> \t]*)\x60([a-z]+ [^\x60]+)\x60\s*$`), replaceWith("$1$2")},
+	{"code", enclosingTag, replaceWith("$1$2")},
+	{"pre>", enclosingTag, replaceWith("$1$2")},
+	{`\[`, NewPattern(`(?:Online|OFFLINE|Started): \\\[`), replacing(`\[`, "[", `\]`, "]", `\_`, "_")},
+	// UTF-8 that was taken for Latin-1 has a letter before each space that does not break.
+	{"Â", NewPattern(`^[> ]*Â[\s\x{a0}]`), replacing("Â", "")},
+	// People point at what matters.
+	{"<", NewPattern(`^((?:[^"']|"[^"]*"|'[^']*')+?)\s+(?:<+[-=]{2,}|<- |<<<(?:$|\s*[^\s"'$])).*`), replaceWith("$1")},
 	// Some quote with a bar, and editors number their lines.
 	{"primitive ", NewPattern(`^\s*(?:\||\d+\.?)\s+primitive \S+ \S`), func(text string, _ Pattern) string { return margin.Replace(text, "") }},
 	// Guides and posts make lists of commands.
 	{" ", NewPattern(`^([> \t]*)(?:\d{1,2}[.)]|[*•-]) +\x60?((?:sudo )?(?:pcs|crm) [^\x60\n]*)\x60?[ \t]*$`), replaceWith("$1$2")},
 }
+
+var enclosingTag = NewPattern(`^([> \t]*)(?:<pre>|<code>|\[code\])+([^\s<\[])|(?:</pre>|</code>|\[/code\])+\s*$`)
 
 var margin = NewPattern(`(?m)^[ \t]*(?:\||\d+\.?)(?:[ \t]|$)`)
 
@@ -66,6 +78,10 @@ func replaceWith(template string) func(string, Pattern) string {
 		}
 		return strings.Join(lines, "\n")
 	}
+}
+
+func replacing(oldAndNew ...string) func(string, Pattern) string {
+	return func(text string, _ Pattern) string { return strings.NewReplacer(oldAndNew...).Replace(text) }
 }
 
 // encodedLine matches a line of quoted-printable text, with all that it was broken into.

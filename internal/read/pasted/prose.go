@@ -9,20 +9,28 @@ import (
 // quotes and values, one of the little words that no sentence is without and that
 // nobody names a node or a resource.
 func IsProse(text string) bool {
+	_, isProse := CutProse(text)
+	return isProse
+}
+
+// CutProse is [IsProse], but also returns what stands before the first such word.
+func CutProse(text string) (before string, isProse bool) {
 	if strings.Contains(text, "=") && strings.ContainsAny(text, "<([{") {
 		text = standIn.Replace(text, "=")
 	}
 	var quote byte
+	rest := text
 	for word := range strings.FieldsSeq(text) {
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 		if quote == 0 && word == "#" {
-			return false // the rest is a comment
+			break // the rest is a comment
 		}
 		if quote == 0 && isLittleWord(strings.ToLower(strings.TrimFunc(word, isSentenceMark))) {
-			return true
+			return strings.TrimRight(text[:len(text)-len(rest)], blanks), true
 		}
-		quote = quoteAfter(word, quote)
+		quote, rest = quoteAfter(word, quote), rest[len(word):]
 	}
-	return false
+	return text, false
 }
 
 // standIn matches a value such as <address of the node>.

@@ -86,26 +86,3 @@ func (p *Part) Failed() bool {
 	_, failed := script.Failure(p.Output, script.Span{To: len(p.Output)})
 	return failed
 }
-
-// mention has a group for a command within a sentence, which is either quoted or
-// runs to the end of the line.
-var mention = pasted.NewPattern("[`\"']#? ?((?:pcs|crm) [^`\"']+)[`\"']|\\b((?:pcs|crm) [\\w .-]*\\w):?$")
-
-// reported matches a sentence which says that its writer has given a command.
-var reported = pasted.NewPattern(`\b(?:I|[Ww]e)(?:'ve| have| had| then| also| just)* (?:ran|did|issued|executed|typed|used)\b|^\W*After (?:running|issuing|executing)\b`)
-
-// readMentions reads the commands that a sentence speaks of. The last may be the
-// one whose output follows.
-func (s *splitter) readMentions(i int) {
-	for _, m := range mention.FindAll(s.Lines[i].Text) {
-		tool, command, found := cutTool(m[1] + m[2])
-		switch {
-		case !found || pasted.IsProse(command):
-		case changes(tool, command):
-			s.Parts = append(s.Parts, &Part{Kind: Command, First: i + 1, Last: i + 1, Tool: tool, Text: command, Mentioned: true, Reported: reported.Matches(s.Lines[i].Text)})
-			s.open = nil
-		case tool == Pcs:
-			s.display = arguments(command)
-		}
-	}
-}

@@ -208,42 +208,12 @@ func (s *splitter) resume(i int) int {
 	}
 	for _, skipped := range s.gap {
 		// Whoever interrupts a listing does not indent the remark as one of its lines.
-		if text := s.Lines[skipped].Text; s.open.Kind == Listing && pasted.Indent(text) > 0 && !pasted.IsProse(text) && !technical.Matches(text) {
+		start, isProse := pasted.CutProse(s.Lines[skipped].Text)
+		isMissed := !isProse && !technical.Matches(start) || isProse && strings.ContainsAny(start, ":=")
+		if s.open.Kind == Listing && pasted.Indent(start) > 0 && isMissed {
 			s.addGarbled(skipped)
 		}
 	}
 	s.open.Last, s.gap = end, nil
 	return end
-}
-
-var (
-	// layout matches a Markdown fence, and a rule across the page.
-	layout = pasted.NewPattern("^\\s*(?:```|~~~|[-=_*~+]{3,}|\\[/?code\\]|\\{(?:code|noformat)|</?(?:pre|code|details|summary)>)")
-	// message matches what pcs and crm say of a command.
-	message = pasted.NewPattern(`^\s*(?:Adding |Assumed agent|(?i:warning|error|info):)`)
-	// technical matches what only a configuration or a status has.
-	technical = pasted.NewPattern(`\b(?:resource|stonith) create \S+ \S+ .*=|\bocf:\w+:\w|\sparams [\w-]+=|\s-?inf: |\(class=|\(score:|\(kind:|\((?:ocf|stonith|systemd|lsb):|^\s*(?:params|meta|op \w+) [\w-]+=|` +
-		`^\s*(?:primitive|colocation|location|order) \S+ .*(?:\w=|\w:\w|(?:inf|\d): )|^[\s*]*(?:Masters|Slaves|Promoted|Unpromoted|Started): \[`)
-)
-
-// readProse passes over a line that begins no part.
-func (s *splitter) readProse(i int) {
-	text := s.Lines[i].Text
-	if layout.Matches(text) {
-		s.HasProse = true
-		return
-	}
-	s.gap = append(s.gap, i)
-	s.IsCut = s.IsCut || pasted.IsElision(text)
-	isProse := pasted.IsProse(text)
-	s.HasProse = s.HasProse || isProse || !strings.ContainsAny(text, "=$") && strings.ContainsAny(text[len(text)-1:], ".,:?!")
-	followsCommand := len(s.Parts) > 0 && s.Parts[len(s.Parts)-1].Kind == Command && s.Parts[len(s.Parts)-1].Last == i
-	if !isProse && technical.Matches(text) && !message.Matches(text) || followsCommand && isChange(text) {
-		s.addGarbled(i)
-	}
-	s.readMentions(i)
-}
-
-func (s *splitter) addGarbled(i int) {
-	s.Parts = append(s.Parts, &Part{Kind: Garbled, First: i + 1, Last: i + 1})
 }

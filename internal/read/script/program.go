@@ -81,6 +81,9 @@ func (sh *Shell) callTool(call *Call) status {
 			"give its variables a value at the top, or write the commands out", sh.doubt.Line())
 	case sh.doubt != 0:
 		return undecided
+	case sh.clearsTheWay(args):
+		sh.Warnf(model.Ignored, call.At.Line(), "this command fails, as the text allows for: nothing has made %.60q yet", args[2])
+		return failed
 	case len(sh.calls)+sh.found >= maxCalls:
 		sh.failf(call.At, "more than %d commands", maxCalls)
 	}
@@ -101,6 +104,16 @@ func (sh *Shell) callTool(call *Call) status {
 		return sh.lookFor(nil, call.Args[len(call.Args)-1], presumed)
 	}
 	return presumed
+}
+
+// clearsTheWay recognises "pcs resource delete ip || true" in a script that has yet to make ip.
+func (sh *Shell) clearsTheWay(args []string) bool {
+	guard, isBinary := sh.guard.(*syntax.BinaryCmd)
+	if !isBinary || guard.Op != syntax.OrStmt || sh.Existing || len(args) < 3 {
+		return false
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(args[2], "-clone"), "-master")
+	return pasted.IsOneOf(args[0], "resource stonith") && args[1] == "delete" && !sh.mentioned[name] && !sh.mentioned[args[2]] && !sh.mentioned["--group="+name]
 }
 
 // lookFor decides the query in "look for it, or else create it", by which a script can

@@ -205,7 +205,10 @@ func (r *Report) NamedNodes() []Node {
 	note(r.DC, r.Line, false)
 	for resource := range r.All() {
 		for _, name := range resource.Nodes {
-			note(name, resource.Line, false)
+			// What follows "Stopped" is more often a remark than a node.
+			if resource.Active() || resource.Locked {
+				note(name, resource.Line, false)
+			}
 		}
 	}
 	// Failures outlast the node that they were on, so a list of nodes knows better.
