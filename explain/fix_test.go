@@ -79,7 +79,9 @@ func kept(a *explain.Answer, fix *explain.Fix, unfixed, fixed *whatif.Settlement
 		launcher := fixed.After.Node(r.Node).Launcher
 		return launcher != "" && fixed.After.Resource(launcher).Node == a.Node
 	}
-	if n := fixed.After.Node(a.Node); a.Resource == "" {
+	if n := fixed.After.Node(a.Node); a.Resource == "" && a.State == explain.Blocked {
+		return !n.Unclean
+	} else if a.Resource == "" {
 		return n.Online && !n.Standby && !n.Maintenance && (a.State != explain.Idle || len(n.Resources) > 0)
 	}
 	switch strings.Fields(fix.Effect)[0] {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/model"
@@ -86,6 +87,9 @@ func (s *story) verdictAtRest(t *thread, name string) telling {
 	from := t.nodes(func(f *fate) []string { return f.was.Nodes })
 	if v.state == Stopped && t.onlyStops() && len(t.nodes(func(f *fate) []string { return f.is.Nodes })) == 0 && len(from) > 0 {
 		return telling{verdict: verdict{Stopping, "will stop on " + list(from), v.reasons}, name: name, by: s.rest}
+	}
+	if v.state == Starting && t.falls && !s.run.Settled() {
+		v.state, v.outcome = Blocked, "never gets to "+strings.TrimPrefix(v.outcome, "will ")
 	}
 	if len(t.acts) == 0 && v.state == Stopped {
 		// The cluster did nothing to it, so it went down with its node.

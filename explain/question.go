@@ -102,13 +102,20 @@ func (e *Explainer) Node(name string) (*Answer, error) {
 	if err := e.ready(); err != nil {
 		return nil, err
 	}
-	n, err := e.story.rest.node(name)
+	d := e.story.rest
+	if d.w.NodeNamed(name) == nil {
+		d = e.story.diagnose(e.story.moments[0]) // a remote node that is no longer configured is known only at first
+	}
+	n, err := d.node(name)
 	if err != nil {
 		return nil, err
 	}
-	v := e.story.verdictOnTrouble(n)
+	v := verdict{state: InUse}
+	if d == e.story.rest {
+		v = e.story.verdictOnTrouble(n)
+	}
 	if !v.notable() {
-		v = e.story.rest.verdictOnNode(n)
+		v = d.verdictOnNode(n)
 	}
 	a := e.answer(telling{verdict: v, name: n.Name})
 	a.Node = n.Name

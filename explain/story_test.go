@@ -185,7 +185,7 @@ func (s tale) checkTyped(t *testing.T, started *whatif.Live, unfixed *whatif.Set
 
 // TestStoriesTellTheOutcome holds answers on random clusters against how the runs end.
 func TestStoriesTellTheOutcome(t *testing.T) {
-	forSeeds(t, 150, func(t *testing.T, c randomcluster.Case) {
+	check := func(t *testing.T, c randomcluster.Case) {
 		s, err := whatif.Settle(t.Context(), c.Cluster, c.Events)
 		if err != nil {
 			t.Skip(err) // an event may not suit the cluster once that has done what was pending
@@ -218,6 +218,12 @@ func TestStoriesTellTheOutcome(t *testing.T) {
 				t.Errorf("%v, but: %s", loss, a.Summary)
 			}
 		}
+	}
+	forSeeds(t, 150, check)
+	t.Run("a start that is planned for ever", func(t *testing.T) { check(t, randomcluster.New(623)) })
+	t.Run("a remote node that is forgotten", func(t *testing.T) {
+		c := randomcluster.New(552)
+		askEverything(t, settle(t, c.Cluster, c.Events...))
 	})
 }
 

@@ -44,7 +44,7 @@ to a ticket. The exit status is 0 if the page was written, whatever it says.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.inputs = new(inputLog)
-			scenario, err := in.open(cmd, args[0], pengine.WithGraphDetail())
+			scenario, err := in.open(cmd, args[0], pengine.WithGraphDetail(), pengine.WithTrace())
 			if err != nil {
 				return err
 			}
