@@ -179,3 +179,14 @@ func TestAScriptMayDeleteWhatIsNotThereYet(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitOnWhatAnotherFormAdds(t *testing.T) {
+	var properties strings.Builder
+	for i := range 1001 {
+		fmt.Fprintf(&properties, " option-%d: 1\n", i)
+	}
+	warnings := read(t, crmConfig+"Cluster Properties:\n"+properties.String()).Source.Warnings()
+	if len(warnings) != 1 || !strings.Contains(warnings[0].Message, "more than 1000 properties") {
+		t.Errorf("got %v", warnings)
+	}
+}

@@ -167,6 +167,9 @@ func (a *assembly) supplement(other form) {
 		return
 	}
 	cluster, whole, err := other.read(parts)
+	if err == nil {
+		err = checkMergeable(cluster)
+	}
 	if err != nil {
 		a.leaveOut(parts[0], err)
 		return

@@ -28,6 +28,19 @@ func merged(basis, other *model.Cluster, isLater bool) *model.Cluster {
 	return withResources(c, other.Resources)
 }
 
+// checkMergeable bounds time, since each setting is merged with all the others.
+func checkMergeable(other *model.Cluster) error {
+	const most = 1_000
+	settings := 0
+	for _, set := range slices.Concat(other.Options, other.ResourceDefaults, other.OperationDefaults) {
+		settings += len(set.Attrs)
+	}
+	if settings > most {
+		return fmt.Errorf("it has more than %d properties and defaults", most)
+	}
+	return nil
+}
+
 // withNew returns the items, followed by those others whose key none of them has.
 func withNew[T any](items, others []T, key func(T) string) []T {
 	known := make(map[string]bool, len(items))

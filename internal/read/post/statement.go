@@ -70,7 +70,8 @@ func (s *splitter) resumeStatement(i int) int {
 	}
 	part := s.Parts[len(s.Parts)-1]
 	isDue := part.Kind == Statement && strings.HasSuffix(s.Lines[part.Last-1].Text, `\`) && s.Lines[i].Prefix == s.Lines[part.Last-1].Prefix
-	if !isDue || !clause.Matches(strings.TrimSpace(s.Lines[i].Text)) {
+	const longest = 16 << 10 // since it is copied each time
+	if !isDue || len(part.Text) > longest || !clause.Matches(strings.TrimSpace(s.Lines[i].Text)) {
 		return i
 	}
 	part.Last = s.extend(part, i)
