@@ -13,7 +13,7 @@ import (
 
 func historyCommand() *cobra.Command {
 	var (
-		options = whatif.HistoryOptions{Location: time.Local}
+		options whatif.HistoryOptions
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
@@ -38,7 +38,7 @@ The values of resource parameters are hidden, since they may be passwords.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			bar := progressBarOn(cmd.ErrOrStderr())
-			options.Progress = bar.draw
+			options.Progress, options.Location = bar.draw, time.Local // which TZ has replaced by now
 			timeline, err := whatif.History(cmd.Context(), args[0], options)
 			bar.erase()
 			if err != nil {
