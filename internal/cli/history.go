@@ -13,7 +13,7 @@ import (
 
 func historyCommand() *cobra.Command {
 	var (
-		options whatif.HistoryOptions
+		options = whatif.HistoryOptions{Location: time.Local}
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
