@@ -49,7 +49,7 @@ func lossesOf(ctx context.Context, run *live.Run, effects []Effect) ([]Loss, err
 		if err != nil {
 			return nil, err
 		}
-		reason := cmp.Or(summedUp(answer.Causes, gone), "it is "+string(answer.State))
+		reason := cmp.Or(summedUp(answer, gone), "it is "+string(answer.State))
 		losses[i] = Loss{Resource: effect.Resource, Kind: effect.Kind, Reason: reason, Causes: answer.Causes}
 	}
 	return losses, nil
@@ -76,9 +76,9 @@ func goneIn(run *live.Run) map[string]bool {
 
 // summedUp joins causes. That the nodes which have just gone take no resources goes
 // without saying, unless there is nothing else to say.
-func summedUp(causes []explain.Cause, gone map[string]bool) string {
+func summedUp(answer *explain.Answer, gone map[string]bool) string {
 	var premises, others []string
-	for _, cause := range causes {
+	for _, cause := range answer.Causes {
 		allGone := len(cause.Nodes) > 0 && !slices.ContainsFunc(cause.Nodes, func(node string) bool { return !gone[node] })
 		if allGone && cause.Kind != model.CauseUnfenceable && cause.Resource+cause.Constraint == "" && (cause.Setting == "" || cause.Setting == "standby") {
 			premises = append(premises, cause.Text)
@@ -86,5 +86,18 @@ func summedUp(causes []explain.Cause, gone map[string]bool) string {
 			others = append(others, cause.Text)
 		}
 	}
-	return cmp.Or(strings.Join(others, ", and "), strings.Join(premises, ", and "))
+	return cmp.Or(strings.Join(others, ", and "), thresholdIn(answer.Steps), strings.Join(premises, ", and "))
+}
+
+// thresholdIn returns the step at which too few instances fall short of clone-min, or "".
+func thresholdIn(steps []explain.Step) string {
+	for _, step := range steps {
+		if step.Setting == "clone-min" && !step.Aside {
+			return step.Text
+		}
+		if text := thresholdIn(step.Because); text != "" {
+			return text
+		}
+	}
+	return ""
 }

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/pacesim/pacesim/crmsh"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/synth"
@@ -191,6 +193,36 @@ func BenchmarkSweep(b *testing.B) {
 	for b.Loop() {
 		if result := swept(b, cluster, whatif.SweepOptions{}); len(result.Scenarios) != 32 {
 			b.Fatalf("tried %d failures", len(result.Scenarios))
+		}
+	}
+}
+
+func TestALossNamesMoreThanItsFailure(t *testing.T) {
+	const start = "node a\nnode b\nnode c\nprimitive f stonith:fence_xvm\nprimitive x Dummy\nprimitive y Dummy\n"
+	slow := whatif.Options{OperationTimes: []whatif.OperationTime{{Resource: "y", Action: model.Stop, Duration: time.Hour}}}
+	for want, test := range map[string]struct {
+		config  string
+		options whatif.Options
+		events  []model.Event
+	}{
+		"clone-min=3": {"clone xs x meta clone-min=3\norder o xs y", whatif.Options{}, []model.Event{model.NodeFail{Node: "a"}}},
+		"timed out":   {"op_defaults on-fail=block", slow, []model.Event{model.ResourceMove{Resource: "y"}}},
+	} {
+		cluster, err := crmsh.Parse("", start+test.config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		live, err := whatif.Open(t.Context(), cluster, test.options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		settled, err := live.Apply(t.Context(), test.events...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		losses, err := settled.Losses(t.Context())
+		if err != nil || len(losses) != 1 || !strings.Contains(losses[0].Reason, want) {
+			t.Errorf("got %v, %v, want %q", losses, err, want)
 		}
 	}
 }

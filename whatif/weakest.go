@@ -110,6 +110,10 @@ func (l *Live) Weakest(ctx context.Context, options WeakestOptions) (*Weaknesses
 	if err != nil {
 		return nil, err
 	}
+	s, err = s.forVerdicts(ctx)
+	if err != nil {
+		return nil, err
+	}
 	h := newHunt(ctx, s)
 	err = h.run(ctx, options)
 	w := h.weaknesses()

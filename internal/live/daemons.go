@@ -124,7 +124,7 @@ func (s *side) Rule(w *state.World, a *ordering.Action) execute.Ruling {
 	case kind != transition.ByAgent:
 		return execute.Succeeds
 	case s.times.TimesOut(w, a.Resource, w.Call(a), a.Node):
-		return execute.Fails
+		return execute.TimesOut
 	}
 	return s.agents.Rule(w, a)
 }

@@ -91,8 +91,9 @@ func (e executor) call(a *ordering.Action, ruling Ruling) (step Step, ran bool, 
 
 	result := e.expectedResult(a, id)
 	failure, fails := e.failureOf(result, name, a.Node)
-	if !fails && ruling == Fails {
+	if !fails && (ruling == Fails || ruling == TimesOut) {
 		failure, fails = model.OperationFailure{Code: model.ExitError}, true
+		result.TimedOut = ruling == TimesOut && a.Task != ordering.Notify
 	}
 	if fails {
 		step.Failed, step.Code, result.Code = true, failure.Code, failure.Code

@@ -26,6 +26,8 @@ const (
 	Interrupts
 	// Fails makes an agent return an error, and a fencing do nothing.
 	Fails
+	// TimesOut is like Fails, for an agent that does not return in time.
+	TimesOut
 	// Withheld keeps the action from running at all.
 	Withheld
 )

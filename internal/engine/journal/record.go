@@ -32,6 +32,7 @@ type Result struct {
 	Operation      model.Action
 	Interval       model.Millis
 	Code, Expected model.ExitCode
+	TimedOut       bool
 	// ExitReason is recorded only if the code is not the expected one.
 	ExitReason string
 	// ID, if not empty, is the ID of the entry.
@@ -91,7 +92,11 @@ func (n Node) Record(position int, result Result) {
 	if result.Code != result.Expected && result.ID == "" && !migrates(result.Operation) {
 		reason = result.ExitReason
 	}
-	outcome := "0:" + strconv.Itoa(int(result.Code)) + ";"
+	status := model.ExecDone
+	if result.TimedOut {
+		status = model.ExecTimedOut
+	}
+	outcome := strconv.Itoa(int(status)) + ":" + strconv.Itoa(int(result.Code)) + ";"
 	magic := outcome + strconv.Itoa(int(call)) + ":-1:" + strconv.Itoa(int(result.Expected)) + ":" + noController
 
 	for _, id := range result.entryIDs() {
@@ -99,7 +104,7 @@ func (n Node) Record(position int, result Result) {
 		e := n.entry(record, id, result.Operation == model.Start)
 		e.Key, e.Operation, e.Interval, e.Node, e.FeatureSet = key, result.Operation, result.Interval, s.Name, config.FeatureSet
 		e.TransitionKey, e.TransitionMagic, e.ExitReason, e.NoExitReason = magic[len(outcome):], magic, reason, false
-		e.CallID, e.Code, e.Status, e.Time, e.ExecTime, e.QueueTime = call, result.Code, model.ExecDone, n.Stamp, 0, 0
+		e.CallID, e.Code, e.Status, e.Time, e.ExecTime, e.QueueTime = call, result.Code, status, n.Stamp, 0, 0
 		if result.Digest != "" {
 			e.Digest = result.Digest
 		}
