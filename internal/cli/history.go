@@ -57,11 +57,11 @@ The values of resource parameters are hidden, since they may be passwords.`,
 	flags.StringVar(&options.Resource, "resource", "", "show only what concerns `RESOURCE`")
 	flags.StringVar(&options.Node, "node", "", "show only what concerns `NODE`")
 	flags.Func("since", "show only the incidents from `TIME` on, such as 2025-03-04 or \"2025-03-04 02:00\"", func(text string) (err error) {
-		options.Since, _, err = parsePeriod(text, options.Location)
+		options.Since, _, err = parsePeriod(text, time.Local)
 		return err
 	})
 	flags.Func("until", "show only the incidents up to the end of `TIME`", func(text string) (err error) {
-		_, options.Until, err = parsePeriod(text, options.Location)
+		_, options.Until, err = parsePeriod(text, time.Local)
 		return err
 	})
 	flags.BoolVar(&options.All, "all", false, "also show the transitions that did nothing")
