@@ -138,11 +138,11 @@ func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options
 	if result == nil {
 		return nil, errNoResult
 	}
-	live, err := whatif.Open(ctx, cluster, whatif.Options{Voting: options.Voting}, opts...)
+	running, err := whatif.Open(ctx, cluster, whatif.Options{Voting: options.Voting}, opts...)
 	if err != nil {
 		return nil, err
 	}
-	return AssessLive(ctx, result, live, options)
+	return AssessLive(ctx, result, running, options)
 }
 
 // AssessLive plays a prediction out on a running cluster. It changes neither.
@@ -155,11 +155,11 @@ func Assess(ctx context.Context, result *Result, cluster *model.Cluster, options
 //
 // A host is the node of the same name or, failing that, the only one whose name is
 // the same up to the first dot.
-func AssessLive(ctx context.Context, result *Result, live *whatif.Live, options AssessOptions) (*Impact, error) {
+func AssessLive(ctx context.Context, result *Result, cluster *whatif.Live, options AssessOptions) (*Impact, error) {
 	if result == nil {
 		return nil, errNoResult
 	}
-	s, err := newStage(ctx, live)
+	s, err := newStage(ctx, cluster)
 	if err != nil {
 		return nil, err
 	}
@@ -169,37 +169,4 @@ func AssessLive(ctx context.Context, result *Result, live *whatif.Live, options 
 		return s.followCommands(result, roster, commanding)
 	}
 	return s.followBatches(result, roster, options)
-}
-
-// followBatches takes each batch's nodes out, whatever its tasks are.
-func (s *stage) followBatches(result *Result, roster *roster, options AssessOptions) (*Impact, error) {
-	plan, err := newPlan(result, roster, options.Plays)
-	if err != nil {
-		return nil, err
-	}
-	turns, serials := plan.predicted(), plan.serials()
-	trials, end := s.beginTrials(plan, serials)
-	defer end()
-	c := s.newCourse(true)
-	c.impact.failed, c.impact.Notes = plan.failed(), append(plan.notes, c.impact.Notes...)
-	switch {
-	case result.isMinimal():
-		c.further = s.worthSweeping(c, len(turns), options.Thorough)
-	case len(options.Plays) == 0 && len(turns) > 0:
-		c.assume("each batch's nodes go into standby and then down, since no task stops, reboots or puts them in standby, and those that finish the play come back")
-		c.passOver(result.volleys, roster)
-	}
-	for _, t := range turns {
-		if err := c.take(t); err != nil {
-			return nil, err
-		}
-	}
-	impact := c.conclude()
-	impact.LargestSerial, err = largestSafe(serials, func(serial int) (bool, error) {
-		if slices.EqualFunc(plan.cut(serial), turns, turn.alike) {
-			return len(impact.Lost) == 0, nil
-		}
-		return trials.isSafe(serial)
-	})
-	return impact, err
 }

@@ -1,12 +1,69 @@
 package rollout
 
 import (
+	"context"
 	"slices"
+	"sync"
 
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/whatif"
 )
+
+// followBatches takes each batch's nodes out, whatever its tasks are.
+func (s *stage) followBatches(result *Result, roster *roster, options AssessOptions) (*Impact, error) {
+	plan, err := newPlan(result, roster, options.Plays)
+	if err != nil {
+		return nil, err
+	}
+	excerpts, err := live.ClusterOf(s.start).Excerpts(s.ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.outset = excerpts.Tour()
+
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(s.ctx)
+	defer cancel()
+	s.ctx = ctx
+	predicted := sync.OnceValues(func() (*course, error) { return s.followPrediction(plan, options) })
+	running.Go(func() { _, _ = predicted() }) // it is asked again below
+	largest, err := s.largestSerial(&running, plan, predicted)
+	if err != nil {
+		return nil, err
+	}
+	c, err := predicted()
+	if err != nil {
+		return nil, err
+	}
+	impact := c.conclude()
+	impact.LargestSerial = largest
+	return impact, nil
+}
+
+// followPrediction takes the batches that the prediction starts.
+func (s *stage) followPrediction(plan *plan, options AssessOptions) (*course, error) {
+	c, turns := s.newCourse(true), plan.predicted()
+	c.impact.failed, c.impact.Notes = plan.failed(), append(plan.notes, c.impact.Notes...)
+	switch {
+	case plan.result.isMinimal():
+		c.further = s.worthSweeping(c, len(turns), options.Thorough)
+	case len(options.Plays) == 0 && len(turns) > 0:
+		c.assume("each batch's nodes go into standby and then down, since no task stops, reboots or puts them in standby, and those that finish the play come back")
+		c.passOver(plan.result.volleys, plan.roster)
+	}
+	if c.further {
+		c.tour = live.ClusterOf(s.start).Tour() // a further failure can touch any service
+	}
+	for _, t := range turns {
+		if err := c.take(t); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
 
 // take puts a batch through its outage, unless none of its nodes is up.
 func (c *course) take(t turn) error {
@@ -24,11 +81,24 @@ func (c *course) take(t turn) error {
 	if len(leaving) == 0 {
 		return nil
 	}
-	out := c.leave(leaving)
-	at := Moment{Play: t.play, Batch: t.batch, Hosts: out.nodes}
-	phase, err := c.apply(at, out)
-	if err != nil || !c.reported && len(c.impact.Lost) > 0 {
+	standby, down := c.leave(leaving)
+	at := Moment{Play: t.play, Batch: t.batch, Hosts: standby.nodes}
+	var err error
+	c.tour, err = c.tour.Visit(c.ctx, at.Hosts)
+	if err != nil {
 		return err
+	}
+	// A trial ends with its first loss, and that mostly comes with the standby.
+	moves := []move{standby, down}
+	if c.reported {
+		moves = []move{standby.then(down)}
+	}
+	var phase Phase
+	for _, m := range moves {
+		phase, err = c.apply(at, m)
+		if err != nil || !c.reported && c.isUnsafe() {
+			return err
+		}
 	}
 	outage := Outage{Play: t.play, Batch: t.batch, Out: phase}
 	if c.further && len(c.down) == 0 {
@@ -47,19 +117,18 @@ func (c *course) take(t turn) error {
 	return err
 }
 
-// leave lets the cluster rest after the standby. Otherwise shutdown-lock would keep the
-// resources for their node.
-func (c *course) leave(nodes []*pengine.NodeStatus) move {
-	var m move
-	var down []model.Event
+// leave returns the moves by which nodes go out. The cluster must rest between the two, or
+// shutdown-lock would keep the resources for their node.
+func (c *course) leave(nodes []*pengine.NodeStatus) (standby, down move) {
 	for _, node := range nodes {
-		m.nodes, m.events = append(m.nodes, node.Name), append(m.events, model.NodeStandby{Node: node.Name})
+		standby.nodes = append(standby.nodes, node.Name)
+		standby.events = append(standby.events, model.NodeStandby{Node: node.Name})
 		if node.Kind == pengine.ClusterNode {
-			down = append(down, c.shutDown(node))
+			down.events = append(down.events, c.shutDown(node))
 		}
 	}
-	m.events = append(append(m.events, model.Then{}), down...)
-	return m
+	down.nodes = standby.nodes
+	return standby, down
 }
 
 // rejoin brings nodes back to the state that they had before they left.

@@ -135,7 +135,7 @@ func (f *follower) take(v volley) (map[string]string, error) {
 		}
 	}
 	f.refused = f.refused || len(refusals) > 0
-	if !f.reported && (f.refused || len(f.impact.Lost) > 0) {
+	if !f.reported && (f.refused || f.isUnsafe()) {
 		return nil, errUnsafe
 	}
 	return refusals, nil

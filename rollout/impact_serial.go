@@ -1,7 +1,8 @@
 package rollout
 
 import (
-	"context"
+	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -17,46 +18,46 @@ func largestSafe(serials []int, isSafe func(serial int) (bool, error)) (int, err
 	return 0, nil
 }
 
-// trials find out which sizes of batch lose no service.
-type trials struct {
-	*stage
-	plan *plan
-	// smallest is that size, which is tried ahead of its turn: it has the most batches,
-	// and is the likeliest to get through them all.
-	smallest     int
-	smallestSafe func() (bool, error)
+// largestSerial tries the sizes of batch on all cores, but for that of the predicted course.
+// Trials that turn out not to be needed go on until the stage's context ends.
+func (s *stage) largestSerial(running *sync.WaitGroup, p *plan, predicted func() (*course, error)) (int, error) {
+	turns, serials := p.predicted(), p.serials()
+	trials := map[int]func() (bool, error){}
+	queue := make(chan func() (bool, error), len(serials))
+	for i := range serials {
+		// The smallest size goes first: it has the most batches, and is the likeliest to get through them all.
+		serial := serials[(i+len(serials)-1)%len(serials)]
+		cut := p.cut(serial)
+		if !slices.EqualFunc(cut, turns, turn.alike) {
+			trials[serial] = sync.OnceValues(func() (bool, error) { return s.survives(cut) })
+			queue <- trials[serial]
+		}
+	}
+	close(queue)
+	for range runtime.GOMAXPROCS(0) {
+		running.Go(func() {
+			for trial := range queue {
+				if _, err := trial(); err != nil {
+					return // whoever needs the result asks again
+				}
+			}
+		})
+	}
+
+	return largestSafe(serials, func(serial int) (bool, error) {
+		if trial := trials[serial]; trial != nil {
+			return trial()
+		}
+		c, err := predicted()
+		return err == nil && !c.isUnsafe(), err
+	})
 }
 
-// beginTrials starts on the smallest size. The caller must call end.
-func (s *stage) beginTrials(p *plan, serials []int) (t *trials, end func()) {
-	ctx, cancel := context.WithCancel(s.ctx)
-	ahead := *s
-	ahead.ctx = ctx
-	t = &trials{stage: s, plan: p}
-	var running sync.WaitGroup
-	if len(serials) > 1 {
-		t.smallest = serials[len(serials)-1]
-		t.smallestSafe = sync.OnceValues(func() (bool, error) { return ahead.survives(p.cut(t.smallest)) })
-		running.Go(func() { _, _ = t.smallestSafe() }) // whoever needs the result asks again
-	}
-	return t, func() {
-		cancel()
-		running.Wait()
-	}
-}
-
-func (t *trials) isSafe(serial int) (bool, error) {
-	if serial == t.smallest {
-		return t.smallestSafe()
-	}
-	return t.survives(t.plan.cut(serial))
-}
-
-// survives reports whether some turns lose no service.
+// survives reports whether some turns keep everything running.
 func (s *stage) survives(turns []turn) (bool, error) {
 	c := s.newCourse(false)
 	for _, t := range turns {
-		if err := c.take(t); err != nil || len(c.impact.Lost) > 0 {
+		if err := c.take(t); err != nil || c.isUnsafe() {
 			return false, err
 		}
 	}

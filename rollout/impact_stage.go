@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/live"
 	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
@@ -17,18 +18,20 @@ import (
 type stage struct {
 	ctx   context.Context
 	start *whatif.Live
+	// outset is the same, as the beginning of a tour.
+	outset live.Tour
 	// settled is how it came to rest.
 	settled *whatif.Settlement
 	// instances counts those of services that run.
 	instances int
 }
 
-func newStage(ctx context.Context, live *whatif.Live) (*stage, error) {
-	settled, err := live.Apply(ctx)
+func newStage(ctx context.Context, cluster *whatif.Live) (*stage, error) {
+	settled, err := cluster.Apply(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{ctx: ctx, start: settled.Next, settled: settled}
+	s := &stage{ctx: ctx, start: settled.Next, outset: live.ClusterOf(settled).Tour(), settled: settled}
 	for resource := range settled.After.All() {
 		if resource.Kind == pengine.Primitive && resource.Active && resource.Agent.Class != "stonith" {
 			s.instances++
@@ -65,7 +68,9 @@ func serves(node *pengine.NodeStatus) bool { return node != nil && node.Online &
 // course is one try of a rollout. Whatever it says of a service is the live cluster's word.
 type course struct {
 	*stage
+	// now is where the tour has got to, so it may lack services that nothing is happening to.
 	now    *whatif.Live
+	tour   live.Tour
 	impact *Impact
 	// reported is false for one that only has to find out whether anything is lost, and
 	// further is set if it is to try further failures.
@@ -74,14 +79,19 @@ type course struct {
 	wiped map[string][]model.Attr
 	// down holds the index of each service's downtime that has not ended.
 	down map[string]int
+	// restless is set once the cluster has failed to settle.
+	restless bool
 }
 
 func (s *stage) newCourse(reported bool) *course {
-	c := &course{stage: s, now: s.start, reported: reported, wiped: map[string][]model.Attr{}, down: map[string]int{}}
+	c := &course{stage: s, now: s.start, tour: s.outset, reported: reported, wiped: map[string][]model.Attr{}, down: map[string]int{}}
 	c.impact = &Impact{Votes: s.start.Votes(), Outages: []Outage{}, Lost: []string{}, LeftOut: []string{}, Notes: s.notes(), Warnings: s.settled.Warnings}
 	c.assume(s.settled.Assumptions...)
 	return c
 }
+
+// isUnsafe reports whether a service has been lost so far, or may have been.
+func (c *course) isUnsafe() bool { return len(c.impact.Lost) > 0 || c.restless }
 
 func addNew(list *[]string, items ...string) {
 	for _, item := range items {
@@ -104,6 +114,12 @@ type move struct {
 	returns bool
 }
 
+// then returns the move that goes on with another, once the cluster has rested.
+func (m move) then(next move) move {
+	m.events = slices.Concat(m.events, []model.Event{model.Then{}}, next.events)
+	return m
+}
+
 // shutDown returns the event that takes a node down, and remembers what that wipes.
 func (c *course) shutDown(node *pengine.NodeStatus) model.Event {
 	if _, known := c.wiped[node.Name]; !known {
@@ -118,7 +134,7 @@ func (c *course) apply(at Moment, m move) (Phase, error) {
 	if err != nil {
 		return Phase{}, err
 	}
-	c.now = s.Next
+	c.restless = c.restless || !s.Settled
 	phase := Phase{
 		Nodes: append([]string{}, m.nodes...), Votes: s.Next.Votes(), Quorum: s.After.Quorum,
 		Effects: s.Effects, Fenced: s.Fenced, Hazards: s.Hazards, Settled: s.Settled,
@@ -138,22 +154,31 @@ func (c *course) apply(at Moment, m move) (Phase, error) {
 // settle applies a move's events. A node that serves again also gets back the attributes
 // that no agent with a model has renewed, or it would seem unfit to take over.
 func (c *course) settle(m move) (*whatif.Settlement, error) {
-	s, err := c.now.Apply(c.ctx, m.events...)
-	if err != nil || !m.returns {
-		return s, err
+	run, tour, err := c.tour.Apply(c.ctx, m.events...)
+	if err != nil {
+		return nil, err
 	}
-	var renewals []model.Event
+	if renewals := c.renewals(m, run.Next.Status()); renewals != nil {
+		c.assume("a node that restarts gets back the attributes that unknown agents or scripts had set")
+		run, tour, err = c.tour.Apply(c.ctx, slices.Concat(m.events, renewals)...)
+		if err != nil {
+			return nil, err
+		}
+	}
+	s := c.now.Follow(run.Handle())
+	c.now, c.tour = s.Next, tour
+	return s, nil
+}
+
+// renewals returns the events that give back what was wiped from the nodes that serve again.
+func (c *course) renewals(m move, after *pengine.Snapshot) (events []model.Event) {
 	for _, name := range m.nodes {
-		if node := s.After.Node(name); serves(node) {
-			renewals = append(renewals, renew(node, c.wiped[name])...)
+		if node := after.Node(name); m.returns && serves(node) {
+			events = append(events, renew(node, c.wiped[name])...)
 			delete(c.wiped, name)
 		}
 	}
-	if renewals == nil {
-		return s, nil
-	}
-	c.assume("a node that restarts gets back the attributes that unknown agents or scripts had set")
-	return c.now.Apply(c.ctx, slices.Concat(m.events, renewals)...)
+	return events
 }
 
 func renew(node *pengine.NodeStatus, before []model.Attr) (events []model.Event) {

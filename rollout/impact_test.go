@@ -8,9 +8,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
+	"github.com/pacesim/pacesim/pengine"
 	"github.com/pacesim/pacesim/rollout"
 	"github.com/pacesim/pacesim/whatif"
 )
@@ -92,6 +94,43 @@ func TestFiveNodes(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestNoSerialIsSafeThatNeverSettles(t *testing.T) {
+	// Away from h1, the flag drives itself off whichever node it is raised on.
+	const fleeing = `primitive flag ocf:pacemaker:attribute params name=raised
+		clone flags flag meta clone-max=2
+		location home flags inf: h1
+		location away flags rule -inf: raised eq 1 and #uname ne h1 and #uname ne h2
+		location second flags inf: h2
+	`
+	impact := assess(t, predict(t, 5, rollout.Options{}, "serial: 1, tasks: [a: ]"), running(t, 5, strings.ReplaceAll(fleeing, "\t", "")))
+	if impact.Outages[0].Out.Settled || len(impact.Lost) > 0 || impact.LargestSerial != 0 {
+		t.Errorf("got %+v, losing %v, and the serial %d", impact.Outages[0].Out, impact.Lost, impact.LargestSerial)
+	}
+}
+
+// Under another scheduler no service is left out, even if it chooses as Pacemaker does.
+func TestImpactIsThatOnTheWhole(t *testing.T) {
+	var configuration strings.Builder
+	for i := range 16 {
+		fmt.Fprintf(&configuration, `primitive db%d ocf:pacemaker:Stateful
+clone db%[1]d-clone db%[1]d meta promotable=true clone-max=2
+primitive app%[1]d Dummy
+colocation with%[1]d inf: app%[1]d db%[1]d-clone:Promoted
+`, i)
+	}
+	configuration.WriteString("primitive pinned Dummy\nlocation pin pinned rule -inf: #uname ne h3\n")
+	cluster := running(t, 12, configuration.String())
+	result := predict(t, 12, rollout.Options{Fail: faults("h5:a")}, "serial: [1, 2], tasks: [a: ]")
+	first := pengine.WithChooser(func(string, []pengine.Candidate) int { return 0 })
+	want, err := rollout.Assess(t.Context(), result, cluster, rollout.AssessOptions{}, first)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, assess(t, result, cluster), cmpopts.IgnoreUnexported(rollout.Impact{}, rollout.Downtime{})); diff != "" || len(want.Lost) == 0 {
+		t.Errorf("losing %v (-whole +excerpts):\n%s", want.Lost, diff)
 	}
 }
 

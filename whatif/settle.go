@@ -57,6 +57,17 @@ type Settlement struct {
 	Cluster *model.Cluster `json:"-"`
 }
 
+// Course is how package rollout hands over a run of its own. It has nothing for other callers.
+type Course = live.Handle
+
+// Follow returns the settlement of a course that began at the cluster, or nil if there is none.
+func (l *Live) Follow(course Course) *Settlement {
+	if l == nil || live.RunOf(course) == nil {
+		return nil
+	}
+	return l.settlementOf(live.RunOf(course))
+}
+
 func (l *Live) settlementOf(run *live.Run) *Settlement {
 	s := &Settlement{
 		handle: run.Handle(), Settled: run.Settled(), Unrest: run.Unrest,

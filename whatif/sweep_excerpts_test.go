@@ -14,7 +14,7 @@ import (
 func TestASweepOfExcerptsExplainsAsOneOfTheWhole(t *testing.T) {
 	for seed := range uint64(8) {
 		sweep := func(choose pengine.Chooser) string {
-			result, err := whatif.Sweep(t.Context(), randomcluster.Services(seed), whatif.SweepOptions{Resources: true}, pengine.WithChooser(choose))
+			result, err := whatif.Sweep(t.Context(), randomcluster.Services(seed, 4), whatif.SweepOptions{Resources: true}, pengine.WithChooser(choose))
 			if err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}

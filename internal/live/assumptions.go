@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -54,7 +55,7 @@ func (c *Cluster) Assumptions() []model.Assumption {
 		list.add(model.AssumedPromotionScores, ids, "every instance of %s that has no promotion score of its own has one of %s",
 			prose.Some(ids, 4), agent.AssumedScore)
 	}
-	for _, m := range c.agents.Models() {
+	for _, m := range cmp.Or(c.allAgents, c.agents).Models() {
 		hopes := ""
 		if m.Hopes != "" {
 			hopes = "; " + m.Hopes

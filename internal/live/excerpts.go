@@ -1,9 +1,11 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/engine/allocate"
 	"github.com/pacesim/pacesim/internal/engine/daemons"
 	"github.com/pacesim/pacesim/internal/engine/state"
 	"github.com/pacesim/pacesim/internal/live/excerpt"
@@ -23,18 +25,25 @@ type Excerpts struct {
 // Excerpts gets the cluster ready for that, at the cost of one transition.
 func (c *Cluster) Excerpts(ctx context.Context) (*Excerpts, error) {
 	x := &Excerpts{whole: c}
+	w, err := c.indexable(ctx)
+	if w != nil {
+		x.index = excerpt.NewIndex(w, c.agents.Aloof)
+	}
+	return x, err
+}
+
+// indexable returns the world that an [excerpt.Index] needs, or nil if the cluster can
+// have no bystanders.
+func (c *Cluster) indexable(ctx context.Context) (*state.World, error) {
 	if c.pending || len(c.partitions) > 1 || len(c.dead) > 0 || !excerpt.Possible(c.world()) {
-		return x, nil
+		return nil, nil
 	}
 	rest, err := c.traced(ctx, c.model, c.Time())
-	if err != nil {
+	// There is no telling what another scheduler would move.
+	if err != nil || len(rest.Transition.Actions) > 0 || rest.Trace.Chooser() != nil {
 		return nil, err
 	}
-	// There is no telling what another scheduler would move.
-	if len(rest.Transition.Actions) == 0 && rest.Trace.Chooser() == nil {
-		x.index = excerpt.NewIndex(state.Open(rest.Trace), c.agents.Aloof)
-	}
-	return x, nil
+	return state.Open(rest.Trace), nil
 }
 
 // Apply gives the verdict that [Cluster.Apply] does. But the run's clusters and
@@ -44,12 +53,12 @@ func (x *Excerpts) Apply(ctx context.Context, events ...model.Event) (*Run, erro
 	if e == nil {
 		return x.whole.Apply(ctx, events...)
 	}
-	part, err := x.whole.narrowed(e)
+	part, err := x.whole.recast(e.Cluster, e.Ballast)
 	if err != nil {
 		return nil, err
 	}
 	run, err := part.Apply(ctx, events...)
-	if err != nil || run.spares(e.Hosts) {
+	if err != nil || run.spares(part.Status(), e.Hosts) {
 		return run, err
 	}
 	return x.whole.Apply(ctx, events...)
@@ -76,16 +85,16 @@ func (x *Excerpts) cut(events []model.Event) *excerpt.Excerpt {
 	return x.index.Cut(nodes, resources)
 }
 
-// narrowed returns the cluster as an excerpt has it.
-func (c *Cluster) narrowed(e *excerpt.Excerpt) (*Cluster, error) {
+// recast returns the cluster with other bystanders left out, or none if the ballast is nil.
+func (c *Cluster) recast(cluster *model.Cluster, ballast allocate.Ballast) (*Cluster, error) {
 	o := *c.origin
-	o.ballast = e.Ballast
-	part := &Cluster{origin: &o, partitions: c.partitions, agents: c.agents.Clone()}
-	if err := part.prepare(e.Cluster, pengine.WithTime(c.Time())); err != nil {
+	o.ballast, o.allAgents = ballast, cmp.Or(o.allAgents, c.agents)
+	next := &Cluster{origin: &o, partitions: c.partitions, agents: c.agents.Clone()}
+	if err := next.prepare(cluster, pengine.WithTime(c.Time())); err != nil {
 		return nil, err
 	}
-	part.services = part.findServices()
-	return part, nil
+	next.services = next.findServices()
+	return next, nil
 }
 
 // weighed returns a context in which simulations count the cluster's ballast.
@@ -97,12 +106,13 @@ func (o *origin) weighed(ctx context.Context) context.Context {
 }
 
 // spares reports whether a run has kept to what bystanders on some hosts rely on: quorum
-// and fencing have held, the hosts have served throughout, and no node has begun to.
-func (r *Run) spares(hosts map[string]bool) bool {
+// and fencing have held, the hosts have served throughout, and no node serves that did not
+// when the excerpt was cut.
+func (r *Run) spares(cut *pengine.Snapshot, hosts map[string]bool) bool {
 	serves := func(n *pengine.NodeStatus) bool {
 		return n.Online && !n.Unclean && !n.Standby && !n.Maintenance && !n.ShuttingDown
 	}
-	before := r.Start.Status().Nodes
+	before := cut.Nodes
 	for _, step := range append(slices.Clip(r.Steps), r.Last) {
 		if !step.After.Quorum || len(step.After.Nodes) != len(before) {
 			return false

@@ -3,6 +3,7 @@ package live_test
 import (
 	"context"
 	"flag"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -44,23 +45,43 @@ func failuresOf(c *live.Cluster) (failures [][]model.Event) {
 
 var excerptSeeds = flag.Uint64("excerpts", 40, "on how many random clusters to hold excerpts against the whole")
 
-// rested opens a random cluster. Most have many services, and some have odd histories.
-func rested(ctx context.Context, seed uint64) (*live.Cluster, error) {
-	cluster := randomcluster.Services(seed)
+// rested opens a random cluster. Most have many services, on so many nodes or a few more,
+// and some have odd histories.
+func rested(ctx context.Context, seed uint64, nodes int) (*live.Cluster, error) {
+	cluster := randomcluster.Services(seed, nodes)
 	if seed%4 == 3 {
 		cluster = randomcluster.New(seed).Cluster
 	}
 	c, err := live.Open(ctx, cluster, live.Options{})
-	if err == nil {
-		c, _, err = c.Rested(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	var events []model.Event
+	if seed%2 == 0 {
+		events = scars(c, rand.New(rand.NewPCG(seed, 1)))
+	}
+	run, err := c.Apply(ctx, events...)
+	if err != nil {
+		return nil, err
+	}
+	return run.Next, nil
+}
+
+// scars returns failures that ban some services from their nodes, until those restart.
+func scars(c *live.Cluster, random *rand.Rand) (events []model.Event) {
+	for _, service := range c.Services().Services {
+		if len(service.Nodes) > 0 && !service.FenceDevice && random.IntN(6) == 0 {
+			node := service.Nodes[0]
+			events = append(events, c.FailureOf(service.ID, node), model.ResourceCannotStart{Resource: service.ID, Node: node})
+		}
+	}
+	return events
 }
 
 func TestExcerptsAgainstTheWhole(t *testing.T) {
 	tried, cut := 0, 0
 	for seed := range *excerptSeeds {
-		whole, err := rested(t.Context(), seed)
+		whole, err := rested(t.Context(), seed, 4)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}

@@ -106,8 +106,9 @@ type origin struct {
 	startup *Run
 	// read is what the reader of the cluster had to assume.
 	read []model.Assumption
-	// ballast is nil unless the cluster is an excerpt.
-	ballast allocate.Ballast
+	// ballast is nil unless the cluster is an excerpt, and allAgents are then those of the whole.
+	ballast   allocate.Ballast
+	allAgents *agent.Agents
 }
 
 // Open gets a cluster ready for events, and starts it if the options ask for that.

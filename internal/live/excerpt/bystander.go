@@ -15,11 +15,12 @@ import (
 // Possible reports whether a cluster can have bystanders. It has none if resources reach
 // each other by anything but constraints and load.
 func Possible(w *state.World) bool {
-	scored := func(n *sched.Node) bool { return n.Score != 0 }
+	// Under on-fail=standby, a node's state rests on the history of a resource elsewhere.
+	affected := func(n *sched.Node) bool { return n.Score != 0 || n.Is(sched.StandbyOnFail) }
 	switch {
 	case w.Strategy != model.DefaultStrategy, w.PriorityFencingDelay != 0, w.HealthMatters, w.Unfencing, w.ShutdownLock:
 		return false
-	case !w.Status.Quorum, w.HasRemoteNodes(), slices.ContainsFunc(w.Nodes, scored):
+	case !w.Status.Quorum, w.HasRemoteNodes(), slices.ContainsFunc(w.Nodes, affected):
 		return false
 	}
 	for i := range w.Cluster.Templates {
@@ -45,7 +46,7 @@ func readsRules(resource model.Resource) bool {
 }
 
 // bystanders says, for the root of each part, whether it is one.
-func bystanders(w *state.World, t *ties, aloof func(primitive string) bool) map[*sched.Resource]bool {
+func bystanders(w *state.World, t *ties, aloof Aloof) map[*sched.Resource]bool {
 	ruled := map[string]bool{}
 	for resource := range w.Cluster.AllResources() {
 		ruled[resource.ResourceID()] = readsRules(resource)

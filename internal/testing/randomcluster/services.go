@@ -10,12 +10,12 @@ import (
 )
 
 // Services returns the configuration of a dozen small services that have little to do with
-// each other, on several nodes. Most are plain, and some could be moved by a failure that
-// seems not to concern them.
-func Services(seed uint64) *model.Cluster {
+// each other, on so many nodes or up to two more. Most are plain, and some could be moved by
+// a failure that seems not to concern them.
+func Services(seed uint64, nodes int) *model.Cluster {
 	s := &services{generator: &generator{Rand: rand.New(rand.NewPCG(seed, 1))}}
 	s.oddness = pick(s.generator, 0.5, 1, 2)
-	for i := range 4 + s.IntN(3) {
+	for i := range nodes + s.IntN(3) {
 		s.hosts = append(s.hosts, fmt.Sprint("n", i))
 		s.say("node n%d attributes site=s%d%s", i, i%2, maybe(s.generator, 0.05, " standby=on"))
 	}
