@@ -149,7 +149,7 @@ func (s *story) addObstacles(said *reason, node string) {
 		said.setting("pcmk_host_list").detail("It needs a fence device that names it exactly as the cluster does.")
 	case fencer.Disabled:
 		said.setting("target-role")
-	case fencer.TargetHasFailed, fencer.TargetFails, fencer.DeviceFails:
+	case fencer.TargetHasFailed, fencer.TargetFails, fencer.DeviceFails, fencer.Broken:
 		said.detail("See \"stonith_admin --history %s --verbose\" and the fencer's log.", node).
 			detail("Check the address and credentials of %s from the other nodes, and whether its hardware lost power with %s.", obstacle.Device, node).
 			detail("Confirm a fencing by hand only once %s is really powered off: if it still runs, that destroys data.", node)

@@ -50,6 +50,15 @@ var agentCases = map[Rule][]ruleCase{
 		quiet("HANA's own", hana+"location l vip rule 100: hana_ha1_sync_state eq SOK and hana_ha1_site eq A and defined lpa_ha1_lpt and defined hana_ha1_vhost"),
 		quiet("ERS's own", enqueue+followed),
 	},
+	"unreliable-fence-device": {
+		fires("ssh", "primitive f stonith:external/ssh", Warning, "f", "only for tests"),
+		fires("one board for all", "primitive f stonith:fence_ipmilan params ip=192.0.2.1", Warning, "f", "address of one machine"),
+		fires("one board for two", `primitive f stonith:fence_ilo4 params ipaddr=192.0.2.1 pcmk_host_list="n1 n2"`, Warning, "f", "address of one machine"),
+		fires("no power is cut", "primitive f stonith:fence_xvm params pcmk_reboot_action=monitor", Warning, "f", "cuts no power"),
+		quiet("a board of its own", "primitive f stonith:fence_ipmilan params ip=192.0.2.1 pcmk_host_list=n1"),
+		quiet("kept to one node by levels", "primitive f stonith:fence_ipmilan params ip=192.0.2.1; primitive g stonith:fence_xvm; fencing_topology n1: f n2: g n3: g"),
+		quiet("off for a reboot", "primitive f stonith:fence_xvm params pcmk_reboot_action=off"),
+	},
 	"missing-unfencing": {
 		fires("scsi", "primitive f stonith:fence_scsi", Warning, "f", "provides=unfencing"),
 		quiet("provided", "primitive f stonith:fence_mpath meta provides=unfencing"),

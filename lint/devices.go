@@ -3,6 +3,8 @@ package lint
 import (
 	"slices"
 
+	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/live/fencer"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/sched"
 )
@@ -12,6 +14,22 @@ func missingUnfencing(c *checker) {
 		if p.spec.Unfences && p.def.Meta.Get("provides") != "unfencing" && !ruled(p.written.meta, "provides") {
 			c.report(p.ConfigName, "%s fences a node by cutting it off from its disks, but lacks provides=unfencing, so the node may not get them back when it returns", p.ConfigName).
 				fix("set the meta-attribute provides=unfencing on %s", p.ConfigName)
+		}
+	}
+}
+
+func unreliableFenceDevices(c *checker) {
+	w := state.Open(c.result.Trace)
+	f := fencer.New(w, fencer.Conditions{})
+	fixes := map[fencer.Flaw]string{
+		fencer.ForTests:       "use a device that cuts the power, or SBD",
+		fencer.SharedBoard:    "give each node a device of its own, with its address and with only its name in pcmk_host_list",
+		fencer.HarmlessAction: "remove pcmk_" + string(w.FenceAction) + "_action, or set it to off",
+	}
+	for _, device := range f.Devices() {
+		if flaw := f.FlawOf(device); w.Fencing && flaw != fencer.Flawless {
+			c.report(device.ConfigName, "%s %s, so it can report a node dead that still runs, and its services then run twice", device.ConfigName, flaw.Words()).
+				fix("%s", fixes[flaw])
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (c *checker) mendFencing(attempt fencer.Attempt) (hint, fix string) {
 		return "", "mend what makes " + obstacle.Device + " fail, and clean it up"
 	case fencer.TooSlow:
 		return "", "raise stonith-timeout"
-	case fencer.NeedsCrashDump, fencer.NeedsPerson:
+	case fencer.NeedsCrashDump, fencer.NeedsPerson, fencer.OnlyItself:
 		return "", "add a fencing level with a device that cuts the power"
 	case fencer.Missing:
 		return "", "correct the level"

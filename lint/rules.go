@@ -59,6 +59,7 @@ func rules() []entry {
 
 		{"no-fence-device", Error, full, whole, noFenceDevice, "Fencing without a device"},
 		{"unfenced-node", Warning, full, whole, unfencedNodes, "A node that cannot be fenced"},
+		{"unreliable-fence-device", Warning, full, whole, unreliableFenceDevices, "A device that may leave its target running"},
 		{"fencing-disabled", Warning, full, anyPart, fencingDisabled, "Fencing is off"},
 		{"missing-unfencing", Warning, full, anyPart, missingUnfencing, "Disk fencing that never lets a node back"},
 		{"ineffective-fencing-delay", Warning, full, anyPart, ineffectiveFencingDelay, "A priority delay that favours no node"},

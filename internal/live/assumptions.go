@@ -85,8 +85,12 @@ func (r *Run) OwnAssumptions() []model.Assumption {
 	}
 	for _, attempt := range r.Attempts {
 		for _, call := range attempt.Calls {
-			if call.Unlisted && !call.Fails {
-				list.add(model.AssumedFencing, []string{call.Device}, "the device %s, which has no list of targets, can fence any node", call.Device)
+			switch device := []string{call.Device}; {
+			case call.Fails:
+			case call.Flaw != fencer.Flawless:
+				list.add(model.AssumedFencing, device, "the device %s, which %s, does kill its target", call.Device, call.Flaw.Words())
+			case call.Unlisted:
+				list.add(model.AssumedFencing, device, "the device %s, which has no list of targets, can fence any node", call.Device)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/live"
+	"github.com/pacesim/pacesim/model"
 )
 
 func TestWhoCanFence(t *testing.T) {
@@ -38,6 +39,7 @@ func TestWhoCanFence(t *testing.T) {
 		"failed on one peer":           {config: f + "\nlocation l f 9: a\nlocation m f 5: b", events: "cannot-start f@b, ban f@a, then, "},
 		"failed on both peers":         {config: f + "\nlocation l f 9: a", events: "cannot-start f, ban f@a, then, ", reason: "f has failed on b and c"},
 		"every attempt fails":          {config: f, events: "fence-fails a, ", reason: "every attempt fails"},
+		"only itself":                  {config: "primitive f stonith:suicide", reason: "kills only the node that it runs on"},
 		"only a person":                {config: "primitive f stonith:meatware", reason: "only waits for an administrator"},
 		"a plugin for another node":    {config: "primitive f stonith:external/ipmi params hostname=b", reason: "not in the hostname of f"},
 		"a plugin's list":              {config: `primitive f stonith:external/libvirt params hostlist="b:vm2,a:vm1"`},
@@ -70,6 +72,16 @@ func TestWhoCanFence(t *testing.T) {
 				t.Errorf("%v because of %v, want %q", lost, causes, test.reason)
 			}
 		})
+	}
+}
+
+func TestAFlawedDeviceIsAmongTheAssumptions(t *testing.T) {
+	run := apply(t, open(t, trio+service+"primitive f stonith:external/ssh", live.Options{}), "node-fail a")
+	names := func(a model.Assumption) bool {
+		return strings.Contains(a.Message, "f, which has an agent that is meant only for tests")
+	}
+	if len(run.Fenced) != 1 || !slices.ContainsFunc(run.Assumptions(), names) {
+		t.Errorf("fenced %v, assuming %v", run.Fenced, run.Assumptions())
 	}
 }
 

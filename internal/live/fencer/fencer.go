@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/engine/state"
+	"github.com/pacesim/pacesim/internal/pacemaker/agentspec"
 	"github.com/pacesim/pacesim/sched"
 )
 
@@ -42,7 +43,9 @@ type Call struct {
 	// Unlisted is set if the device has no list of targets, and so is only assumed to
 	// reach this one.
 	Unlisted bool
-	Delay    Delay
+	// Flaw is why the target may live on, though the call succeeds.
+	Flaw  Flaw
+	Delay Delay
 	// Takes is the time from the end of the delay until the call returns, and Limit its
 	// timeout. Guessed is set if Takes is only a default.
 	Takes, Limit time.Duration
@@ -91,6 +94,8 @@ const (
 	NeedsCrashDump
 	// NeedsPerson is an agent that only waits for an administrator to confirm.
 	NeedsPerson
+	// OnlyItself is an agent that kills the node on which it runs.
+	OnlyItself
 	// DeviceFails, TargetFails and TargetHasFailed are among the [Conditions].
 	DeviceFails
 	TargetFails
@@ -122,6 +127,9 @@ func devicesIn(w *state.World) (devices []*sched.Resource) {
 	}
 	return devices
 }
+
+// Devices returns one instance of each.
+func (f *Fencer) Devices() []*sched.Resource { return f.devices }
 
 func (f *Fencer) device(id string) *sched.Resource {
 	i := slices.IndexFunc(f.devices, func(r *sched.Resource) bool { return r.ConfigName == id })
@@ -218,13 +226,15 @@ func (r *request) prepare(id string, level int) (call Call, capable bool) {
 			obstacle = Obstacle{Kind: NotListed, Listed: listed, Parameter: parameter}
 		case r.w.Def(device).TargetRole == sched.Stopped:
 			return refuse(Obstacle{Kind: Disabled})
+		case executor != r.target && agentspec.Of(r.w.Def(device).Agent).Reach == agentspec.OwnMachine:
+			obstacle = Obstacle{Kind: OnlyItself}
 		case !welcome.Allowed:
 			obstacle = Obstacle{Kind: NotAllowed, Constraint: welcome.Constraint}
 		case r.w.OverThreshold(device, executor) > 0:
 			brokenOn = append(brokenOn, executor.Name)
 		default:
 			call = r.callOf(device, params)
-			call.Level, call.Unlisted = level, !static
+			call.Level, call.Unlisted, call.Flaw = level, !static, r.FlawOf(device)
 			return call, true
 		}
 	}

@@ -62,6 +62,8 @@ func (o Obstacle) clause() string {
 		return device + " only waits for a crash dump"
 	case NeedsPerson:
 		return device + " only waits for an administrator"
+	case OnlyItself:
+		return device + " kills only the node that it runs on"
 	case DeviceFails:
 		return device + " fails"
 	case TargetFails:

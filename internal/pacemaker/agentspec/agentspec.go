@@ -56,6 +56,8 @@ type Spec struct {
 	RequiredToReplicate []Parameter
 	// Unfences marks a fence agent that needs the meta-attribute provides=unfencing.
 	Unfences bool
+	// Reach is that of a fence agent.
+	Reach Reach
 	// Address marks an agent that does no more than lead clients to its node.
 	Address bool
 
@@ -83,6 +85,21 @@ type Spec struct {
 // Parameter lists the names under which one parameter may be given. The first
 // is the usual one.
 type Parameter []string
+
+// Reach says what a fence agent can kill.
+type Reach uint8
+
+// The reaches.
+const (
+	// NamedMachine is whichever one the agent is asked for.
+	NamedMachine Reach = iota
+	// OneMachine is that whose management board is at the agent's address, whichever is asked for.
+	OneMachine
+	// OwnMachine is that on which the agent runs.
+	OwnMachine
+	// WillingMachine is one that still takes orders, at best. Such an agent is meant for tests.
+	WillingMachine
+)
 
 // Cloning says whether, and how, an agent's resource may be cloned.
 type Cloning uint8

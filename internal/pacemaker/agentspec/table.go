@@ -235,14 +235,26 @@ var (
 	user    = Parameter{"username", "login"}
 )
 
-// fenceAgents holds those that require something. The fencer itself supplies
-// action and plug.
+// fenceAgents holds those that require something, or have a narrow reach. The fencer
+// itself supplies action and plug.
 var fenceAgents = []Spec{
 	{Type: "fence_vmware_rest", Required: []Parameter{address, user}},
 	{Type: "fence_vmware_soap", Required: []Parameter{address, user}},
 	{Type: "fence_virsh", Required: []Parameter{address, user}},
 	{Type: "fence_apc_snmp", Required: []Parameter{address}},
-	{Type: "fence_redfish", Required: []Parameter{user}},
+	{Type: "fence_redfish", Required: []Parameter{user}, Reach: OneMachine},
 	{Type: "fence_scsi", Unfences: true},
 	{Type: "fence_mpath", Unfences: true},
+	{Type: "fence_ipmilan", Reach: OneMachine},
+	{Type: "fence_idrac", Reach: OneMachine},
+	{Type: "fence_ilo", Reach: OneMachine},
+	{Type: "fence_ilo2", Reach: OneMachine},
+	{Type: "fence_ilo3", Reach: OneMachine},
+	{Type: "fence_ilo4", Reach: OneMachine},
+	{Type: "fence_ilo5", Reach: OneMachine},
+	{Type: "fence_imm", Reach: OneMachine},
+	{Type: "suicide", Reach: OwnMachine},
+	{Type: "ssh", Reach: WillingMachine},
+	{Type: "external/ssh", Reach: WillingMachine},
+	{Type: "null", Reach: WillingMachine},
 }
