@@ -52,6 +52,7 @@ func (s *stage) followPrediction(plan *plan, options AssessOptions) (*course, er
 		c.further = s.worthSweeping(c, len(turns), options.Thorough)
 	case len(options.Plays) == 0 && len(turns) > 0:
 		c.assume("each batch's nodes go into standby and then down, since no task stops, reboots or puts them in standby, and those that finish the play come back")
+		c.assume(onlyScriptsAtHand)
 		c.passOver(plan.result.volleys, plan.roster)
 	}
 	if c.further {

@@ -19,6 +19,8 @@ var takingOut = []command.Verb{
 	command.Standby, command.Stop, command.StopPacemaker, command.Reboot, command.PowerOff, command.Maintenance, command.NodeMaintenance,
 }
 
+const onlyScriptsAtHand = "no package, and no script that the project does not hold, changes the cluster"
+
 // commandingPlays returns the plays whose commands take nodes out, or would if no fault
 // came first.
 func commandingPlays(result *Result, roster *roster) []int {
@@ -43,6 +45,7 @@ func commandingPlays(result *Result, roster *roster) []int {
 // followCommands predicts the run again, with the cluster answering its commands.
 func (s *stage) followCommands(result *Result, roster *roster, plays []int) (*Impact, error) {
 	f := s.newFollower(roster, true)
+	f.assume(onlyScriptsAtHand)
 	revised, err := predict(result.book, result.inventory, result.options, variation{cluster: f})
 	if err != nil {
 		return nil, err

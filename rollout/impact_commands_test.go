@@ -27,14 +27,15 @@ func votes(impact *rollout.Impact) string {
 
 func TestCommands(t *testing.T) {
 	const (
-		one    = play + "  serial: 1\n"
-		two    = play + "  serial: 2\n"
-		stop   = "{name: Leave, command: pcs cluster stop}"
-		force  = "{name: Leave, command: pcs cluster stop --force}"
-		join   = "{name: Join, command: pcs cluster start --wait}"
-		freeze = "command: pcs property set maintenance-mode=true"
-		thaw   = "{name: Thaw, command: crm configure property maintenance-mode=false}"
-		loop   = play + "  tasks: [{include_tasks: t.yml, loop: '{{ groups.all }}', run_once: yes}]\n-- t.yml --\n"
+		one       = play + "  serial: 1\n"
+		two       = play + "  serial: 2\n"
+		stop      = "{name: Leave, command: pcs cluster stop}"
+		force     = "{name: Leave, command: pcs cluster stop --force}"
+		join      = "{name: Join, command: pcs cluster start --wait}"
+		freeze    = "command: pcs property set maintenance-mode=true"
+		thaw      = "{name: Thaw, command: crm configure property maintenance-mode=false}"
+		allAtOnce = "pcs cluster stop --all\ndnf -y update\npcs cluster start --all\n"
+		loop      = play + "  tasks: [{include_tasks: t.yml, loop: '{{ groups.all }}', run_once: yes}]\n-- t.yml --\n"
 	)
 	cluster := start(t, trio)
 	for _, test := range []struct {
@@ -76,6 +77,14 @@ func TestCommands(t *testing.T) {
 		{"pcs refuses to cost quorum", one + "  tasks: [{block: [" + stop + ", x: , " + join + "], rescue: [r: ]}]", "a:x", "2", "[] [a] 0", `b fails at "Leave" (site.yml:4: pcs refuses to stop b`},
 		{"but not for hosts that ask together", two + "  tasks: [" + stop + ", " + join + "]", "", "1!323", "[db] [] 1", "each check quorum before"},
 		{"a resource is disabled", one + "  tasks: [command: pcs resource disable db, reboot: , command: pcs resource enable db]", "", "323332333233", "[db] [] 0", ""},
+		{"a script", one + "  tasks: [{name: Up, script: up.sh now}]\n-- files/up.sh --\n" + allAtOnce, "", "0!30!30!3", "[db] [] 0", `from "Up" on a`},
+		{"one that is copied", one + "  tasks: [copy: 'src={{ item }} dest=/opt/', command: /opt/up.sh]\n-- files/up.sh --\n" + allAtOnce, "", "0!30!30!3", "[db] [] 0", ""},
+		{"or written", one + "  tasks: [copy: {dest: /tmp/u, content: reboot}, shell: sh /tmp/u]", "", "232323", "[] [] 1", ""},
+		{"or is a role's template", one + "  roles: [r]\n-- roles/r/tasks/main.yml --\n[template: src=t.j2 dest=/bin/go, command: go]\n-- roles/r/templates/t.j2 --\nreboot", "",
+			"232323", "[] [] 1", ""},
+		{"a script with a choice gives no verdict", one + "  tasks: [script: up.sh]\n-- up.sh --\nif test -f x; then pcs cluster stop; fi", "", "", "[] [] 1", "no verdict"},
+		{"ssh", play + "  tasks: [{command: 'ssh root@{{ inventory_hostname }} pcs cluster stop --force', delegate_to: localhost}]", "", "0!", "[db] [a b c] 0", ""},
+		{"ssh to an address gives no verdict", one + "  tasks: [command: ssh 192.0.2.1 reboot]", "", "", "[] [] 3", "no verdict"},
 		{"an unknown node gives no verdict", one + "  tasks: [command: 'pcs node standby {{ ansible_local.node }}']", "", "", "[] [] 3", "no verdict on the cluster"},
 		{"nor do commands in an unknown file", one + "  tasks: [include_tasks: 'os/{{ ansible_os_family }}.yml']\n-- os/Suse.yml --\n- shell: crm cluster stop\n-- os/Debian.yml --", "", "", "[] [] 1", "no verdict on the cluster"},
 		{"nor does a play that is not predicted", "- {hosts: \"{{ lookup('pipe', 'who') }}\", serial: 1}\n" + play, "", "", "[] [] 0", "no verdict on the cluster"},

@@ -19,6 +19,8 @@ type roster struct {
 	members []string
 	// nodes gives the node of each host that is one.
 	nodes map[string]string
+	// hosts has all that are in a play.
+	hosts map[string]bool
 	// exact and short hold the nodes by their names in lower case.
 	exact map[string]string
 	short map[string][]string
@@ -27,7 +29,7 @@ type roster struct {
 // newRoster pairs hosts with nodes. Inventories often have full names where clusters
 // have short ones, or the other way round.
 func newRoster(result *Result, status *pengine.Snapshot) *roster {
-	r := &roster{status: status, nodes: map[string]string{}, exact: map[string]string{}, short: map[string][]string{}}
+	r := &roster{status: status, nodes: map[string]string{}, hosts: map[string]bool{}, exact: map[string]string{}, short: map[string][]string{}}
 	for _, node := range status.Nodes {
 		r.exact[strings.ToLower(node.Name)] = node.Name
 		r.short[shortName(node.Name)] = append(r.short[shortName(node.Name)], node.Name)
@@ -39,6 +41,9 @@ func newRoster(result *Result, status *pengine.Snapshot) *roster {
 	var played []string
 	for _, play := range result.Plays {
 		played = append(played, play.Hosts...)
+	}
+	for _, host := range played {
+		r.hosts[host] = true
 	}
 	r.pair(played)
 	r.pair(slices.Sorted(maps.Keys(result.Ran)))
@@ -96,7 +101,9 @@ func (r *roster) on(a perform.Action) string {
 // concerns reports whether a command is, or may be, for this cluster. A playbook may also
 // reboot other hosts, or look after other clusters.
 func (r *roster) concerns(a perform.Action) bool {
-	return r.on(a) != "" || strings.Contains(a.On, jinja.Hole) || slices.ContainsFunc(a.Nodes, func(name string) bool { return r.find(name) != "" })
+	// Unlike delegate_to, ssh may well know a node by an address or an alias.
+	stranger := strings.Contains(a.On, jinja.Hole) || a.Via != "" && !r.hosts[a.On]
+	return r.on(a) != "" || stranger || slices.ContainsFunc(a.Nodes, func(name string) bool { return r.find(name) != "" })
 }
 
 // targets returns the nodes on which a command acts, or else why that cannot be told.
@@ -108,7 +115,7 @@ func (r *roster) targets(a perform.Action) (nodes []string, problem string) {
 	case r.on(a) != "":
 		return []string{r.on(a)}, ""
 	case a.IsLocal():
-		return nil, "the host to which it is delegated cannot be worked out"
+		return nil, "the node that runs it cannot be worked out"
 	}
 	for _, name := range a.Nodes {
 		node := r.find(name)

@@ -45,6 +45,8 @@ type Command struct {
 	// with All on every node.
 	Nodes []string
 	All   bool
+	// Via, if not empty, is the host on which ssh runs it.
+	Via string
 	// Careful marks a stop that is refused if it would cost quorum.
 	Careful bool
 	// Tolerated marks such a stop whose refusal does not end its script.
@@ -76,7 +78,7 @@ func Agreed(variants [][]Command) []Command {
 }
 
 func (c Command) isLike(d Command) bool {
-	return c.Verb == d.Verb && slices.Equal(c.Nodes, d.Nodes) && c.All == d.All && c.UntilReboot == d.UntilReboot && c.Event == d.Event
+	return c.Verb == d.Verb && slices.Equal(c.Nodes, d.Nodes) && c.All == d.All && c.Via == d.Via && c.UntilReboot == d.UntilReboot && c.Event == d.Event
 }
 
 // other returns a change that is not followed.
@@ -88,11 +90,13 @@ type Args func(names ...string) string
 // Line is the name by which [Args] is asked for a free-form command line.
 const Line = "_raw_params"
 
-// modules holds those that can change a cluster, by the last part of their names.
+// IsShell reports whether a module runs a command line.
+func IsShell(module string) bool {
+	return slices.Contains([]string{"command", "shell", "raw", "script"}, lastPart(module))
+}
+
+// modules holds the others that can change a cluster, by the last part of their names.
 var modules = map[string]func(Args) []Command{
-	"command":            shellModule,
-	"shell":              shellModule,
-	"raw":                shellModule,
 	"service":            serviceModule,
 	"systemd":            serviceModule,
 	"systemd_service":    serviceModule,
@@ -107,17 +111,20 @@ var modules = map[string]func(Args) []Command{
 func lastPart(module string) string { return module[strings.LastIndexByte(module, '.')+1:] }
 
 // Concerns reports whether a module could change a cluster, given some arguments.
-func Concerns(module string) bool { return modules[lastPart(module)] != nil }
+func Concerns(module string) bool {
+	return modules[lastPart(module)] != nil || IsShell(module)
+}
 
 // Of returns what a task does to the cluster.
-func Of(module string, args Args) []Command {
+func (s Scripts) Of(module string, args Args) []Command {
+	if IsShell(module) {
+		return s.Parse(args(Line, "cmd", "argv"))
+	}
 	if read := modules[lastPart(module)]; read != nil {
 		return read(args)
 	}
 	return nil
 }
-
-func shellModule(args Args) []Command { return Parse(args(Line, "cmd", "argv")) }
 
 func serviceModule(args Args) []Command {
 	unit := args("name", "unit", "service")

@@ -13,7 +13,7 @@ func describe(commands []Command) string {
 		for _, flag := range []struct {
 			set  bool
 			word string
-		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.Tolerated, "TOLERATED"}, {c.UntilReboot, "TRANSIENT"}, {c.Name != "", c.Name}, {c.Event != nil, fmt.Sprint(c.Event)}} {
+		}{{c.All, "ALL"}, {c.Careful, "CAREFUL"}, {c.Tolerated, "TOLERATED"}, {c.UntilReboot, "TRANSIENT"}, {c.Via != "", "VIA " + c.Via}, {c.Name != "", c.Name}, {c.Event != nil, fmt.Sprint(c.Event)}} {
 			if flag.set {
 				words = append(words, flag.word)
 			}
@@ -24,6 +24,15 @@ func describe(commands []Command) string {
 }
 
 func TestParse(t *testing.T) {
+	scripts := ReadScripts(map[string][]string{
+		"leave.sh":  {"#!/bin/sh\npcs node standby\npcs cluster stop"},
+		"outer":     {"set -e\n/tmp/leave.sh\npcs cluster start"},
+		"either.sh": {"case $1 in stop) pcs cluster stop;; start) pcs cluster start;; esac"},
+		"drain.py":  {"subprocess.run(['pcs', 'node', 'standby'])"},
+		"namesake":  {"pcs cluster start", "echo hello"},
+		"waits.sh":  {"pcs cluster start\nuntil pcs status; do sleep 1; done"},
+		"itself":    {"reboot; itself; itself"},
+	})
 	for script, want := range map[string]string{
 		"pcs node standby a --wait=60":                      "standby a",
 		"/usr/sbin/pcs cluster unstandby --all":             "unstandby ALL",
@@ -34,7 +43,17 @@ func TestParse(t *testing.T) {
 		"pcs cluster stop\nreboot":                          "stop CAREFUL TOLERATED; reboot",
 		"set -eu\npcs cluster stop\ninit 6":                 "stop CAREFUL; reboot",
 		"pcs cluster start chdir=/tmp":                      "start",
-		"ssh -o BatchMode=yes b 'sudo pcs cluster stop'":    "other a command through ssh",
+		"ssh -o BatchMode=yes b 'sudo pcs cluster stop'":    "stop CAREFUL VIA b",
+		"ssh -tt -i key root@b -p 22 crm node standby":      "standby VIA b",
+		"for n in a b; do ssh $n reboot; done":              "reboot VIA " + unknownWord,
+		"cd /tmp && ./leave.sh":                             "standby; stop CAREFUL",
+		"sudo bash -x /opt/outer":                           "standby; stop CAREFUL; start",
+		"sudo timeout 5m env A=b nohup pcs cluster start":   "start",
+		"sudo chmod +x /tmp/leave.sh":                       "",
+		"/tmp/either.sh stop":                               "other the script either.sh",
+		"python3 drain.py":                                  "other the script drain.py",
+		"namesake":                                          "other a command that depends on the host",
+		"waits.sh":                                          "start",
 		"ssh b pcs status":                                  "",
 		"su -c 'crm node standby'":                          "standby",
 		"pcs resource meta db target-role=Stopped":          "other pcs resource meta",
@@ -68,7 +87,7 @@ func TestParse(t *testing.T) {
 		"echo pcs cluster stop; test -f /run/reboot-later":  "",
 		"# pcs cluster stop\nneeds-restarting --reboothint": "",
 	} {
-		if got := describe(Parse(script)); got != want {
+		if got := describe(scripts.Parse(script)); got != want {
 			t.Errorf("%s: got %q, want %q", script, got, want)
 		}
 	}
@@ -89,7 +108,7 @@ func TestModules(t *testing.T) {
 		{"pacemaker_resource", map[string]string{"name": "db", "state": "disabled"}, "restrain db is disabled"},
 		{"debug", map[string]string{Line: "pcs cluster stop"}, ""},
 	} {
-		got := describe(Of(test.module, func(names ...string) string {
+		got := describe(Scripts{}.Of(test.module, func(names ...string) string {
 			var text string
 			for _, name := range names {
 				text += test.args[name]

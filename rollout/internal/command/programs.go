@@ -1,40 +1,61 @@
 package command
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 )
 
-// programs holds those that can change a cluster. It is filled in init, because a
-// shell leads back to it.
-var programs map[string]func(line) []Command
-
-func init() {
-	programs = map[string]func(line) []Command{
-		"pcs": pcs, "crm": crm, "crm_standby": crmStandby, "crm_attribute": crmAttribute,
-		"crm_resource": crmResource, "cibadmin": cibadmin,
-		"systemctl": systemctl, "shutdown": shutdown, "sh": subshell, "bash": subshell, "su": subshell,
-		"ssh": ssh, "init": runlevel, "telinit": runlevel,
-		"service":  func(l line) []Command { return service(l.word(1), l.word(0)) },
-		"reboot":   func(line) []Command { return []Command{{Verb: Reboot}} },
-		"poweroff": func(line) []Command { return []Command{{Verb: PowerOff}} },
-	}
+// programs holds those that can change a cluster by themselves.
+var programs = map[string]func(line) []Command{
+	"pcs": pcs, "crm": crm, "crm_standby": crmStandby, "crm_attribute": crmAttribute,
+	"crm_resource": crmResource, "cibadmin": cibadmin,
+	"systemctl": systemctl, "shutdown": shutdown, "init": runlevel, "telinit": runlevel,
+	"service":  func(l line) []Command { return service(l.word(1), l.word(0)) },
+	"reboot":   func(line) []Command { return []Command{{Verb: Reboot}} },
+	"poweroff": func(line) []Command { return []Command{{Verb: PowerOff}} },
 }
 
 // wrappers run the rest of their line, after options of their own.
-var wrappers = []string{"sudo", "env", "nohup", "timeout", "exec", "time", "nice", "systemd-run"}
+var wrappers = []string{"sudo", "env", "nohup", "timeout", "exec", "time", "nice", "systemd-run", "source", ".", "python", "python3", "perl"}
 
-func program(words []string) []Command {
+// subshells do too, unless they are given a script with -c.
+var subshells = []string{"sh", "bash", "su"}
+
+func (s Scripts) program(words []string) []Command {
 	if len(words) == 0 {
 		return nil
 	}
-	start := 0
-	if slices.Contains(wrappers, path.Base(words[0])) {
-		start = max(0, slices.IndexFunc(words, func(word string) bool { return programs[path.Base(word)] != nil }))
+	name, rest := path.Base(words[0]), line(words[1:])
+	inline := rest.value("-c", "-lc", "-ec")
+	switch {
+	case programs[name] != nil:
+		return programs[name](rest)
+	case s[name] != nil:
+		return slices.Clone(s[name])
+	case name == "ssh":
+		return s.ssh(rest)
+	case slices.Contains(subshells, name) && inline != "":
+		return s.Parse(inline)
+	case slices.Contains(subshells, name), slices.Contains(wrappers, name):
+		return s.wrapped(rest)
 	}
-	if read := programs[path.Base(words[start])]; read != nil {
-		return read(line(words[start+1:]))
+	return nil
+}
+
+// wrapped returns what the program does that follows a wrapper's options, variables and
+// time limit. It cannot be told which options take a value.
+func (s Scripts) wrapped(l line) []Command {
+	for i, word := range l {
+		name := path.Base(word)
+		if programs[name] != nil || s[name] != nil || name == "ssh" || slices.Contains(subshells, name) || slices.Contains(wrappers, name) {
+			return s.program(l[i:])
+		}
+		mayBeValue := i > 0 && strings.HasPrefix(l[i-1], "-")
+		if !mayBeValue && !strings.Contains(word, "=") && strings.IndexAny(word, "-0123456789"+unknownWord) != 0 {
+			break
+		}
 	}
 	return nil
 }
@@ -83,19 +104,29 @@ func (l line) value(options ...string) string {
 	return ""
 }
 
-func subshell(l line) []Command {
-	if script := l.value("-c", "-lc", "-ec"); script != "" {
-		return Parse(script)
+// ssh returns the commands that follow the host, which is the first word that belongs to no option.
+func (s Scripts) ssh(l line) []Command {
+	const takeValues = "BbcDEeFIiJLlmOopQRSWw"
+	for len(l) > 0 && strings.HasPrefix(l[0], "-") {
+		if i := strings.IndexAny(l[0], takeValues); i == len(l[0])-1 && len(l) > 1 {
+			l = l[1:]
+		}
+		l = l[1:]
 	}
-	return nil
-}
-
-// ssh does not tell its own options from the host, and so follows nothing.
-func ssh(l line) []Command {
-	if program(append([]string{"exec"}, strings.Fields(strings.Join(l, " "))...)) == nil {
+	if len(l) == 0 {
 		return nil
 	}
-	return other("a command through ssh")
+	host := l[0][strings.LastIndexByte(l[0], '@')+1:]
+	// More options may follow the host, and are passed over as a wrapper's are.
+	remote := strings.Join(l[1:], " ")
+	if strings.HasPrefix(remote, "-") {
+		remote = "exec " + remote
+	}
+	commands := s.Parse(remote)
+	for i := range commands {
+		commands[i].Via = cmp.Or(commands[i].Via, host)
+	}
+	return commands
 }
 
 func runlevel(l line) []Command {
@@ -117,8 +148,11 @@ func shutdown(l line) []Command {
 
 func systemctl(l line) []Command {
 	action := l.word(0)
-	if action == "reboot" || action == "poweroff" {
-		return programs[action](nil)
+	switch action {
+	case "reboot":
+		return []Command{{Verb: Reboot}}
+	case "poweroff":
+		return []Command{{Verb: PowerOff}}
 	}
 	var commands []Command
 	for _, unit := range l.words() {

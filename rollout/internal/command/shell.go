@@ -12,39 +12,53 @@ import (
 // unknownWord stands for what only the shell could fill in.
 const unknownWord = "\uFFFC"
 
-// maxLine is the length of the longest script that is read.
-const maxLine = 64 << 10
+// maxLine is the length of the longest script that is read, and maxCommands the most
+// that are followed in one.
+const (
+	maxLine     = 64 << 10
+	maxCommands = 1000
+)
 
 // Parse returns what a shell script does to the cluster, if every command in it runs.
-func Parse(script string) []Command {
-	if !mentionsCluster(script) || len(script) > maxLine {
+func (s Scripts) Parse(script string) []Command {
+	switch {
+	case !s.mayConcern(script):
 		return nil
+	case len(script) > maxLine:
+		return other("a script that is too long to read")
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil { // The module "command" needs no valid shell.
-		return program(strings.Fields(script))
+		return s.program(strings.Fields(script))
 	}
+	return s.commandsIn(file, errexit.MatchString(script))
+}
+
+func (s Scripts) commandsIn(file *syntax.File, exitsOnError bool) []Command {
 	var commands []Command
 	for i, statement := range file.Stmts {
 		// The shell goes on after a failure, unless it is told not to.
-		goesOn := i < len(file.Stmts)-1 && !exitsOnError.MatchString(script)
+		goesOn := i < len(file.Stmts)-1 && !exitsOnError
 		var fallback syntax.Pos // of the last "||" so far
 		for node := range syntax.Preorder(statement) {
 			if or, ok := node.(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt && !fallback.After(or.OpPos) {
 				fallback = or.OpPos
 			}
 			if call, ok := node.(*syntax.CallExpr); ok {
-				for _, c := range program(arguments(call)) {
-					c.Tolerated = c.Careful && (goesOn || fallback.After(call.Pos()))
+				for _, c := range s.program(arguments(call)) {
+					c.Tolerated = c.Tolerated || c.Careful && (goesOn || fallback.After(call.Pos()))
 					commands = append(commands, c)
 				}
+			}
+			if len(commands) > maxCommands {
+				return other("a script with too many commands to follow")
 			}
 		}
 	}
 	return commands
 }
 
-var exitsOnError = regexp.MustCompile(`\bset\s+(-\w*e|-o\s+errexit)`)
+var errexit = regexp.MustCompile(`\bset\s+(-\w*e|-o\s+errexit)`)
 
 func arguments(call *syntax.CallExpr) []string {
 	words := make([]string, len(call.Args))
@@ -54,8 +68,13 @@ func arguments(call *syntax.CallExpr) []string {
 	return words
 }
 
-// mentionsCluster spares the parser nearly every script of a large project.
-func mentionsCluster(script string) bool {
+// mayConcern spares the parser nearly every script of a large project.
+func (s Scripts) mayConcern(script string) bool {
+	for name := range s {
+		if strings.Contains(script, name) {
+			return true
+		}
+	}
 	return slices.ContainsFunc([]string{"pcs", "crm", "pacemaker", "corosync", "cibadmin", "reboot", "shutdown", "poweroff", "init 6"},
 		func(word string) bool { return strings.Contains(script, word) })
 }

@@ -93,6 +93,15 @@ func (t *Tree) Kind(path string) Kind {
 	return kind
 }
 
+// Size returns that of a file, or 0 if there is none.
+func (t *Tree) Size(path string) int64 {
+	info, err := t.stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 func (t *Tree) stat(path string) (fs.FileInfo, error) {
 	if t.IsOS() {
 		return os.Stat(t.Abs(path))

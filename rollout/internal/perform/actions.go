@@ -1,6 +1,7 @@
 package perform
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pacesim/pacesim/rollout/internal/command"
@@ -10,7 +11,7 @@ import (
 // Action is a command to a cluster.
 type Action struct {
 	command.Command
-	// On is the host that runs it: the task's own, or its delegate_to.
+	// On is the host that runs it: the task's own, its delegate_to, or one that ssh reaches.
 	On        string
 	Delegated bool
 	// Doubt is why it may not be run.
@@ -23,7 +24,7 @@ func (p *Performer) commands(a *Attempt, it item) []Action {
 	var variants [][]command.Command
 	offered := map[string]jinja.List{} // by argument
 	for i, count := 0, 1; i < count; i++ {
-		variants = append(variants, command.Of(a.Task.Module, func(names ...string) string {
+		variants = append(variants, p.layout.Scripts.Of(a.Task.Module, func(names ...string) string {
 			choices, known := offered[names[0]]
 			if !known {
 				value, _ := p.arg(a, it, names...)
@@ -41,7 +42,8 @@ func (p *Performer) commands(a *Attempt, it item) []Action {
 	on := p.delegate(a, it)
 	actions := make([]Action, len(commands))
 	for i, c := range commands {
-		actions[i] = Action{c, on, on != p.store.Inventory.Hosts[a.Host], it.doubt}
+		host := cmp.Or(c.Via, on)
+		actions[i] = Action{c, host, host != p.store.Inventory.Hosts[a.Host], it.doubt}
 	}
 	return actions
 }

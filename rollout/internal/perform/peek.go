@@ -55,7 +55,7 @@ func (p *Performer) lookInto(include *playbook.Task, target playbook.Target, hos
 			seen.add(p.glimpse(task, aim.Targets, host))
 		case task.Kind == playbook.Command && !task.Inert:
 			a := Attempt{Turn: Turn{Task: task, Host: host}}
-			seen.commands = seen.commands || task.WrittenCommands() != nil || p.commands(&a, item{scope: p.withAnyItem(&a)}) != nil
+			seen.commands = seen.commands || task.WrittenCommands(p.layout.Scripts) != nil || p.commands(&a, item{scope: p.withAnyItem(&a)}) != nil
 		}
 	}
 	return seen

@@ -59,7 +59,7 @@ func (c call) arguments() *jinja.Dict {
 	if c.free == "" {
 		return args
 	}
-	if module := jinja.Builtin(c.module); module == "command" || module == "shell" || module == "raw" {
+	if command.IsShell(c.module) {
 		args.Set(jinja.Str(command.Line), jinja.NewText(c.free))
 		return args
 	}

@@ -47,6 +47,8 @@ type Layout struct {
 	named     map[string]bool
 	seenTags  map[string]bool
 	includes  []*Task
+	// supplies has the texts of the files that tasks put on hosts, by their names there.
+	supplies map[string][]string
 }
 
 // Lay lays the plays out for a run.
@@ -66,7 +68,7 @@ func (p *Project) newLayout(options Options, settings vars.Settings) *Layout {
 	return &Layout{
 		Project: p, Notes: &notes.List{}, Old: options.Old, options: options,
 		store: &vars.Store{Settings: settings}, eval: jinja.Evaluator{IsSecret: files.IsSecret},
-		started: options.StartAt == "", named: map[string]bool{}, seenTags: map[string]bool{},
+		started: options.StartAt == "", named: map[string]bool{}, seenTags: map[string]bool{}, supplies: map[string][]string{},
 	}
 }
 

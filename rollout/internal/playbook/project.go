@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pacesim/pacesim/rollout/internal/command"
 	"github.com/pacesim/pacesim/rollout/internal/config"
 	"github.com/pacesim/pacesim/rollout/internal/files"
 	"github.com/pacesim/pacesim/rollout/internal/jinja"
@@ -25,6 +26,8 @@ type Project struct {
 	// TaskNames lists once, as written, each task that was seen, whether or not it
 	// can run.
 	TaskNames []string
+	// Scripts are those that any task puts on a host.
+	Scripts command.Scripts
 
 	knownTags map[string]bool
 	extra     *vars.Layer
@@ -77,7 +80,7 @@ func (p *Project) Settings(options Options) vars.Settings {
 }
 
 // survey lays the project out with all that its includes could bring in. That finds
-// the mistakes in it, and the names of its tasks and tags.
+// the mistakes in it, the names of its tasks and tags, and its scripts.
 func (p *Project) survey() error {
 	l := p.newLayout(Options{}, p.Settings(Options{}))
 	l.surveying = true
@@ -95,7 +98,7 @@ func (p *Project) survey() error {
 			}
 		}
 	}
-	p.TaskNames, p.knownTags = l.names, l.seenTags
+	p.TaskNames, p.knownTags, p.Scripts = l.names, l.seenTags, command.ReadScripts(l.supplies)
 	return nil
 }
 

@@ -100,8 +100,11 @@ func (l *Layout) task(entry yamldoc.Value, outer scope) error {
 	if err != nil {
 		return err
 	}
-	task := newTask(entry, c, s)
+	task := l.newTask(entry, c, s)
 	l.addName(task.Name)
+	if l.surveying {
+		l.noteSupplies(task.Module, c, s)
+	}
 	switch task.Module {
 	case "import_playbook":
 		return c.at.Errorf("import_playbook belongs among plays, not tasks")
@@ -133,7 +136,7 @@ func (l *Layout) add(task *Task, s scope) {
 	}
 }
 
-func newTask(entry yamldoc.Value, c call, s scope) *Task {
+func (l *Layout) newTask(entry yamldoc.Value, c call, s scope) *Task {
 	fields := entry.Fields()
 	place := s.Place
 	place.File = entry.Position().File
@@ -150,7 +153,7 @@ func newTask(entry yamldoc.Value, c call, s scope) *Task {
 	if task.Kind != Ordinary || strings.HasPrefix(task.Module, "import_") || task.Module == "include" {
 		task.Args = c.arguments()
 	}
-	task.Inert = task.Kind == Ordinary || task.Kind == Command && !task.mayCommand()
+	task.Inert = task.Kind == Ordinary || task.Kind == Command && !task.mayCommand(l.Scripts)
 	task.SetsFacts = task.Kind == Ordinary && setsFacts(task.Module)
 	if task.Kind == Assert {
 		task.That = conditions(c.args.Get("that"))
@@ -175,8 +178,8 @@ func setsFacts(module string) bool {
 }
 
 // WrittenCommands returns what a task does to a cluster, as far as no variable decides it.
-func (t *Task) WrittenCommands() []command.Command {
-	return command.Of(t.Module, func(names ...string) string {
+func (t *Task) WrittenCommands(scripts command.Scripts) []command.Command {
+	return scripts.Of(t.Module, func(names ...string) string {
 		if raw := t.Arg(names...); raw != nil {
 			return jinja.Sketch(jinja.Source(raw)).Draft
 		}
@@ -185,8 +188,8 @@ func (t *Task) WrittenCommands() []command.Command {
 }
 
 // mayCommand reports whether a task could come to be a command to a cluster.
-func (t *Task) mayCommand() bool {
-	return !jinja.IsPlain(t.Args) || t.Arg("argv") != nil || t.WrittenCommands() != nil
+func (t *Task) mayCommand(scripts command.Scripts) bool {
+	return !jinja.IsPlain(t.Args) || t.Arg("argv") != nil || t.WrittenCommands(scripts) != nil
 }
 
 // name gives a task the name that Ansible prints.

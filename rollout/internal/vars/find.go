@@ -73,7 +73,7 @@ func Candidates(tree *files.Tree, name jinja.Value, dirs []string) []string {
 	var paths []string
 	for _, name := range jinja.Alternatives(name) {
 		if u, unknown := name.(*jinja.Unknown); unknown && u.Draft != "" {
-			paths = append(paths, glob(tree, u.Draft, dirs)...)
+			paths = append(paths, Matches(tree, u.Draft, dirs, files.IsYAML)...)
 		} else if path, found := tree.Find(files.File, strings.TrimSpace(jinja.Draft(name)), dirs...); found {
 			paths = append(paths, path)
 		}
@@ -83,10 +83,12 @@ func Candidates(tree *files.Tree, name jinja.Value, dirs []string) []string {
 
 var toGlob = strings.NewReplacer(jinja.Hole, "*", "*", `[*]`, "?", `[?]`, "[", `[[]`)
 
-func glob(tree *files.Tree, draft string, dirs []string) []string {
+// Matches returns the wanted files that a draft of a name could mean, in the first of dirs
+// that has any.
+func Matches(tree *files.Tree, draft string, dirs []string, wanted func(path string) bool) []string {
 	for _, dir := range dirs {
 		paths := tree.Glob(dir, toGlob.Replace(strings.TrimSpace(draft)))
-		paths = slices.DeleteFunc(paths, func(path string) bool { return !files.IsYAML(path) })
+		paths = slices.DeleteFunc(paths, func(path string) bool { return !wanted(path) })
 		if len(paths) > 0 {
 			return paths
 		}
