@@ -156,6 +156,36 @@ func TestRefusedChanges(t *testing.T) {
 	}
 }
 
+// To leave out one command would let the others pass for all that happens.
+func TestAChangeIsFollowedWhollyOrNotAtAll(t *testing.T) {
+	const harmless = "pcs resource create unit systemd:app\n"
+	for text, want := range map[string]string{
+		"ssh n2 pcs cluster stop":               `given to "ssh"`,
+		"ssh n2 'pcs status; pcs node standby'": `given to "ssh"`,
+		"ssh n2 sudo reboot":                    "what reboot does",
+		"echo g | xargs pcs resource disable":   `given to "xargs"`,
+		"out=$(pcs resource disable g)":         "within $(...)",
+		"source lib.sh":                         "is not read",
+		"./rest.sh":                             "what rest.sh runs",
+		"shutdown -r now":                       "what shutdown does",
+		"systemctl reboot":                      "not supported",
+		"killall -9 corosync":                   "what killall does",
+		"echo c > /proc/sysrq-trigger":          "what sysrq-trigger does",
+		"crm_node --remove n2 --force":          "what crm_node does",
+		"pcs resource debug-stop a":             "not supported",
+		"systemctl restart app.service":         "runs this unit as unit",
+		"ssh n2 pcs status":                     "",
+		"systemctl restart chronyd":             "",
+		"echo reboot when it suits you":         "",
+		"crm_node --name":                       "",
+	} {
+		_, err := story(t, harmless+text)
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
 func TestStepsHideSecrets(t *testing.T) {
 	for _, text := range []string{
 		"pcs resource update b key=MARK meta priority=1",

@@ -46,7 +46,7 @@ func acts(args []string) bool {
 	c, _ := sketch(args)
 	verbs := map[string]string{
 		"cluster":  "cib-push start stop destroy kill rename",
-		"resource": "cleanup refresh restart",
+		"resource": "cleanup refresh restart debug-start debug-stop debug-promote debug-demote",
 		"stonith":  "cleanup refresh restart fence confirm",
 	}
 	return slices.Contains(strings.Fields(verbs[c.peek(0)]), c.peek(1)) || c.peek(1) == "failcount" && c.peek(2) == "reset"
@@ -90,8 +90,9 @@ func (p plan) add(c *command) error {
 		return p.Push(command, name(0), options["diff-against"] != "")
 	case "cluster start", "cluster stop":
 		return p.Daemons(command, verb, names, c.has("--all"))
-	case "cluster setup", "cluster destroy", "cluster kill", "cluster rename":
-		return p.Errorf(command.At, `"cluster %s" is not supported in a change`, verb)
+	case "cluster setup", "cluster destroy", "cluster kill", "cluster rename",
+		"resource debug-start", "resource debug-stop", "resource debug-promote", "resource debug-demote":
+		return p.Errorf(command.At, `"%s %s" is not supported in a change`, noun, verb)
 	case "stonith fence":
 		p.Add(command, "", steps.Cause(model.NodeFail{Node: name(0)}))
 	case "stonith confirm":

@@ -20,11 +20,12 @@ type Edit struct {
 // ElementKind is a part of a configuration.
 type ElementKind string
 
-// The kinds of element. The first three have no ID.
+// The kinds of element. The first four have no ID.
 const (
 	OptionsElement           ElementKind = "options"
 	ResourceDefaultsElement  ElementKind = "resource-defaults"
 	OperationDefaultsElement ElementKind = "operation-defaults"
+	CorosyncElement          ElementKind = "corosync"
 	NodeElement              ElementKind = "node"
 	TemplateElement          ElementKind = "template"
 	PrimitiveElement         ElementKind = "primitive"

@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/pacesim/pacesim/internal/read/pasted"
-	"github.com/pacesim/pacesim/internal/text/suggest"
 	"github.com/pacesim/pacesim/model"
 )
 
@@ -185,61 +184,4 @@ func (sh *Shell) builtin(name string, args []Word) (result status, isBuiltin boo
 		return presumed, false
 	}
 	return succeeded, true
-}
-
-// checkOther warns of a call that hides something meant for the cluster.
-func (sh *Shell) checkOther(stmt *syntax.Stmt, words []Word) {
-	program, args := words[0], Texts(words[1:])
-	name, line := path.Base(program.Text), program.At.Line()
-	text := sh.textOf(stmt)
-	if sh.input != nil {
-		text += "\n" + strings.Join(sh.input.Lines, "\n")
-	}
-	if pasted.IsOneOf(name, "echo printf logger cat tee") && !strings.Contains(sh.textOf(stmt), "\n") || pasted.IsOneOf(name, "cat tee") {
-		return
-	}
-	for _, w := range words {
-		if _, swallowed, _ := strings.Cut(w.Text, "\n"); sh.tools.MentionedIn(swallowed) != "" && !pasted.IsOneOf(name, "echo printf ssh "+shells) {
-			sh.failf(w.At, `a quote opened here runs over commands: close it or, if this line is prose, start it with "#"`)
-		}
-	}
-	if pasted.IsOneOf(name, "op meta params operations rule") && line > sh.typed.From+1 {
-		sh.failf(program.At, "this looks like the rest of a command; %s", WrapAdvice)
-	}
-	for tool := range sh.tools {
-		if len(args) < 2 || !startsArguments(tool, args[0]) || !slices.ContainsFunc(args, isConfigurationNoun) {
-			continue
-		}
-		if program.Unknown != "" {
-			sh.failf(program.At, "%s", program.advice)
-		} else if isSlipFor(tool, name) {
-			sh.failf(program.At, "unknown program %q (did you mean %q?)", name, tool)
-		}
-	}
-	switch tool := sh.tools.MentionedIn(text); {
-	case pasted.IsOneOf(name, "echo printf"):
-	case tool != "":
-		sh.Warnf(model.Ignored, line, "the %s command given to %q is ignored", tool, name)
-	case pasted.IsOneOf(name, otherTools) && !slices.ContainsFunc(args, isQuery):
-		sh.Warnf(model.Ignored, line, "%s is ignored, though it can change the configuration", name)
-	case pasted.IsOneOf(name, "source . "+shells) && len(args) > 0:
-		sh.Warnf(model.Ignored, line, "%.60q is not read, so any commands in it are missing", args[len(args)-1])
-	case pasted.IsOneOf(name, "eval "+shells), strings.HasSuffix(name, ".sh"):
-		sh.Warnf(model.Ignored, line, "what %s runs is not followed, so any commands in it are missing", name)
-	}
-}
-
-const shells = "sh bash ksh zsh dash"
-
-func isSlipFor(tool, name string) bool {
-	swapped := len(tool) == 3 && name == tool[:1]+tool[2:]+tool[1:2]
-	return swapped || len(name) > 2 && len(tool) == 3 && suggest.Hint(name, []string{tool}) != ""
-}
-
-func isConfigurationNoun(word string) bool {
-	return pasted.IsOneOf(word, "resource stonith constraint property node tag cluster configure")
-}
-
-func isQuery(word string) bool {
-	return pasted.IsOneOf(word, "-Q --query -G -L --list -W --locate --get-parameter status show")
 }

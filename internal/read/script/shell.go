@@ -191,7 +191,11 @@ func (sh *Shell) nameSkipped(file *syntax.File) {
 	sh.frame = frame{looking: true}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		call, isCall := node.(*syntax.CallExpr)
-		if isCall && !sh.ran[call] && sh.wouldChange(call) {
+		switch {
+		case !isCall || sh.ran[call] || !sh.wouldChange(call):
+		case sh.follows(call, "$(") || sh.follows(call, "`"):
+			sh.miss(sh.at(call.Pos()), "this command is not applied: what is within $(...) is not followed")
+		default:
 			sh.Warnf(model.Ignored, sh.at(call.Pos()).Line(), "this command is not applied: %s", sh.whySkipped(call))
 		}
 		_, isFunction := node.(*syntax.FuncDecl)
@@ -211,16 +215,18 @@ func (sh *Shell) wouldChange(call *syntax.CallExpr) bool {
 	return changes != nil && changes(Texts(words[1:]))
 }
 
-func (sh *Shell) whySkipped(call *syntax.CallExpr) string {
+// follows reports whether a mark stands just before a call.
+func (sh *Shell) follows(call *syntax.CallExpr, mark string) bool {
 	before := bytes.TrimRight(sh.text[:min(int(call.Pos().Offset()), len(sh.text))], " \t\n\\")
-	follows := func(mark string) bool { return bytes.HasSuffix(before, []byte(mark)) }
+	return bytes.HasSuffix(before, []byte(mark))
+}
+
+func (sh *Shell) whySkipped(call *syntax.CallExpr) string {
 	switch {
 	case sh.exited && len(sh.ran) == 0:
 		return "the script has ended before it"
-	case follows("||"):
+	case sh.follows(call, "||"):
 		return `it comes after "||", and the one before is taken to succeed`
-	case follows("$("), follows("`"):
-		return "what is within $(...) is not followed"
 	}
 	return "the shell would not reach it"
 }

@@ -64,6 +64,23 @@ func (tools Tools) MentionedIn(text string) string {
 	return ""
 }
 
+// changeIn reports whether any of the tools' commands that appear in a text is more than a query.
+func (tools Tools) changeIn(text string) bool {
+	for statement := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
+		words := looseWords(statement)
+		i := slices.IndexFunc(words, func(word string) bool { return tools[path.Base(word)] != nil })
+		if i >= 0 && tools[path.Base(words[i])](words[i+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// looseWords returns those of a text that another shell is going to read, without their quotes.
+func looseWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n;&|\"'`()", r) })
+}
+
 // Invoked returns the cluster's tool that a line of any text begins by running, if it
 // does, and the line from the tool's name on. A variable is taken to stand for pcs.
 func Invoked(line string) (tool, command string) {

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/pacesim/pacesim/change"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
@@ -48,7 +50,7 @@ func toolTable() map[string]tool {
 // Tools returns the programs that [Plan.Call] reads, together with those of a shell.
 func Tools(shell script.Tools) script.Tools {
 	always := func([]string) bool { return true }
-	all := script.Tools{"pcs": always, "crm": always, "crm_shadow": always, "systemctl": startsOrStopsCluster}
+	all := script.Tools{"pcs": always, "crm": always, "crm_shadow": always, "systemctl": controlsServices}
 	for name, t := range toolTable() {
 		all[name] = func(args []string) bool {
 			in, err := t.parse(args)
@@ -127,24 +129,45 @@ func (p *Plan) Local(c Command) (string, error) {
 	return "", p.Errorf(c.At, "the command needs a node, since there is no telling which one it runs on")
 }
 
-func startsOrStopsCluster(args []string) bool {
-	isDaemon := func(arg string) bool {
-		return strings.HasPrefix(arg, "pacemaker") || strings.HasPrefix(arg, "corosync")
-	}
-	isVerb := func(arg string) bool { return arg == "start" || arg == "stop" || arg == "restart" }
-	return slices.ContainsFunc(args, isDaemon) && slices.ContainsFunc(args, isVerb)
+// controlsServices reports whether a call of systemctl could disturb a cluster.
+func controlsServices(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return slices.Contains(strings.Fields("stop restart kill reboot poweroff halt kexec"), arg) || arg == "start" && slices.ContainsFunc(args, script.IsDaemon)
+	})
 }
 
 func (p *Plan) service(call *script.Call, args []string) error {
-	if !startsOrStopsCluster(args) {
+	if !controlsServices(args) {
 		return nil
 	}
-	for _, verb := range []string{"start", "stop", "restart"} {
-		if slices.Contains(args, verb) {
-			return p.Daemons(CommandOf(call), verb, nil, false)
-		}
+	c := CommandOf(call)
+	i := slices.IndexFunc(args, func(arg string) bool { return arg == "start" || arg == "stop" || arg == "restart" })
+	switch {
+	case i < 0:
+		return p.Errorf(c.At, "this use of systemctl is not supported")
+	case slices.ContainsFunc(args, script.IsDaemon):
+		return p.Daemons(c, args[i], nil, false)
 	}
+	p.Add(c, "", p.unlessManaged(c, args[i+1:]))
 	return nil
+}
+
+// unlessManaged returns the edit that changes nothing, and refuses a unit that the cluster
+// runs: it would be stopped behind the cluster's back.
+func (p *Plan) unlessManaged(c Command, units []string) Edit {
+	return func(current *model.Cluster, _ time.Time) (change.Effect, error) {
+		for resource := range current.AllResources() {
+			primitive, isPrimitive := resource.(*model.Primitive)
+			if !isPrimitive || !slices.Contains([]string{"systemd", "service", "lsb"}, primitive.Agent.Class) {
+				continue
+			}
+			name := strings.TrimSuffix(primitive.Agent.Type, ".service")
+			if slices.Contains(units, name) || slices.Contains(units, name+".service") {
+				return change.Effect{}, p.Errorf(c.At, "the cluster runs this unit as %s, and would take the command for a failure; stop or restart the resource instead", primitive.ID)
+			}
+		}
+		return change.Effect{Cluster: current}, nil
+	}
 }
 
 // Daemons adds the steps that "start", "stop" or "restart" the cluster's software: on

@@ -50,6 +50,7 @@ func Of(c *model.Cluster) *Outline {
 		s.sets("", section.sets)
 		o.add(Element{Kind: section.kind}, s)
 	}
+	o.add(Element{Kind: "corosync"}, corosyncSettings(c.Corosync))
 	for _, node := range c.Nodes {
 		// An entry that only repeats what a connection implies comes and goes.
 		if node.Remote && len(node.Attributes)+len(node.Utilization) == 0 && node.Score == 0 {
@@ -82,6 +83,34 @@ func Of(c *model.Cluster) *Outline {
 		o.add(Element{Kind: "fencing-level", ID: level.ID, nameless: true}, flatten(level))
 	}
 	return o
+}
+
+// corosyncSettings leaves out what the tools set up unasked, which is also what is assumed
+// of a cluster that does not say.
+func corosyncSettings(corosync *model.Corosync) (s settings) {
+	if corosync == nil {
+		return nil
+	}
+	c := *corosync
+	if c.AutoTieBreaker != nil && !*c.AutoTieBreaker {
+		c.AutoTieBreaker = nil
+	}
+	if c.TwoNode != nil && *c.TwoNode == (len(c.Nodes) == 2 && c.Device == nil && c.AutoTieBreaker == nil) {
+		c.TwoNode = nil
+	}
+	for _, n := range c.Nodes {
+		if n.Votes != nil && *n.Votes != 1 {
+			s.add("votes of "+cmp.Or(n.Name, n.Address), strconv.Itoa(*n.Votes))
+		}
+	}
+	if c.Device != nil {
+		s.add("device", "")
+	}
+	if c.SBD != nil {
+		s.add("sbd", "")
+	}
+	c.Nodes, c.Position = nil, model.Position{}
+	return append(s, flatten(c)...)
 }
 
 func kindOf[T any](element T) string {

@@ -73,6 +73,20 @@ func TestCompare(t *testing.T) {
 }
 
 // The sample has every field of the model.
+func TestCorosyncCountsWhereItIsNotAsTheToolsSetItUp(t *testing.T) {
+	pair := []model.CorosyncNode{{Name: "a", ID: 1}, {Name: "b", ID: 2}}
+	for want, settings := range map[string]model.Corosync{
+		"":                          {Nodes: pair, TwoNode: new(true), AutoTieBreaker: new(false)},
+		"corosync  +two-node=false": {Nodes: pair, TwoNode: new(false)},
+		"corosync  +device=":        {Nodes: pair, TwoNode: new(false), Device: &model.QuorumDevice{}},
+		"corosync  +votes of a=2":   {Nodes: []model.CorosyncNode{{Name: "a", Votes: new(2)}}},
+	} {
+		if got := strings.Join(differences(&model.Cluster{}, &model.Cluster{Corosync: &settings}), "; "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestEveryKindOfElement(t *testing.T) {
 	sample, _, err := load.File("../../../model/testdata/version1.json")
 	if err != nil {
