@@ -215,8 +215,11 @@ func (a *adopter) cloneFor(shown *status.Resource, id string) model.Resource {
 	return clone
 }
 
-// assumeRestIsIdle says so if the report counts resources that the text shows nowhere.
+// assumeRestIsIdle says so if the report counts nodes or resources that the text shows nowhere.
 func (b *builder) assumeRestIsIdle() {
+	if rest := b.report.NodeCount - len(b.tree.Nodes); rest > 0 {
+		b.assume(model.AssumedNodes, nil, "no vote and no resource is on the %s that the status counts and the text does not show", prose.Count(rest, "node"))
+	}
 	known := 0
 	for _, top := range b.tree.Resources {
 		for r := range top.Leaves() {

@@ -68,6 +68,8 @@ func (b *builder) completeSettings() error {
 	if !b.whole.Current {
 		b.takeFlags()
 	}
+	b.takeThresholds()
+	b.takeBans()
 	b.completeFencing()
 	return nil
 }

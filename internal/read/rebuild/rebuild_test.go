@@ -31,6 +31,11 @@ var whole = rebuild.Whole{Nodes: true, Resources: true, Devices: true, Options: 
 
 func rebuilt(t *testing.T, configuration, shown string) (*model.Cluster, *pasted.Source) {
 	t.Helper()
+	return rebuiltFrom(t, whole, configuration, shown)
+}
+
+func rebuiltFrom(t *testing.T, whole rebuild.Whole, configuration, shown string) (*model.Cluster, *pasted.Source) {
+	t.Helper()
 	cluster, err := crmsh.Parse("c", base+configuration)
 	if err != nil {
 		t.Fatal(err)
@@ -126,6 +131,38 @@ func TestADifferenceIsAWarning(t *testing.T) {
 	_, source := rebuilt(t, app, both+appIs+"Stopped (disabled)")
 	if warnings := source.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0].Message, "shows app as disabled") {
 		t.Errorf("got %v", warnings)
+	}
+}
+
+func TestLimitsThatOnlyTheStatusShows(t *testing.T) {
+	const (
+		running = both + appIs + "Started n1\n"
+		ban     = "Negative Location Constraints:\ncli-ban-app-on-n2 prevents app from running on n2"
+	)
+	for name, shown := range map[string]string{
+		"a threshold": running + "Migration Summary:\n* Node n2:\napp: migration-threshold=3 fail-count=3",
+		"a ban":       running + ban,
+	} {
+		cluster, _ := rebuiltFrom(t, rebuild.Whole{Resources: true, Current: true}, app, shown)
+		result, err := pengine.Simulate(cluster, model.NodeFail{Node: "n1"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if nodes, _ := result.After.Where("app"); len(nodes) > 0 {
+			t.Errorf("%s: app runs on %v, want nowhere", name, nodes)
+		}
+	}
+	if cluster, source := rebuilt(t, app, running+ban); len(cluster.Constraints) > 0 || len(source.Warnings()) != 1 {
+		t.Errorf("beside a whole configuration, got %v and the warnings %v", cluster.Constraints, source.Warnings())
+	}
+}
+
+func TestNodesThatAreOnlyCountedAreAnAssumption(t *testing.T) {
+	for _, count := range []string{"3 nodes configured", "3 nodes and 2 resources configured"} {
+		_, source := rebuilt(t, app, dc+count+"\nOnline: [ n1 n2 ]\n"+device+appIs+"Started n1")
+		if !slices.ContainsFunc(source.Assumptions(), func(a model.Assumption) bool { return strings.Contains(a.Message, "1 node that the status counts") }) {
+			t.Errorf("%s: got %v", count, source.Assumptions())
+		}
 	}
 }
 

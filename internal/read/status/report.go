@@ -34,8 +34,8 @@ type Report struct {
 	Updated time.Time
 	// Zone is the clock's offset from UTC, if any time gives it.
 	Zone *time.Duration
-	// Instances is the number of resource instances that are configured, or zero.
-	Instances int
+	// NodeCount and Instances are how many nodes and resource instances are configured, or zero.
+	NodeCount, Instances int
 	// Options are the cluster options that the report gives away.
 	Options []model.Attr
 	// NoFenceDevice is the warning that fencing is on and has no device.

@@ -42,6 +42,7 @@ Failed Actions:
 	newText = `Cluster Summary:
   * Current DC: n1 (version 3.0.0) - partition WITHOUT quorum
   * Last updated: Tue Mar  4 08:12:40 2025 on n1
+  * 2 nodes configured
   * 3 resource instances configured
 Node List:
   * Node n2: UNCLEAN (offline)
@@ -60,7 +61,7 @@ Failed Resource Actions:
   * ip 1m-interval monitor on n1 returned 'Not running' (it's gone) at Tue
 Mar  4 08:00:00 2025`
 	xmlText = `<pacemaker-result><summary><current_dc present="true" name="n1" with_quorum="false"/>
-<last_update time="Tue Mar  4 08:12:40 2025"/><resources_configured number="3"/></summary>
+<last_update time="Tue Mar  4 08:12:40 2025"/><nodes_configured number="2"/><resources_configured number="3"/></summary>
 <nodes><node name="n2" online="false" unclean="true"/><node name="n1" online="true"/></nodes>
 <resources><resource id="ip" resource_agent="ocf:heartbeat:IPaddr2" role="Started" failed="true"><node name="n1"/></resource>
 <clone id="ms" multi_state="true"><resource id="db" role="Promoted"><node name="n1"/></resource></clone></resources>
@@ -88,7 +89,7 @@ func fromXML(text string) *status.Report {
 
 func TestEveryReleaseShowsTheSame(t *testing.T) {
 	want := &status.Report{
-		DC: "n1", Quorum: status.WithoutQuorum, Instances: 3, Updated: time.Date(2025, 3, 4, 8, 12, 40, 0, time.UTC),
+		DC: "n1", Quorum: status.WithoutQuorum, NodeCount: 2, Instances: 3, Updated: time.Date(2025, 3, 4, 8, 12, 40, 0, time.UTC),
 		Nodes: []status.Node{{Name: "n2", Unclean: true}, {Name: "n1", Online: true}},
 		Resources: []*status.Resource{
 			{ID: "ip", Agent: model.OCF("heartbeat", "IPaddr2"), Role: model.Started, Nodes: []string{"n1"}, Failed: true},

@@ -24,10 +24,10 @@ var headerForms = []form{
 	},
 	{pattern: pasted.NewPattern(`^(Last change): ` + lastChange), read: (*Text).readHeader, loose: true},
 	{
-		pattern: pasted.NewPattern(`^(?i)(?:\d+ nodes? and )?(\d+) resources?(?: instances?)? configured(?: ?[(:][^()]*\)?)?\.?`),
+		pattern: pasted.NewPattern(`^(?i)(?:(\d+) nodes? and )?(\d+) resources?(?: instances?)? configured(?: ?[(:][^()]*\)?)?\.?`),
 		read:    (*Text).readInstances,
 	},
-	{pattern: pasted.NewPattern(`^(?i)\d+ nodes? configured(?:, \w+ expected votes)?\.?`), read: (*Text).skip},
+	{pattern: pasted.NewPattern(`^(?i)(\d+) nodes? configured(?:, \w+ expected votes)?\.?`), read: (*Text).readNodeCount},
 	{pattern: pasted.NewPattern(`^\** ?Resource management is DISABLED ?\**`), read: (*Text).skip},
 	{pattern: pasted.NewPattern(`^The cluster will (not attempt to start, stop,? or recover services|keep all resources stopped)`), read: (*Text).readMode},
 	{pattern: pasted.NewPattern(`^(?i)(?:WARNING: )?no (?:stonith|fenc\w+) devices and \S+ is not false`), read: (*Text).readNoDevice},
@@ -106,7 +106,15 @@ func (t *Text) readInstances(m []string) bool {
 	if !t.takesHeader("instances") {
 		return false
 	}
-	t.Instances, _ = strconv.Atoi(m[1]) // zero, for unknown, if it is out of range
+	t.Instances, _ = strconv.Atoi(m[2]) // zero, for unknown, if it is out of range
+	return m[1] == "" || t.readNodeCount(m)
+}
+
+func (t *Text) readNodeCount(m []string) bool {
+	if !t.skip(m) {
+		return false
+	}
+	t.NodeCount, _ = strconv.Atoi(m[1]) // likewise
 	return true
 }
 

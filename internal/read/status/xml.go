@@ -60,6 +60,7 @@ func (r *Report) readSummary(summary *xmldoc.Element) {
 		r.DC, r.Quorum = dc.Get("name"), WithoutQuorum
 	}
 	r.Updated = r.timeIn(summary.Child("last_update").Get("time"))
+	r.NodeCount, _ = strconv.Atoi(summary.Child("nodes_configured").Get("number"))
 	r.Instances, _ = strconv.Atoi(summary.Child("resources_configured").Get("number")) // zero, for unknown, if it is missing
 	for _, option := range []string{"stonith-enabled", "symmetric-cluster", "no-quorum-policy", "maintenance-mode", "stop-all-resources"} {
 		if text, found := summary.Child("cluster_options").Lookup(option); found {
