@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -108,12 +109,16 @@ func assumes(cluster *model.Cluster, words string) bool {
 
 func TestEveryFormGoesWithAStatus(t *testing.T) {
 	const talk = "Hi all,\n\ngroup members are started in order, and\nnode fails\n\norder matters here:\n"
+	statusFile := filepath.Join(t.TempDir(), "status.txt")
+	if err := os.WriteFile(statusFile, []byte(running("n2")), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for name, configuration := range map[string]string{"crm": crmConfig, "listing": pcsListing, "pcs": pcsCommands, "xml": xmlPieces} {
 		t.Run(name, func(t *testing.T) {
 			for _, cluster := range []*model.Cluster{
 				read(t, talk+configuration+"\ngroup web starts fine on n1\n\nprimitive resources:\nlocation constraint used: none\nIt's like this now:\n"+running("n2")+"\nThanks\n"),
 				read(t, "``` text\n"+running("n2")+"```\n======\n```\n"+configuration+"```"),
-				read(t, configuration, load.StatusReader(strings.NewReader(running("n2")), "s")),
+				read(t, configuration, load.StatusFile(statusFile)),
 			} {
 				if got, want := outcome(t, cluster), "ip@n2; site@n2"; got != want || len(cluster.Nodes) != 2 {
 					t.Errorf("got %q on %v, want %q", got, cluster.Nodes, want)

@@ -19,7 +19,7 @@ var takingOut = []command.Verb{
 	command.Standby, command.Stop, command.StopPacemaker, command.Reboot, command.PowerOff, command.Maintenance, command.NodeMaintenance,
 }
 
-const onlyScriptsAtHand = "no package, and no script that the project does not hold, changes the cluster"
+const onlyScriptsAtHand = "no package, unknown module, or script that the project does not hold changes the cluster"
 
 // commandingPlays returns the plays whose commands take nodes out, or would if no fault
 // came first.

@@ -84,6 +84,8 @@ func TestCommands(t *testing.T) {
 			"232323", "[] [] 1", ""},
 		{"a script with a choice gives no verdict", one + "  tasks: [script: up.sh]\n-- up.sh --\nif test -f x; then pcs cluster stop; fi", "", "", "[] [] 1", "no verdict"},
 		{"ssh", play + "  tasks: [{command: 'ssh root@{{ inventory_hostname }} pcs cluster stop --force', delegate_to: localhost}]", "", "0!", "[db] [a b c] 0", ""},
+		{"a power switch gives no verdict", two + "  tasks: [command: pcs node standby, {ipmi_power: state=reset, delegate_to: localhost}, command: pcs node unstandby]", "",
+			"3333", "[] [] 2", "switching the power may change"},
 		{"ssh to an address gives no verdict", one + "  tasks: [command: ssh 192.0.2.1 reboot]", "", "", "[] [] 3", "no verdict"},
 		{"an unknown node gives no verdict", one + "  tasks: [command: 'pcs node standby {{ ansible_local.node }}']", "", "", "[] [] 3", "no verdict on the cluster"},
 		{"nor do commands in an unknown file", one + "  tasks: [include_tasks: 'os/{{ ansible_os_family }}.yml']\n-- os/Suse.yml --\n- shell: crm cluster stop\n-- os/Debian.yml --", "", "", "[] [] 1", "no verdict on the cluster"},

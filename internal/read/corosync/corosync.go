@@ -8,18 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pacesim/pacesim/internal/read/input"
 	"github.com/pacesim/pacesim/model"
 )
-
-// ReadFile is [Parse] for a named file.
-func ReadFile(path string) (*model.Corosync, error) {
-	text, err := input.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(path, text)
-}
 
 // Parse reads the text of a corosync.conf. It refuses what Corosync would, with a
 // [*model.ReadError], and skips the keys that have no bearing on membership.

@@ -45,7 +45,7 @@ type Command struct {
 	// with All on every node.
 	Nodes []string
 	All   bool
-	// Via, if not empty, is the host on which ssh runs it.
+	// Via, if not empty, is the host on which ssh runs it, or [OwnHost].
 	Via string
 	// Careful marks a stop that is refused if it would cost quorum.
 	Careful bool
@@ -57,6 +57,9 @@ type Command struct {
 	Name  string
 	Event model.Event
 }
+
+// OwnHost stands for the host whose task it is, wherever that is delegated.
+const OwnHost = ownNode
 
 // IsLocal reports whether the command acts on the node that runs it.
 func (c Command) IsLocal() bool {
@@ -97,15 +100,19 @@ func IsShell(module string) bool {
 
 // modules holds the others that can change a cluster, by the last part of their names.
 var modules = map[string]func(Args) []Command{
-	"service":            serviceModule,
-	"systemd":            serviceModule,
-	"systemd_service":    serviceModule,
-	"sysvinit":           serviceModule,
-	"reboot":             func(Args) []Command { return []Command{{Verb: Reboot}} },
-	"shutdown":           func(Args) []Command { return []Command{{Verb: PowerOff}} },
-	"pacemaker_cluster":  clusterModule,
-	"pacemaker_resource": resourceModule,
-	"pcs_property":       func(args Args) []Command { return property(args("name") + "=" + args("value")) },
+	"service":                 serviceModule,
+	"systemd":                 serviceModule,
+	"systemd_service":         serviceModule,
+	"sysvinit":                serviceModule,
+	"reboot":                  func(Args) []Command { return []Command{{Verb: Reboot}} },
+	"shutdown":                func(Args) []Command { return []Command{{Verb: PowerOff}} },
+	"ipmi_power":              powerModule,
+	"redfish_command":         redfishModule,
+	"hpilo_boot":              powerModule,
+	"vmware_guest_powerstate": powerModule,
+	"pacemaker_cluster":       clusterModule,
+	"pacemaker_resource":      resourceModule,
+	"pcs_property":            func(args Args) []Command { return property(args("name") + "=" + args("value")) },
 }
 
 func lastPart(module string) string { return module[strings.LastIndexByte(module, '.')+1:] }
@@ -143,6 +150,22 @@ func serviceModule(args Args) []Command {
 		commands = append(commands, service("disable", unit)...)
 	}
 	return commands
+}
+
+// powerModule reads one that switches a machine from outside. It names that in a way of its
+// own, and most likely means the task's host.
+func powerModule(args Args) []Command {
+	if slices.Contains([]string{"on", "powered-on", "PowerOn"}, args("state", "command")) {
+		return nil
+	}
+	return []Command{{Verb: Other, Name: "switching the power", Via: OwnHost}}
+}
+
+func redfishModule(args Args) []Command {
+	if !strings.Contains(args("command"), "Power") {
+		return nil
+	}
+	return powerModule(args)
 }
 
 func isClusterUnit(unit string) bool {

@@ -15,6 +15,10 @@ var programs = map[string]func(line) []Command{
 	"service":  func(l line) []Command { return service(l.word(1), l.word(0)) },
 	"reboot":   func(line) []Command { return []Command{{Verb: Reboot}} },
 	"poweroff": func(line) []Command { return []Command{{Verb: PowerOff}} },
+	"halt":     func(line) []Command { return []Command{{Verb: PowerOff}} },
+	"leapp":    upgrader, "dnf": upgrader, "transactional-update": upgrader, "rpm-ostree": upgrader,
+	// A program whose path is not known gives itself away by its subcommands.
+	unknownWord: func(l line) []Command { return subcommand("pcs or crm", l, l.words()) },
 }
 
 // wrappers run the rest of their line, after options of their own.
@@ -49,7 +53,7 @@ func (s Scripts) program(words []string) []Command {
 func (s Scripts) wrapped(l line) []Command {
 	for i, word := range l {
 		name := path.Base(word)
-		if programs[name] != nil || s[name] != nil || name == "ssh" || slices.Contains(subshells, name) || slices.Contains(wrappers, name) {
+		if programs[name] != nil && name != unknownWord || s[name] != nil || name == "ssh" || slices.Contains(subshells, name) || slices.Contains(wrappers, name) {
 			return s.program(l[i:])
 		}
 		mayBeValue := i > 0 && strings.HasPrefix(l[i-1], "-")
@@ -129,6 +133,14 @@ func (s Scripts) ssh(l line) []Command {
 	return commands
 }
 
+// upgrader reads a program that can be told to reboot once it has done.
+func upgrader(l line) []Command {
+	if !l.has("reboot", "--reboot") {
+		return nil
+	}
+	return []Command{{Verb: Reboot}}
+}
+
 func runlevel(l line) []Command {
 	if l.word(0) != "6" {
 		return nil
@@ -149,9 +161,9 @@ func shutdown(l line) []Command {
 func systemctl(l line) []Command {
 	action := l.word(0)
 	switch action {
-	case "reboot":
+	case "reboot", "kexec":
 		return []Command{{Verb: Reboot}}
-	case "poweroff":
+	case "poweroff", "halt":
 		return []Command{{Verb: PowerOff}}
 	}
 	var commands []Command

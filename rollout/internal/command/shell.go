@@ -75,8 +75,12 @@ func (s Scripts) mayConcern(script string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc([]string{"pcs", "crm", "pacemaker", "corosync", "cibadmin", "reboot", "shutdown", "poweroff", "init 6"},
-		func(word string) bool { return strings.Contains(script, word) })
+	return slices.ContainsFunc(telltales, func(word string) bool { return strings.Contains(script, word) })
+}
+
+var telltales = []string{
+	"pcs", "crm", "pacemaker", "corosync", "cibadmin", "reboot", "shutdown", "poweroff", "halt", "kexec", "init 6",
+	" cluster ", " node ", " resource ",
 }
 
 // ownNode stands for the name of the node that runs a command.

@@ -39,11 +39,14 @@ func (p *Performer) commands(a *Attempt, it item) []Action {
 	if len(commands) == 0 || p.flag(a, a.Task.CheckMode, p.store.Check) {
 		return nil
 	}
-	on := p.delegate(a, it)
+	on, own := p.delegate(a, it), p.store.Inventory.Hosts[a.Host]
 	actions := make([]Action, len(commands))
 	for i, c := range commands {
 		host := cmp.Or(c.Via, on)
-		actions[i] = Action{c, host, host != p.store.Inventory.Hosts[a.Host], it.doubt}
+		if host == command.OwnHost {
+			host = own
+		}
+		actions[i] = Action{c, host, host != own, it.doubt}
 	}
 	return actions
 }
