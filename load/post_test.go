@@ -450,3 +450,9 @@ func FuzzPost(f *testing.F) {
 		_ = cib.Write(&strings.Builder{}, cluster) // it may refuse, but not panic
 	})
 }
+
+func TestWhatAScriptHandsOnIsAmongTheAssumptions(t *testing.T) {
+	if cluster := read(t, "pcs resource create a Dummy\nssh n2 pcs node standby\n"); !assumes(cluster, "line 2, which is not followed") {
+		t.Errorf("got %v", cluster.Assumptions())
+	}
+}

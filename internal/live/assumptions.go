@@ -97,7 +97,8 @@ func (r *Run) OwnAssumptions() []model.Assumption {
 	if len(r.Fenced) > 0 {
 		list.add(model.AssumedFencing, nil, "a device that is set up for a node works, and a node that is fenced stays down")
 	}
-	if !slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.Outage != nil }) && r.Split == nil {
+	timesOut := slices.ContainsFunc(r.Attempts, func(a fencer.Attempt) bool { return a.Main().Kind == fencer.TooSlow })
+	if !slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.Outage != nil }) && r.Split == nil && !timesOut {
 		return list
 	}
 	if r.guessedFencing || r.Split != nil && r.Next.FenceTime == 0 && r.Next.world().Fencing {

@@ -45,6 +45,7 @@ func TestWhoCanFence(t *testing.T) {
 		"a plugin's list":              {config: `primitive f stonith:external/libvirt params hostlist="b:vm2,a:vm1"`},
 		"a plugin's list of strangers": {config: "primitive f stonith:external/ipmi params hostname=xxx"},
 		"too little time for SBD":      {config: "primitive f stonith:external/sbd\nproperty stonith-timeout=5", reason: "longer than its timeout"},
+		"too little time for a switch": {config: f + "\nproperty stonith-timeout=2s", reason: "longer than its timeout"},
 		"only a crash dump":            {config: "primitive f stonith:fence_kdump", reason: "only waits for a crash dump"},
 
 		"the next level":            {config: f + "\n" + good + "fencing_topology a: f h", events: "device-fails f, "},

@@ -278,8 +278,7 @@ func (r *request) make(call Call) bool {
 	case device != nil && isManual(r.w.Def(device).Agent):
 		call.Takes, call.Guessed = call.Limit, false
 		fail(NeedsPerson)
-	// SBD is hardly ever set up to be quicker than its default.
-	case call.Takes > call.Limit && (!call.Guessed || usesDisks(r.w.Def(device).Agent)):
+	case call.Takes > call.Limit:
 		call.Takes = call.Limit
 		fail(TooSlow)
 	}

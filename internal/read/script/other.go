@@ -66,9 +66,10 @@ func (sh *Shell) checkOther(stmt *syntax.Stmt, words []Word) {
 func (sh *Shell) miss(at Place, format string, args ...any) {
 	if sh.Existing {
 		sh.failf(at, format+`; give it as plain commands of the cluster, or start the line with "#"`, args...)
-	} else {
-		sh.Warnf(model.Ignored, at.Line(), format, args...)
+		return
 	}
+	sh.Warnf(model.Ignored, at.Line(), format, args...)
+	sh.Assumef(model.AssumedConfiguration, nil, "line %d, which is not followed, changes nothing in the cluster", at.Line())
 }
 
 // harmIn names the means by which a call takes a node or its daemons down, if it does.
