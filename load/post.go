@@ -67,7 +67,7 @@ func (r *reading) byContent() (*model.Cluster, Format, error) {
 	var tooLarge error
 	if !isDocument && !strings.HasPrefix(r.text, "#!") {
 		r.parts, tooLarge = split(r.name, r.text)
-		if r.has(post.Listing, post.Status, post.Hana, post.Corosync) {
+		if r.has(post.Listing, post.Status, post.Hana, post.Votes, post.Corosync) {
 			return r.asPost()
 		}
 	}
@@ -98,7 +98,7 @@ func (r *reading) has(kinds ...post.Kind) bool {
 // mayBePost tells a post from a file with a fault in it, such as a CIB that is cut short.
 func (r *reading) mayBePost() bool {
 	isLoose := func(p *post.Part) bool { return !strings.HasPrefix(p.Text, "<cib") }
-	return r.parts.HasProse || r.parts.IsCut || r.has(post.Listing, post.Status, post.Corosync, post.Log, post.Scores, post.Prediction) ||
+	return r.parts.HasProse || r.parts.IsCut || r.has(post.Listing, post.Status, post.Votes, post.Corosync, post.Log, post.Scores, post.Prediction) ||
 		slices.ContainsFunc(r.parts.Of(post.Fragment), isLoose) && !strings.Contains(r.text, "<cib")
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/pacesim/pacesim/load"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/pengine"
+	"github.com/pacesim/pacesim/whatif"
 )
 
 const (
@@ -213,6 +214,52 @@ native_color: ip allocation score on n1: 0
 	}
 	if account := load.Account(read(t, pcsListing)); len(account) > 0 {
 		t.Errorf("a plain listing: got %q", account)
+	}
+}
+
+func TestAQuorumStatusTellsWhetherANodeMayFail(t *testing.T) {
+	const form = `[root@n1 ~]# pcs quorum status
+Quorum information
+------------------
+Nodes:            2
+Quorate:          Yes
+
+Votequorum information
+----------------------
+Expected votes:   %d
+Quorum:           2
+Flags:            %s
+
+Membership information
+----------------------
+    Nodeid      Votes    Qdevice Name
+         1          %d    A,V,NMW n1 (local)
+         2          1         NR n2
+%s`
+	for name, test := range map[string]struct {
+		expected, votes int
+		flags, device   string
+		keepsQuorum     bool
+	}{
+		"two_node":              {2, 1, "2Node Quorate WaitForAll", "", true},
+		"without it":            {2, 1, "Quorate", "", false},
+		"a device":              {3, 1, "Quorate Qdevice", "0 1 Qdevice", true},
+		"one that gives none":   {3, 1, "Quorate Qdevice", "0 0 Qdevice (votes 1)", false},
+		"a node with two votes": {3, 2, "Quorate", "", true},
+	} {
+		shown := fmt.Sprintf(form, test.expected, test.flags, test.votes, test.device)
+		for _, cluster := range []*model.Cluster{
+			read(t, crmConfig+shown+"\n"+running("n2")),
+			read(t, crmConfig, load.StatusReader(strings.NewReader(running("n2")+shown), "s")),
+		} {
+			settled, err := whatif.Settle(t.Context(), cluster, []model.Event{model.NodeFail{Node: "n2"}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if warnings := cluster.Source.Warnings(); settled.After.Quorum != test.keepsQuorum || len(warnings) > 0 {
+				t.Errorf("%s: quorum is %t, with the warnings %v", name, settled.After.Quorum, warnings)
+			}
+		}
 	}
 }
 
@@ -428,7 +475,7 @@ func BenchmarkPost(b *testing.B) {
 
 // FuzzPost wants a located error, or a cluster that can be written and simulated.
 func FuzzPost(f *testing.F) {
-	for _, configuration := range []string{crmConfig, pcsListing, pcsCommands, xmlPieces, xmlText + "\n", "quorum {\ntwo_node: 1\n"} {
+	for _, configuration := range []string{crmConfig, pcsListing, pcsCommands, xmlPieces, xmlText + "\n", "quorum {\ntwo_node: 1\n", crmConfig + "Expected votes: 3\nFlags: Qdevice\n1 1 n1\n0 1 Qdevice\n"} {
 		f.Add("It is:\n" + configuration + running("n1") + "# pcs resource move web\n" + running("n2"))
 	}
 	f.Add(largePost(1) + "  * Clone Set: c [r] (promotable):\n    * Promoted: [ n1 ]\n  * r2 (ocf:a:b): FAILED n1 (blocked)\n")

@@ -85,6 +85,7 @@ func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 	if err := a.giveStatus(); err != nil {
 		return nil, err
 	}
+	a.giveVotes(shown)
 	a.assumeRest()
 	a.source.isExcerpt = a.isExcerpt()
 	a.account()
@@ -104,6 +105,7 @@ func WithStatus(cluster *model.Cluster, whole rebuild.Whole, shown *post.Post) (
 	if err := a.giveStatus(); err != nil {
 		return nil, err
 	}
+	a.giveVotes(shown)
 	a.account()
 	return a.result(), nil
 }

@@ -49,6 +49,38 @@ func (a *assembly) giveCorosync() {
 	a.cluster.Corosync = a.corosync
 }
 
+// giveVotes puts the rules that the last quorum status shows in force. The post that is
+// shown may be nil.
+func (a *assembly) giveVotes(shown *post.Post) {
+	var parts []*post.Part
+	for _, part := range a.Parts {
+		switch {
+		case part.Kind == post.Votes:
+			parts = append(parts, part)
+		case part.Kind == post.Command && a.used[part] && (strings.Contains(part.Text, " quorum ") || strings.Contains(part.Text, " cluster node ")):
+			parts = nil // the votes may have changed since
+		}
+	}
+	if shown != nil {
+		parts = append(parts, shown.Of(post.Votes)...)
+	}
+	if len(parts) == 0 {
+		return
+	}
+	var nodes []string
+	for _, n := range a.cluster.Nodes {
+		if !n.Remote {
+			nodes = append(nodes, n.Name)
+		}
+	}
+	last := parts[len(parts)-1]
+	a.cluster.Corosync = last.Votes.Over(a.cluster.Corosync, nodes)
+	a.use(last)
+	if last.Votes.DeviceAbstains() {
+		a.notes.Assume(model.Assumption{Kind: model.AssumedQuorum, Message: "the quorum device, which is shown to give no vote, goes on giving none"})
+	}
+}
+
 // namesIn returns the nodes of a corosync.conf, if it tells the name of each.
 func namesIn(settings *model.Corosync) (names []string) {
 	if settings == nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pacesim/pacesim/internal/read/corosync"
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
@@ -38,6 +39,7 @@ const (
 const (
 	Status Kind = "status"
 	Hana   Kind = "SAPHanaSR-showAttr table"
+	Votes  Kind = "quorum status"
 )
 
 // The parts of which nothing can be made.
@@ -73,6 +75,7 @@ type Part struct {
 	Listing *listing.Listing
 	Report  *status.Report
 	Hana    *status.Hana
+	Votes   *corosync.Votes
 }
 
 // Post is a text that has been taken apart.
@@ -136,7 +139,7 @@ func (s *splitter) read(i int) int {
 	// The forms that are the quickest to rule out come first.
 	readers := []func(int) int{
 		s.readComment, s.readBareCommand, s.readStatement, s.readShell, s.readXML, s.readCorosync,
-		s.readUnusable, s.readHana, s.resume, s.readListing, s.readStatus,
+		s.readVotes, s.readUnusable, s.readHana, s.resume, s.readListing, s.readStatus,
 	}
 	for _, read := range readers {
 		if end := read(i); end > i {
@@ -168,6 +171,14 @@ func (s *splitter) readHana(i int) int {
 		return end
 	}
 	return s.add(&Part{Kind: Hana, Hana: hana}, i, end)
+}
+
+func (s *splitter) readVotes(i int) int {
+	votes, end := corosync.ReadVotes(s.Lines, i)
+	if votes == nil {
+		return i
+	}
+	return s.add(&Part{Kind: Votes, Votes: votes}, i, end)
 }
 
 func (s *splitter) readListing(i int) int {
