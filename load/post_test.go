@@ -263,6 +263,44 @@ Membership information
 	}
 }
 
+func TestDRBDsStatusTellsWhetherAReplicaCanTakeOver(t *testing.T) {
+	const (
+		configuration = `node n1
+node n2
+primitive f stonith:fence_sbd
+primitive disk ocf:linbit:drbd params drbd_resource=r0
+clone disks disk meta promotable=true notify=true
+`
+		resources = "f (stonith:fence_sbd): Started n2\nClone Set: disks [disk] (promotable):\n"
+		led       = "Online: [ n1 n2 ]\n" + resources + "  Promoted: [ n1 ]\n  Unpromoted: [ n2 ]\n\n"
+		alone     = "Online: [ n2 ]\nOFFLINE: [ n1 ]\n" + resources + "  Unpromoted: [ n2 ]\n\n"
+		sound     = "r0 role:Primary\n  disk:UpToDate\n  n2 role:Secondary\n    peer-disk:UpToDate\n"
+		apart     = " role:Primary\n  disk:UpToDate\n  n2 connection:StandAlone\n"
+	)
+	for shown, takesOver := range map[string]bool{
+		led + sound:                true,
+		led + "r0" + apart:         false,
+		led + "r0" + apart + sound: true,
+		led + sound + "r1" + apart: true,
+		led + strings.Replace(sound, "peer-disk:UpToDate", "replication:SyncSource peer-disk:Inconsistent done:4.2", 1): false,
+		led + " 0: cs:Connected ro:Primary/Secondary ds:UpToDate/UpToDate C r-----\n    ns:0 nr:0 dw:0\n":               true,
+		led + " 0: cs:WFConnection ro:Primary/Unknown ds:UpToDate/Outdated C r-----\n":                                  false,
+		led + " 0:r0/0  StandAlone Primary/Unknown UpToDate/DUnknown /srv ext4\n":                                       false,
+		alone + " 0: cs:WFConnection ro:Secondary/Unknown ds:UpToDate/DUnknown C r-----\n":                              true,
+		alone + " 0: cs:WFConnection ro:Secondary/Unknown ds:Outdated/DUnknown C r-----\n":                              false,
+	} {
+		cluster := read(t, configuration+shown)
+		settled, err := whatif.Settle(t.Context(), cluster, []model.Event{model.NodeStandby{Node: "n1"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, promoted := settled.After.Where("disk")
+		if warnings := cluster.Source.Warnings(); slices.Contains(promoted, "n2") != takesOver || len(warnings) > 0 {
+			t.Errorf("it is promoted on %v, with the warnings %v, after:\n%s", promoted, warnings, shown)
+		}
+	}
+}
+
 func TestAnExcerptOfCorosyncConfTurnsNothingOff(t *testing.T) {
 	if c := read(t, crmConfig+"totem {\ntoken: 3000\n}\n").Corosync; c.TwoNode != nil {
 		t.Errorf("two_node is %t", *c.TwoNode)
@@ -475,7 +513,7 @@ func BenchmarkPost(b *testing.B) {
 
 // FuzzPost wants a located error, or a cluster that can be written and simulated.
 func FuzzPost(f *testing.F) {
-	for _, configuration := range []string{crmConfig, pcsListing, pcsCommands, xmlPieces, xmlText + "\n", "quorum {\ntwo_node: 1\n", crmConfig + "Expected votes: 3\nFlags: Qdevice\n1 1 n1\n0 1 Qdevice\n"} {
+	for _, configuration := range []string{crmConfig, pcsListing, pcsCommands, xmlPieces, xmlText + "\n", "quorum {\ntwo_node: 1\n", crmConfig + "Expected votes: 3\nFlags: Qdevice\n1 1 n1\n0 1 Qdevice\nr0 role:Primary\n disk:Outdated\n"} {
 		f.Add("It is:\n" + configuration + running("n1") + "# pcs resource move web\n" + running("n2"))
 	}
 	f.Add(largePost(1) + "  * Clone Set: c [r] (promotable):\n    * Promoted: [ n1 ]\n  * r2 (ocf:a:b): FAILED n1 (blocked)\n")

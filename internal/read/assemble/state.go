@@ -167,6 +167,7 @@ func (a *assembly) giveStatus() (err error) {
 	case a.state.report != nil && (!hasOwn || a.state.isApart || slices.ContainsFunc(a.Of(post.Command, post.Status), isLater)):
 		a.use(a.state.parts...)
 		a.addLoggedFencings()
+		a.addMirrors()
 		a.assumeNoSplit()
 		a.cluster, err = rebuild.Cluster(a.cluster, a.state.report, hana, a.whole, notes)
 	case hana != nil:
@@ -185,6 +186,21 @@ func (a *assembly) addLoggedFencings() {
 		a.use(parts...)
 		if failed := (status.Fencing{Node: node}); !slices.Contains(a.state.report.Fencings, failed) {
 			a.state.report.Fencings = append(a.state.report.Fencings, failed)
+		}
+	}
+}
+
+// addMirrors adds to the status the last that DRBD says of each resource, unless the status
+// has the agent's scores, which say the same.
+func (a *assembly) addMirrors() {
+	report, seen := a.state.report, map[string]bool{}
+	if report.Has(status.Attributes) {
+		return
+	}
+	for _, part := range slices.Backward(a.state.from.Of(post.Mirror)) {
+		if !seen[part.Mirror.Name] {
+			seen[part.Mirror.Name], report.Mirrors = true, append(report.Mirrors, part.Mirror)
+			a.use(part)
 		}
 	}
 }

@@ -40,6 +40,7 @@ const (
 	Status Kind = "status"
 	Hana   Kind = "SAPHanaSR-showAttr table"
 	Votes  Kind = "quorum status"
+	Mirror Kind = "DRBD status"
 )
 
 // The parts of which nothing can be made.
@@ -76,6 +77,7 @@ type Part struct {
 	Report  *status.Report
 	Hana    *status.Hana
 	Votes   *corosync.Votes
+	Mirror  status.Mirror
 }
 
 // Post is a text that has been taken apart.
@@ -139,7 +141,7 @@ func (s *splitter) read(i int) int {
 	// The forms that are the quickest to rule out come first.
 	readers := []func(int) int{
 		s.readComment, s.readBareCommand, s.readStatement, s.readShell, s.readXML, s.readCorosync,
-		s.readVotes, s.readUnusable, s.readHana, s.resume, s.readListing, s.readStatus,
+		s.readVotes, s.readMirror, s.readUnusable, s.readHana, s.resume, s.readListing, s.readStatus,
 	}
 	for _, read := range readers {
 		if end := read(i); end > i {
@@ -179,6 +181,14 @@ func (s *splitter) readVotes(i int) int {
 		return i
 	}
 	return s.add(&Part{Kind: Votes, Votes: votes}, i, end)
+}
+
+func (s *splitter) readMirror(i int) int {
+	mirror, end := status.ReadMirror(s.Lines, i)
+	if end == i {
+		return i
+	}
+	return s.add(&Part{Kind: Mirror, Mirror: mirror}, i, end)
 }
 
 func (s *splitter) readListing(i int) int {

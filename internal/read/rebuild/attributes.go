@@ -67,7 +67,7 @@ func (n *node) has(attribute string) bool {
 
 // assumeScores gives promotable resources the scores that keep their roles.
 func (b *builder) assumeScores() {
-	var assumed []string
+	var assumed, stale []string
 	promoted := map[string]bool{}
 	for _, n := range b.nodes {
 		for _, record := range b.active(n) {
@@ -79,6 +79,10 @@ func (b *builder) assumeScores() {
 			if !r.Outermost().Is(sched.Promotable) || holder.has(name) {
 				continue
 			}
+			if record.shown.Role != model.Promoted && b.isStale(r) {
+				stale = append(stale, r.ConfigName)
+				continue
+			}
 			score := "1"
 			if record.shown.Role == model.Promoted {
 				score, promoted[r.ConfigName] = "2", true
@@ -88,6 +92,10 @@ func (b *builder) assumeScores() {
 		}
 	}
 	const advice = `("crm_mon -1A" shows the scores)`
+	if len(stale) > 0 {
+		b.assume(model.AssumedPromotionScores, stale, "the replicas of %s stay out of date, as DRBD shows them", some(stale))
+	}
+	assumed = slices.DeleteFunc(assumed, func(id string) bool { return slices.Contains(stale, id) })
 	isPromoted := func(id string) bool { return promoted[id] }
 	if led := slices.DeleteFunc(slices.Clone(assumed), func(id string) bool { return !promoted[id] }); len(led) > 0 {
 		b.assume(model.AssumedPromotionScores, led, "the promotion score of %s is 2 where it is promoted, and 1 where it is not %s", some(led), advice)

@@ -1,6 +1,6 @@
 // Package status reads what crm_mon prints, alone or through "pcs status" and
 // "crm status": the text of any release from 1.0 to 3.0, and the XML. It also reads
-// the tables of SAPHanaSR-showAttr.
+// the tables of SAPHanaSR-showAttr, and DRBD's status.
 //
 // A [Report] holds what was shown and nothing more. Package rebuild makes a
 // cluster's status of it.
@@ -49,6 +49,8 @@ type Report struct {
 	Tickets    []model.TicketState
 	Bans       []Ban
 	Fencings   []Fencing
+	// Mirrors come from DRBD's own output, beside the report.
+	Mirrors []Mirror
 
 	// Shows lists the optional sections that are there, even if they are empty.
 	Shows Section
