@@ -67,7 +67,7 @@ func (r *reading) byContent() (*model.Cluster, Format, error) {
 	var tooLarge error
 	if !isDocument && !strings.HasPrefix(r.text, "#!") {
 		r.parts, tooLarge = split(r.name, r.text)
-		if r.has(post.Listing, post.Status, post.Hana, post.Votes, post.Corosync) {
+		if r.has(post.Listing, post.Status, post.Hana, post.Votes, post.Corosync) || r.showsFailedFencing() {
 			return r.asPost()
 		}
 	}
@@ -83,7 +83,8 @@ func (r *reading) byContent() (*model.Cluster, Format, error) {
 	}
 	// The readers of transcripts pass over what has no prompt, so a post may have more.
 	assembled, postFormat, postErr := r.asPost()
-	isBetter := postErr == nil && (err != nil || sizeOf(assembled) > sizeOf(cluster) || r.parts.IsCut && sizeOf(assembled) == sizeOf(cluster))
+	knowsMore := postErr == nil && (r.parts.IsCut || slices.ContainsFunc(assembled.Assumptions(), isFencingFailure))
+	isBetter := postErr == nil && (err != nil || sizeOf(assembled) > sizeOf(cluster) || knowsMore && sizeOf(assembled) == sizeOf(cluster))
 	saysMore := err != nil && len(r.parts.Parts) > 0 && (!errors.Is(postErr, ErrUnknownFormat) || format != XML || r.parts.HasProse || r.has(post.Status))
 	if isBetter || saysMore {
 		return assembled, postFormat, postErr
@@ -94,6 +95,12 @@ func (r *reading) byContent() (*model.Cluster, Format, error) {
 func (r *reading) has(kinds ...post.Kind) bool {
 	return r.parts != nil && len(r.parts.Of(kinds...)) > 0
 }
+
+func (r *reading) showsFailedFencing() bool {
+	return r.parts != nil && slices.ContainsFunc(r.parts.Parts, func(p *post.Part) bool { return p.FenceTarget() != "" && p.Failed() })
+}
+
+func isFencingFailure(a model.Assumption) bool { return a.Kind == model.AssumedFencingFailure }
 
 // mayBePost tells a post from a file with a fault in it, such as a CIB that is cut short.
 func (r *reading) mayBePost() bool {

@@ -301,6 +301,43 @@ clone disks disk meta promotable=true notify=true
 	}
 }
 
+func TestCommandsForQuorumAndSBDCountInAPost(t *testing.T) {
+	const shown = "Online: [ n1 n2 ]\nip (ocf::heartbeat:IPaddr2): Started n1\n"
+	for _, text := range []string{
+		"Hello, I did this.\n# pcs cluster setup c n1 n2\n# pcs quorum update auto_tie_breaker=1\n# pcs resource create ip IPaddr2\n" + shown,
+		pcsListing + "[root@n1 ~]# pcs quorum update auto_tie_breaker=1\n" + running("n1"),
+		"[root@n1 ~]# pcs quorum update auto_tie_breaker=1\n[root@n1 ~]# pcs config\n" + pcsListing,
+		crmConfig + "n1:~ # crm corosync set quorum.auto_tie_breaker 1\n" + running("n1"),
+	} {
+		if c := read(t, text).Corosync; c == nil || c.AutoTieBreaker == nil || !*c.AutoTieBreaker {
+			t.Errorf("got %+v from:\n%s", c, text)
+		}
+	}
+}
+
+func TestFencingThatIsShownToFailFailsAgain(t *testing.T) {
+	const (
+		refused = "[root@n2 ~]# pcs stonith fence n1\nError: unable to fence 'n1'\n"
+		logged  = "Jan  8 10:00:00 n2 pacemaker-controld[1]: notice: Peer n1 was not terminated (reboot) by n2 on behalf of pacemaker-controld.1: Error\n"
+	)
+	for shown, works := range map[string]bool{
+		"":      true,
+		refused: false,
+		logged:  false,
+		refused + "[root@n2 ~]# pcs stonith fence n1\nNode: n1 fenced\n":           true,
+		"[root@n2 ~]# stonith_admin --reboot n1\nCommand failed: No such device\n": false,
+	} {
+		cluster := read(t, "pcs cluster setup c n1 n2\npcs stonith create f fence_xvm\npcs resource create a Dummy\n"+shown)
+		settled, err := whatif.Settle(t.Context(), cluster, []model.Event{model.NodeFail{Node: "n1"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if slices.Contains(settled.Fenced, "n1") != works {
+			t.Errorf("%v are fenced after:\n%s", settled.Fenced, shown)
+		}
+	}
+}
+
 func TestAnExcerptOfCorosyncConfTurnsNothingOff(t *testing.T) {
 	if c := read(t, crmConfig+"totem {\ntoken: 3000\n}\n").Corosync; c.TwoNode != nil {
 		t.Errorf("two_node is %t", *c.TwoNode)

@@ -22,7 +22,10 @@ func (o *origin) start(ctx context.Context, cluster *model.Cluster) (*Cluster, e
 	old, cold := cmp.Or(cluster.Status, &model.Status{}), agentspec.Complete(withWatchdog(cluster))
 	cold.Status = model.AllOnline(cluster.Nodes)
 	cold.Status.Tickets, cold.Status.Time = old.Tickets, old.Time
-	o.read = slices.DeleteFunc(slices.Clone(o.read), isAboutStatus)
+	// To start afresh is to ask about the cluster once it has been mended.
+	o.read = slices.DeleteFunc(slices.Clone(o.read), func(a model.Assumption) bool {
+		return isAboutStatus(a) || o.Start == StartAfresh && a.Kind == model.AssumedFencingFailure
+	})
 
 	c, err := o.open(cold, old, memory{}, func(a *agent.Agents, w *state.World) error {
 		var primaries []model.Primary
@@ -53,7 +56,7 @@ func (o *origin) start(ctx context.Context, cluster *model.Cluster) (*Cluster, e
 
 func isAboutStatus(a model.Assumption) bool {
 	return slices.Contains([]model.AssumptionKind{
-		model.AssumedHistory, model.AssumedQuorum, model.AssumedFailCounts, model.AssumedPromotionScores, model.AssumedFencingFailure,
+		model.AssumedHistory, model.AssumedQuorum, model.AssumedFailCounts, model.AssumedPromotionScores,
 	}, a.Kind)
 }
 

@@ -86,6 +86,7 @@ func Cluster(p, shown *post.Post, now time.Time) (*model.Cluster, error) {
 		return nil, err
 	}
 	a.giveVotes(shown)
+	a.assumeFencingFails()
 	a.assumeRest()
 	a.source.isExcerpt = a.isExcerpt()
 	a.account()

@@ -57,7 +57,7 @@ func (a *assembly) giveVotes(shown *post.Post) {
 		switch {
 		case part.Kind == post.Votes:
 			parts = append(parts, part)
-		case part.Kind == post.Command && a.used[part] && (strings.Contains(part.Text, " quorum ") || strings.Contains(part.Text, " cluster node ")):
+		case a.used[part] && (part.SetsMembership() || part.Kind == post.Command && strings.Contains(part.Text, " cluster node ")):
 			parts = nil // the votes may have changed since
 		}
 	}

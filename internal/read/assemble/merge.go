@@ -1,6 +1,7 @@
 package assemble
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,7 @@ func merged(basis, other *model.Cluster, isLater bool) *model.Cluster {
 	if len(c.Nodes) == 0 {
 		c.Nodes = other.Nodes
 	}
+	c.Corosync = cmp.Or(c.Corosync, other.Corosync)
 	c.Options = mergedSets(c.Options, other.Options, isLater)
 	c.ResourceDefaults = mergedSets(c.ResourceDefaults, other.ResourceDefaults, isLater)
 	c.OperationDefaults = mergedSets(c.OperationDefaults, other.OperationDefaults, isLater)

@@ -41,7 +41,7 @@ func (a *assembly) operate() error {
 		case part.OnlyActs():
 			a.used[part] = part.First < a.state.last() // which shows its effect
 			continue
-		case isEarlier && (a.whole.Resources || part.Operates()):
+		case isEarlier && !part.SetsMembership() && (a.whole.Resources || part.Operates()):
 			a.use(part) // the configuration shows its effect
 			continue
 		case applied == maxOperations:

@@ -82,6 +82,9 @@ func (a *assembly) crmText() form {
 		if keyword, _ := subjectOf(part); keyword != "" || part.Kind == post.Shell {
 			return false
 		}
+		if part.SetsMembership() {
+			return false // which no configuration of the crm shell shows
+		}
 		// What was done before the configuration was shown is in it.
 		return part.First < shownAt || !slices.Contains([]string{"resource", "node", "delete", "cluster"}, wordsOf(part)[0])
 	})

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/pacesim/pacesim/internal/read/listing"
-	"github.com/pacesim/pacesim/internal/read/logs"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/post"
 	"github.com/pacesim/pacesim/internal/read/rebuild"
@@ -174,20 +173,6 @@ func (a *assembly) giveStatus() (err error) {
 		a.cluster, err = rebuild.WithHana(a.cluster, hana, notes)
 	}
 	return err
-}
-
-// addLoggedFencings adds to the status the attempts at fencing that only a log shows to have failed.
-func (a *assembly) addLoggedFencings() {
-	fencings, parts := logs.Fencings{}, a.Of(post.Log)
-	for _, part := range parts {
-		_ = fencings.Read(strings.NewReader(part.Text)) // a string can always be read
-	}
-	for _, node := range fencings.Failed() {
-		a.use(parts...)
-		if failed := (status.Fencing{Node: node}); !slices.Contains(a.state.report.Fencings, failed) {
-			a.state.report.Fencings = append(a.state.report.Fencings, failed)
-		}
-	}
 }
 
 // addMirrors adds to the status the last that DRBD says of each resource, unless the status

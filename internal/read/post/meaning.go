@@ -42,7 +42,7 @@ func (p *Part) OnlyActs() bool {
 		// Without a name, the node is the one where the command was typed.
 		return pasted.IsOneOf(verb, "start stop kill restart fence enable disable") || len(rest) == 0 && p.Operates()
 	}
-	return pasted.IsOneOf(verb, "cleanup refresh reprobe restart failcount fence confirm")
+	return pasted.IsOneOf(verb, "cleanup refresh reprobe restart failcount confirm") || p.FenceTarget() != ""
 }
 
 // Operates reports whether a command is of those that run a cluster from day to day,
@@ -59,14 +59,47 @@ func (p *Part) NeedsPlace() bool {
 	return pasted.IsOneOf(verb, "move move-with-constraint migrate ban") && (len(rest) < 2 || strings.Contains(rest[1], "=") || rest[1] == "force")
 }
 
+// SetsMembership reports whether a command changes the settings of Corosync or SBD.
+func (p *Part) SetsMembership() bool { return p.Kind == Command && setsMembership(p.Arguments()) }
+
+func setsMembership(args []string) bool {
+	line := strings.Join(args, " ") + " "
+	return !slices.Contains(args, "show") && slices.ContainsFunc([]string{
+		"quorum update ", "quorum device add ", "quorum device update ", "quorum device remove ", "quorum device delete ",
+		"cluster config update ", "stonith sbd enable ", "stonith sbd disable ", "corosync set ", "sbd configure ",
+	}, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// FenceTarget returns the node that a command fences, if it is one that does.
+func (p *Part) FenceTarget() string {
+	_, verb, rest := p.verb()
+	words := strings.Fields(p.Text)
+	i := slices.IndexFunc(words, func(word string) bool { return pasted.IsOneOf(word, fenceFlags) })
+	switch {
+	case verb == "fence" && len(rest) > 0:
+		return rest[0]
+	case p.Kind == Command && words[0] == "stonith_admin" && 0 <= i && i+1 < len(words):
+		return words[i+1]
+	}
+	return ""
+}
+
+const fenceFlags = "-B --reboot -F --fence"
+
 // changes reports whether a command does more than display something.
 func changes(tool Tool, command string) bool {
+	if strings.HasPrefix(command, "stonith_admin") {
+		return slices.ContainsFunc(strings.Fields(command), func(word string) bool { return pasted.IsOneOf(word, fenceFlags) })
+	}
 	if tool == LowLevel {
 		const flags = "-M --move -B --ban -U --clear --un-move -C --cleanup -v --update -D --delete -p --set-parameter -R --replace --create --modify -g --grant --revoke"
 		return !strings.HasPrefix(command, "crm_mon") && !strings.HasPrefix(command, "crm_simulate") &&
 			slices.ContainsFunc(strings.Fields(command), func(word string) bool { return pasted.IsOneOf(word, flags) })
 	}
 	args := arguments(command)
+	if setsMembership(args) {
+		return true
+	}
 	if len(args) < 2 || pasted.IsOneOf(args[0], "status quorum host qdevice booth pcsd") || tool == Pcs && args[0] == "config" {
 		return false
 	}

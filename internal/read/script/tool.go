@@ -12,7 +12,7 @@ import (
 const otherTools = "pcs crm cibadmin crm_attribute crm_resource crm_standby crm_shadow"
 
 // lowLevelTools are Pacemaker's own, which take flags and no subcommand.
-const lowLevelTools = "cibadmin crm_attribute crm_resource crm_standby crm_shadow crm_master crm_failcount crm_ticket attrd_updater crm_mon crm_simulate crm_verify"
+const lowLevelTools = "cibadmin crm_attribute crm_resource crm_standby crm_shadow crm_master crm_failcount crm_ticket attrd_updater stonith_admin crm_mon crm_simulate crm_verify"
 
 // subcommands returns the words that can follow the name of crm or pcs.
 func subcommands(tool string) string {

@@ -39,7 +39,8 @@ func Failure(lines []pasted.Line, output Span) (index int, failed bool) {
 }
 
 func isErrorMessage(text string) bool {
-	if strings.HasSuffix(text, "command not found") || strings.HasPrefix(text, "Error performing operation") {
+	if strings.HasSuffix(text, "command not found") || strings.HasPrefix(text, "Error performing operation") ||
+		strings.HasPrefix(text, "Command failed:") || strings.HasPrefix(text, "Couldn't fence ") {
 		return true
 	}
 	// With --wait, the change has been made by the time that these are printed.
