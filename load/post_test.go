@@ -338,6 +338,20 @@ func TestFencingThatIsShownToFailFailsAgain(t *testing.T) {
 	}
 }
 
+func TestRareStatementsCountInAPost(t *testing.T) {
+	const setUp = "pcs cluster setup c n1 n2\npcs stonith create f fence_sbd\npcs resource create config Dummy\n"
+	for _, text := range []string{
+		"node n1 rack=r1\nprimitive f stonith:fence_sbd\nprimitive a Dummy\nmonitor a 30s:20s\n",
+		setUp + "pcs resource disable config\npcs resource group add status config\n",
+		setUp + "pcs node standby --all\npcs property set batch-limit=3\n",
+	} {
+		posted := read(t, "Hello, this is what I have.\n\n"+text, load.As(load.Post))
+		if diff := cmp.Diff(written(t, read(t, text)), written(t, posted)); diff != "" {
+			t.Errorf("(-script +post):\n%s", diff)
+		}
+	}
+}
+
 func TestAnExcerptOfCorosyncConfTurnsNothingOff(t *testing.T) {
 	if c := read(t, crmConfig+"totem {\ntoken: 3000\n}\n").Corosync; c.TwoNode != nil {
 		t.Errorf("two_node is %t", *c.TwoNode)

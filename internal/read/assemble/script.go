@@ -38,6 +38,8 @@ func subjectOf(part *post.Part) (keyword, id string) {
 	words := wordsOf(part)
 	switch {
 	case part.Kind == post.Shell || len(words) < 2:
+	case words[0] == "monitor":
+		return words[0], "" // it adds to a primitive, and does not define that again
 	case part.Tool == post.Pcs && words[1] == "create" && len(words) > 2:
 		return "primitive", words[2]
 	case part.Kind == post.Statement, part.Tool == post.Crm && len(words) < len(part.Arguments()) && post.IsKeyword(words[0]):

@@ -40,7 +40,7 @@ func (p *Part) OnlyActs() bool {
 	noun, verb, rest := p.verb()
 	if pasted.IsOneOf(noun, "node cluster") {
 		// Without a name, the node is the one where the command was typed.
-		return pasted.IsOneOf(verb, "start stop kill restart fence enable disable") || len(rest) == 0 && p.Operates()
+		return pasted.IsOneOf(verb, "start stop kill restart fence enable disable") || len(rest) == 0 && p.Operates() && !strings.Contains(p.Text, " --all")
 	}
 	return pasted.IsOneOf(verb, "cleanup refresh reprobe restart failcount confirm") || p.FenceTarget() != ""
 }
@@ -103,7 +103,11 @@ func changes(tool Tool, command string) bool {
 	if len(args) < 2 || pasted.IsOneOf(args[0], "status quorum host qdevice booth pcsd") || tool == Pcs && args[0] == "config" {
 		return false
 	}
-	if slices.ContainsFunc(args[1:min(len(args), 4)], func(arg string) bool { return pasted.IsOneOf(arg, "show config list status describe ref") }) && !pasted.IsOneOf(args[1], "create primitive") {
+	// What follows such a verb is a name, even if that is "config".
+	if pasted.IsOneOf(args[1], "create primitive delete remove disable enable move ban clear") || len(args) > 3 && args[2] == "add" {
+		return true
+	}
+	if slices.ContainsFunc(args[1:min(len(args), 4)], func(arg string) bool { return pasted.IsOneOf(arg, "show config list status describe ref") }) {
 		return false
 	}
 	const idle = "cib cib-push commit verify quit exit bye up end cd edit auth enable-all sync corosync history sbd relations agents providers standards debug-start debug-stop debug-monitor"

@@ -13,7 +13,8 @@ const (
 )
 
 var (
-	nodeForm       = pasted.NewPattern(`^(?:\$id=\S+|\S+: \S+|` + id + `(?::\w+)?\s*(?:$|` + more + `|(?:attributes|utilization|description)\b))`)
+	nodeForm       = pasted.NewPattern(`^(?:\$id=\S+|\S+: \S+|` + id + `(?::\w+)?\s*(?:$|` + more + `|(?:attributes|utilization|description)\b|\s[\w-]+=\S+$))`)
+	monitorForm    = pasted.NewPattern(`^` + id + `(?::\w+)? \d+[a-z]*(?::\d+[a-z]*)?$`)
 	primitiveForm  = pasted.NewPattern(`^\S+\s+(?:` + more + `|@?[\w/@.-]+(?::|\s*$|\s*` + more + `|\s+(?:params|meta|op|operations|utilization)\b|\s+\S+=))|^\S+$`)
 	collectiveForm = pasted.NewPattern(`^` + id + `(?:\s+` + id + `)*\s*(?:` + more + `|\s\S+=|\s` + id + `$)|^\S{30,}$`)
 	constraintForm = pasted.NewPattern(`^\S+\s(?:.*\s)?(?:(?i:[-+]?(?:inf|infinity|\d+)|mandatory|optional|serialize|advisory):|\S+: \S|rule(?:\s|$)|` + more + `)|` +
@@ -33,6 +34,8 @@ func formOf(keyword string) pasted.Pattern {
 		return collectiveForm
 	case "location", "colocation", "collocation", "order", "rsc_ticket":
 		return constraintForm
+	case "monitor":
+		return monitorForm
 	case "property", "rsc_defaults", "op_defaults":
 		return settingsForm
 	case "tag", "xml", "fencing_topology", "alert", "acl_target", "acl_group", "role":
