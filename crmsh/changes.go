@@ -215,7 +215,7 @@ func (p *plan) takes(at level, words []word) (taken bool, err error) {
 		}
 	case "cluster start", "cluster stop", "cluster restart":
 		err = p.Daemons(c, arg(1), args[2:], slices.Contains(c.Words, "--all"))
-	case "cluster remove", "cluster join", "node delete":
+	case "cluster remove", "cluster join", "cluster run", "cluster crash_test", "node delete", "script run", "maintenance action", "sbd purge":
 		if slices.Contains(c.Words, "--qdevice") {
 			return false, nil
 		}

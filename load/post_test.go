@@ -342,6 +342,7 @@ func TestRareStatementsCountInAPost(t *testing.T) {
 	const setUp = "pcs cluster setup c n1 n2\npcs stonith create f fence_sbd\npcs resource create config Dummy\n"
 	for _, text := range []string{
 		"node n1 rack=r1\nprimitive f stonith:fence_sbd\nprimitive a Dummy\nmonitor a 30s:20s\n",
+		"crm configure node n1\ncrm configure primitive f stonith:fence_sbd\ncrm configure rename f g\ncrm maintenance on\n",
 		setUp + "pcs resource disable config\npcs resource group add status config\n",
 		setUp + "pcs node standby --all\npcs property set batch-limit=3\n",
 	} {

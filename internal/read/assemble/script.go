@@ -88,7 +88,7 @@ func (a *assembly) crmText() form {
 			return false // which no configuration of the crm shell shows
 		}
 		// What was done before the configuration was shown is in it.
-		return part.First < shownAt || !slices.Contains([]string{"resource", "node", "delete", "cluster"}, wordsOf(part)[0])
+		return part.First < shownAt || !pasted.IsOneOf(wordsOf(part)[0], "resource node cluster maintenance delete rename modgroup erase")
 	})
 	return form{parts: parts, size: definitions(parts), read: a.withoutBroken(a.readCrm)}
 }

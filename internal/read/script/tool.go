@@ -18,7 +18,7 @@ const lowLevelTools = "cibadmin crm_attribute crm_resource crm_standby crm_shado
 func subcommands(tool string) string {
 	switch tool {
 	case "crm":
-		return "configure config conf resource res node status cluster cib corosync sbd"
+		return "configure config conf resource res node status cluster cib corosync sbd maintenance site script"
 	case "pcs":
 		return "resource stonith constraint property node cluster tag alert acl status config host quorum qdevice booth pcsd cib"
 	}
