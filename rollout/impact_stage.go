@@ -158,7 +158,8 @@ func (c *course) settle(m move) (*whatif.Settlement, error) {
 	if err != nil {
 		return nil, err
 	}
-	if renewals := c.renewals(m, run.Next.Status()); renewals != nil {
+	renewals := c.takeWiped(m, run.Next.Status())
+	if renewals != nil {
 		c.assume("a node that restarts gets back the attributes that unknown agents or scripts had set")
 		run, tour, err = c.tour.Apply(c.ctx, slices.Concat(m.events, renewals)...)
 		if err != nil {
@@ -170,8 +171,9 @@ func (c *course) settle(m move) (*whatif.Settlement, error) {
 	return s, nil
 }
 
-// renewals returns the events that give back what was wiped from the nodes that serve again.
-func (c *course) renewals(m move, after *pengine.Snapshot) (events []model.Event) {
+// takeWiped forgets what was wiped from the nodes that serve again, and returns the events
+// that give it back.
+func (c *course) takeWiped(m move, after *pengine.Snapshot) (events []model.Event) {
 	for _, name := range m.nodes {
 		if node := after.Node(name); m.returns && serves(node) {
 			events = append(events, renew(node, c.wiped[name])...)

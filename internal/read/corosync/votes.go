@@ -39,11 +39,12 @@ func ReadVotes(lines []pasted.Line, start int) (v *Votes, end int) {
 		return nil, start
 	}
 	v = &Votes{}
-	for i := start; i < len(lines) && v.take(textAt(i)); i = pasted.NextFilled(lines, i+1) {
-		end = i + 1
-		if v.flags == nil && i-start > flagsWithin {
+	for i := start; i < len(lines) && (v.flags != nil || i-start <= flagsWithin); i = pasted.NextFilled(lines, i+1) {
+		taken := v.take(textAt(i))
+		if !taken {
 			break
 		}
+		end = i + 1
 	}
 	if v.expected == 0 || v.flags == nil {
 		return nil, start
