@@ -60,6 +60,8 @@ type holdings struct {
 	files    map[bundle.Kind][]held
 	size     int64
 	fencings logs.Fencings
+	// shown names the status text that was used, if any was.
+	shown string
 	// faults are those of the files that were left out.
 	faults []error
 }
@@ -83,7 +85,7 @@ func (h *holdings) hold(file bundle.File) error {
 func fromBundle(b *bundle.Bundle, opts []Option) (*model.Cluster, Format, error) {
 	h := &holdings{files: map[bundle.Kind][]held{}, fencings: logs.Fencings{}}
 	err := b.Walk(context.Background(), bundle.Visitor{
-		Kinds:      []bundle.Kind{bundle.CIB, bundle.SchedulerInput, bundle.Corosync, bundle.Log},
+		Kinds:      []bundle.Kind{bundle.CIB, bundle.SchedulerInput, bundle.Corosync, bundle.Log, bundle.Status},
 		Visit:      h.hold,
 		Unreadable: func(name string, err error) { h.faults = append(h.faults, inFile(name, err)) },
 	})
@@ -95,7 +97,7 @@ func fromBundle(b *bundle.Bundle, opts []Option) (*model.Cluster, Format, error)
 		return nil, Bundle, &model.ReadError{Position: model.Position{File: b.Name}, Err: err}
 	}
 	// The cluster has run with this CIB, whatever the schema says of it.
-	cluster, _, err := parse(chosen.name, chosen.text, append(slices.Clip(opts), As(XML), Lenient()))
+	cluster, err := h.parse(chosen, append(slices.Clip(opts), As(XML), Lenient()))
 	if err == nil {
 		cluster, err = h.complete(cluster, chosen)
 	}
@@ -103,6 +105,22 @@ func fromBundle(b *bundle.Bundle, opts []Option) (*model.Cluster, Format, error)
 		return nil, Bundle, inFile(chosen.name, err)
 	}
 	return cluster, Bundle, nil
+}
+
+// parse gives a CIB that has no status, as that on a node's disk, the one that the bundle
+// has as text, unless the options give another.
+func (h *holdings) parse(chosen *candidate, opts []Option) (*model.Cluster, error) {
+	if texts := h.files[bundle.Status]; len(texts) > 0 && !hasState(chosen.cluster) && optionsOf(opts).status == nil {
+		fullest := slices.MaxFunc(texts, func(a, b held) int { return cmp.Compare(len(a.data), len(b.data)) })
+		cluster, _, err := parse(chosen.name, chosen.text, append(opts, StatusReader(bytes.NewReader(fullest.data), fullest.name)))
+		if err == nil {
+			h.shown = fullest.name
+			return cluster, nil
+		}
+		h.faults = append(h.faults, err)
+	}
+	cluster, _, err := parse(chosen.name, chosen.text, opts)
+	return cluster, err
 }
 
 // candidate is a CIB of a bundle.
@@ -191,6 +209,9 @@ func compareAge(a, b *model.Cluster) int {
 func (h *holdings) complete(cluster *model.Cluster, chosen *candidate) (*model.Cluster, error) {
 	source := &bundleSource{Source: cluster.Source}
 	used := []string{chosen.name}
+	if h.shown != "" {
+		used = append(used, h.shown)
+	}
 	if confs := h.files[bundle.Corosync]; len(confs) > 0 {
 		// Each node has its own, and that of the CIB's node goes with it.
 		nearest := slices.MaxFunc(confs, func(a, b held) int {

@@ -44,6 +44,34 @@ func supportBundle() fstest.MapFS {
 	}
 }
 
+func TestAStatusTextStandsInForThatOfTheCIB(t *testing.T) {
+	const standby = "Node ash: standby\ndb (ocf::heartbeat:Dummy): Stopped\n"
+	for name, test := range map[string]struct {
+		shown, says string
+		cibHasOwn   bool
+		inStandby   bool
+	}{
+		"it is used":              {shown: standby, says: "and r/pcs_status_--full", inStandby: true},
+		"the CIB's own is better": {shown: standby, says: "used r/cib.xml", cibHasOwn: true},
+		"it shows nothing":        {shown: "Error: cluster is not currently running on this node\n", says: "left out r/pcs_status_--full"},
+	} {
+		cluster, _, err := load.FS(fstest.MapFS{
+			"r/cib.xml":           savedCIB("ash", `epoch="9" num_updates="0"`, test.cibHasOwn),
+			"r/pcs_status_--full": {Data: []byte(test.shown)},
+		}, "r")
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		result, err := pengine.Simulate(cluster)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if account := strings.Join(load.Account(cluster), "\n"); result.Before.Node("ash").Standby != test.inStandby || !strings.Contains(account, test.says) {
+			t.Errorf("%s: got %+v, and the account %q", name, result.Before.Node("ash"), account)
+		}
+	}
+}
+
 func TestBundleInEveryForm(t *testing.T) {
 	var archive bytes.Buffer
 	folder := t.TempDir()

@@ -126,13 +126,18 @@ func Reader(r io.Reader, name string, opts ...Option) (*model.Cluster, Format, e
 	return parse(name, text, opts)
 }
 
-func parse(name, text string, opts []Option) (*model.Cluster, Format, error) {
+func optionsOf(opts []Option) options {
 	o := options{now: time.Unix(value.DefaultTime, 0)}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
 		}
 	}
+	return o
+}
+
+func parse(name, text string, opts []Option) (*model.Cluster, Format, error) {
+	o := optionsOf(opts)
 	r := &reading{options: o, name: name, text: text}
 	if err := r.readStatus(); err != nil {
 		return nil, "", err

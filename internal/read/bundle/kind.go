@@ -27,11 +27,14 @@ const (
 	Corosync
 	// Log may have lines of Pacemaker's or Corosync's among others.
 	Log
+	// Status may be what "pcs status", "crm status" or crm_mon printed.
+	Status
 )
 
 var (
 	inputName   = pasted.NewPattern(`^pe-(input|warn|error)-(\d+)(\.raw|\.xml)?(\.bz2|\.gz)?$`)
 	archiveName = pasted.NewPattern(`\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$`)
+	statusName  = pasted.NewPattern(`^(pcs_status|crm_status|crm_mon)(_-.*|\.txt|\.xml)?$`)
 	logName     = pasted.NewPattern(`(^|[-_.])log($|[-_.])|^(messages|syslog|journal)`)
 )
 
@@ -48,6 +51,8 @@ func kindOf(file string) Kind {
 		return archive
 	case name == "corosync.conf":
 		return Corosync
+	case statusName.Matches(name):
+		return Status
 	case logName.Matches(name):
 		return Log
 	case strings.Contains(name, "cib"), strings.HasSuffix(name, ".xml"):
