@@ -37,7 +37,7 @@ type origin struct {
 
 func originOf(step sched.Step) origin {
 	c := step.Cause
-	o := origin{kind: c.Kind, name: c.Name, ban: step.Amount <= -model.Infinity}
+	o := origin{kind: c.Kind, name: c.Name, ban: isBan(step)}
 	if c.Kind == model.CauseRoleChange {
 		o.name = c.Resource.Name // each instance has its own reasons
 	}
@@ -60,7 +60,7 @@ func secondHand(kind model.CauseKind) bool {
 // firmlyBarred reports whether r could not have the node however others were placed.
 func (d *diagnosis) firmlyBarred(r *sched.Resource, n *sched.Node) bool {
 	return !n.Available() || !tableOf(r).Has(n) || slices.ContainsFunc(d.stepsOn(r, n), func(s sched.Step) bool {
-		return s.Amount <= -model.Infinity && !secondHand(s.Cause.Kind) && !d.isEcho(r, s)
+		return isBan(s) && !secondHand(s.Cause.Kind) && !d.isEcho(r, s)
 	})
 }
 
@@ -84,8 +84,8 @@ func (d *diagnosis) obstacles(r *sched.Resource, n *sched.Node) (found []sched.S
 	steps, firm := d.stepsOn(r, n), d.firmlyBarred(r, n)
 	for _, step := range steps {
 		switch c := step.Cause; {
-		case step.Amount > -model.Infinity && !d.lacksPrimary(r, step), d.isEcho(r, step):
-		case step.Amount > -model.Infinity && tableOf(r).Score(n) >= 0:
+		case !isBan(step) && !d.lacksPrimary(r, step), d.isEcho(r, step):
+		case !isBan(step) && tableOf(r).Score(n) >= 0:
 		case c.Kind == model.CauseNodeUnavailable && !n.Available(), c.Kind == model.CauseNodeScore && !n.Available():
 		case c.Kind == model.CausePrimary && d.lacksPrimary(r, step), c.Kind == model.CausePrimary && n.Available() && d.firmlyBarred(firstLeaf(c.Resource), n):
 			found = append(found, step)
@@ -145,7 +145,7 @@ func (d *diagnosis) whyBarred(r *sched.Resource, nodes []*sched.Node) (reasons [
 	var covered sched.NodeSet
 	for _, part := range partition(steps, originOf) {
 		f := influence(part)
-		if reach := f.nodes(); len(reach) == len(nodes) || f[0].Amount <= -model.Infinity && d.lacksPrimary(r, f[0]) && len(reach) == listed {
+		if reach := f.nodes(); len(reach) == len(nodes) || isBan(f[0]) && d.lacksPrimary(r, f[0]) && len(reach) == listed {
 			sweeping = append(sweeping, f)
 		} else {
 			partial = append(partial, f)
@@ -189,7 +189,7 @@ func (d *diagnosis) undecisiveAsides(r *sched.Resource, nodes []*sched.Node) (re
 	var steps []sched.Step
 	for _, n := range nodes {
 		if tableOf(r).Score(n) <= -model.Infinity {
-			steps = append(steps, only(d.stepsOn(r, n), func(s sched.Step) bool { return s.Amount > -model.Infinity })...)
+			steps = append(steps, d.finiteSteps(r, n)...)
 		}
 	}
 	for _, f := range partition(steps, originOf) {

@@ -90,7 +90,7 @@ type leadership struct {
 // potential returns the score that a primitive would have for a node, if nothing banned it.
 func (d *diagnosis) potential(r *sched.Resource, n *sched.Node) (sum model.Score) {
 	for _, step := range d.stepsOn(r, n) {
-		if step.Amount > -model.Infinity {
+		if !isBan(step) {
 			sum = sum.Add(step.Amount)
 			continue
 		}
@@ -105,7 +105,7 @@ func (d *diagnosis) potential(r *sched.Resource, n *sched.Node) (sum model.Score
 }
 
 func (d *diagnosis) finiteSteps(r *sched.Resource, n *sched.Node) []sched.Step {
-	return only(d.stepsOn(r, n), func(s sched.Step) bool { return s.Amount > -model.Infinity })
+	return only(d.stepsOn(r, n), func(s sched.Step) bool { return !isBan(s) })
 }
 
 // whyUncontested tells why a primitive would have its node even if it could use the others. A

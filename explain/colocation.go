@@ -125,7 +125,7 @@ func (d *diagnosis) dependentReason(r *sched.Resource, f influence) *reason {
 	c, dependent, nodes := d.colocationBehind(r, f.cause()), f.cause().Resource, f.nodes()
 	link := d.bondReason(c).mendedBy(func() []remedy { return d.mender().loosen(c) })
 	link.Kind, link.Nodes = model.CauseDependent, config.Names(nodes)
-	if f[0].Amount <= -model.Infinity {
+	if isBan(f[0]) {
 		link.Text += ", which keeps " + nameOf(c.Primary) + " off " + listNodes(nodes)
 		if c.Score > 0 && r.Kind == sched.Primitive && slices.ContainsFunc(nodes, r.ActiveOn) && (c.Explicit || c.ID == "#group-members") {
 			link.detail("With critical=false on %s, or influence=false on a colocation, it would stop rather than move %s.", nameOf(c.Dependent), nameOf(r))

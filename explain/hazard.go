@@ -113,9 +113,7 @@ func (d *diagnosis) addBlindness(said *reason, h live.Hazard) {
 
 // monitorsOf returns the monitors that are configured for a primitive's role, whether or not they run.
 func (d *diagnosis) monitorsOf(r *sched.Resource) []config.Operation {
-	return only(d.w.Def(r).Operations, func(op config.Operation) bool {
-		return op.Name == model.Monitor && op.Every > 0 && op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (r.Role == sched.Promoted)
-	})
+	return only(d.w.Def(r).Operations, func(op config.Operation) bool { return op.Monitors(r.Role) })
 }
 
 func (s *story) addSides(said *reason) *reason {

@@ -73,7 +73,7 @@ func (d *diagnosis) contribution(r *sched.Resource, step sched.Step) Cause {
 		said = fact(c.Kind, c.Resource, nodes, "the promotion score of %s", c.Resource.Name)
 	case model.CauseNodeScore:
 		said = fact(c.Kind, nil, nodes, "the score of %s itself", step.Node.Name)
-		if step.Amount <= -model.Infinity && !step.Node.Available() {
+		if isBan(step) && !step.Node.Available() {
 			said.Text = step.Node.Name + " is not available"
 		}
 	default:

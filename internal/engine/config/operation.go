@@ -25,6 +25,12 @@ type Operation struct {
 	Recurs bool
 }
 
+// Monitors reports whether the operation is configured to watch an active resource in a
+// role, whether or not it is enabled.
+func (op Operation) Monitors(role sched.Role) bool {
+	return op.Name == model.Monitor && op.Every > 0 && op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (role == sched.Promoted)
+}
+
 func (t *Tree) readOperations(r *sched.Resource, d *Definition, p *model.Primitive) {
 	d.Operations, d.SharedOperations = make([]Operation, len(p.Operations)), p.OperationsRef
 	for i := range p.Operations {

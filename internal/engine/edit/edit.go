@@ -39,6 +39,12 @@ func Option(c *model.Cluster, name, value string) *model.Cluster {
 	return &edited
 }
 
+// HasOption reports whether any pair sets a cluster option, under either of its names.
+func HasOption(c *model.Cluster, name string) bool {
+	newer := vocab.NewerOptionName(name)
+	return Has(c.Options, func(a model.Attr) bool { return a.Name == name || a.Name == newer })
+}
+
 // Node lets change alter a copy of a node. It must replace the node's slices
 // rather than write into them. A node that is not listed is added as a remote
 // one, since only those need no entry.

@@ -78,8 +78,7 @@ func VictimOf(w *state.World, resource, node string) (Victim, error) {
 		return v, fmt.Errorf("%s cannot fail: it is not running on %s", resource, cmp.Or(node, "any node"))
 	}
 	for _, op := range w.Def(v.Resource).Operations {
-		watches := op.ForRole != sched.Stopped && (op.ForRole == sched.Promoted) == (v.Resource.Role == sched.Promoted)
-		if op.Name != model.Monitor || !op.Recurs || !watches {
+		if !op.Recurs || !op.Monitors(v.Resource.Role) {
 			continue
 		}
 		// A monitor that is heeded comes before any that is not.

@@ -32,7 +32,7 @@ func (a *assembly) assumeRest() {
 	if a.IsCut || slices.ContainsFunc(a.Parts, a.isUsedAndCut) {
 		a.assume(model.AssumedConfiguration, nil, "the lines that were cut out of the text make no difference")
 	}
-	if !a.whole.Options && !sets(a.cluster, fencing) {
+	if !a.whole.Options && !edit.HasOption(a.cluster, fencing) {
 		a.assume(model.AssumedFencing, nil, "fencing is on (the text does not show %s)", fencing)
 	}
 	if a.shows == nil {

@@ -77,7 +77,7 @@ func (a *assembly) giveVotes(shown *post.Post) {
 	a.cluster.Corosync = last.Votes.Over(a.cluster.Corosync, nodes)
 	a.use(last)
 	if last.Votes.DeviceAbstains() {
-		a.notes.Assume(model.Assumption{Kind: model.AssumedQuorum, Message: "the quorum device, which is shown to give no vote, goes on giving none"})
+		a.assume(model.AssumedQuorum, nil, "the quorum device, which is shown to give no vote, goes on giving none")
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/internal/engine/edit"
-	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/listing"
 	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/post"
@@ -14,10 +13,6 @@ import (
 )
 
 const fencing = "stonith-enabled"
-
-func sets(cluster *model.Cluster, option string) bool {
-	return edit.Has(cluster.Options, func(a model.Attr) bool { return a.Name == option || a.Name == vocab.NewerOptionName(option) })
-}
 
 func setsUp(part *post.Part) bool {
 	return part.Tool == post.Pcs && strings.Contains(part.Text, " setup ")
@@ -40,9 +35,9 @@ func lacksNodes(source model.Source) bool {
 func WithFencing(cluster *model.Cluster) *model.Cluster {
 	source, wasAssembled := cluster.Source.(*Source)
 	if !wasAssembled {
-		source = &Source{basis: cluster.Source, isExcerpt: lacksNodes(cluster.Source) && !sets(cluster, "dc-version")}
+		source = &Source{basis: cluster.Source, isExcerpt: lacksNodes(cluster.Source) && !edit.HasOption(cluster, "dc-version")}
 	}
-	if !source.isExcerpt || cluster.Status != nil && len(cluster.Status.Nodes) > 0 || sets(cluster, fencing) || hasDevice(cluster) {
+	if !source.isExcerpt || cluster.Status != nil && len(cluster.Status.Nodes) > 0 || edit.HasOption(cluster, fencing) || hasDevice(cluster) {
 		return cluster
 	}
 	notes := &pasted.Source{}

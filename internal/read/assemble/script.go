@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pacesim/pacesim/crmsh"
+	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
 	"github.com/pacesim/pacesim/internal/pacemaker/xmlid"
 	"github.com/pacesim/pacesim/internal/read/pasted"
@@ -176,7 +177,7 @@ func (a *assembly) readCrm(parts []*post.Part) (*model.Cluster, rebuild.Whole, e
 			prose.Some(sketched, 4), prose.Agree(len(sketched), "has", "have"))
 	}
 	// Only the cluster sets its version, so a set that has one was shown, and not typed.
-	isShown := err == nil && sets(cluster, "dc-version")
+	isShown := err == nil && edit.HasOption(cluster, "dc-version")
 	return cluster, rebuild.Whole{Options: isShown}, err
 }
 

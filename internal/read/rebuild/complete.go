@@ -8,7 +8,6 @@ import (
 	"github.com/pacesim/pacesim/internal/engine/config"
 	"github.com/pacesim/pacesim/internal/engine/edit"
 	"github.com/pacesim/pacesim/internal/pacemaker/value"
-	"github.com/pacesim/pacesim/internal/pacemaker/vocab"
 	"github.com/pacesim/pacesim/internal/read/status"
 	"github.com/pacesim/pacesim/model"
 	"github.com/pacesim/pacesim/sched"
@@ -83,10 +82,6 @@ func (b *builder) setMode(n *sched.Node, name string, on bool) {
 	}
 }
 
-func (b *builder) setsOption(name string) bool {
-	return edit.Has(b.cluster.Options, func(a model.Attr) bool { return a.Name == name || a.Name == vocab.NewerOptionName(name) })
-}
-
 // takeOption sets an option to what the report shows, unless it has that effect already.
 func (b *builder) takeOption(option model.Attr) {
 	effective := map[string]bool{
@@ -96,8 +91,8 @@ func (b *builder) takeOption(option model.Attr) {
 	on, isSwitch := effective[option.Name]
 	switch {
 	case isSwitch && on == value.IsTrue(option.Value):
-	case !isSwitch && (b.setsOption(option.Name) || option.Value == string(config.QuorumStop)):
-	case b.whole.Current && (b.whole.Options || b.setsOption(option.Name)):
+	case !isSwitch && (edit.HasOption(b.cluster, option.Name) || option.Value == string(config.QuorumStop)):
+	case b.whole.Current && (b.whole.Options || edit.HasOption(b.cluster, option.Name)):
 		b.warn(model.Conflict, "the status shows %s=%s, and the configuration does not; going by the configuration", option.Name, option.Value)
 	default:
 		b.cluster = edit.Option(b.cluster, option.Name, option.Value)

@@ -21,7 +21,7 @@ func WithDevice(cluster *model.Cluster) *model.Cluster {
 // completeFencing explains how resources can have run when, by the configuration,
 // fencing is on and has no device. In a cluster like that, none would have started.
 func (b *builder) completeFencing() {
-	isOptionKnown := b.whole.Options || b.setsOption("stonith-enabled")
+	isOptionKnown := b.whole.Options || edit.HasOption(b.cluster, "stonith-enabled")
 	showsAll := b.report.ShowsStopped() && b.report.IsWhole()
 	switch {
 	case !b.tree.Fencing || b.tree.HasFenceDevice || b.report.NoFenceDevice || !b.report.HasRun():

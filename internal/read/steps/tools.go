@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pacesim/pacesim/change"
+	"github.com/pacesim/pacesim/internal/read/pasted"
 	"github.com/pacesim/pacesim/internal/read/script"
 	"github.com/pacesim/pacesim/model"
 )
@@ -132,7 +133,7 @@ func (p *Plan) Local(c Command) (string, error) {
 // controlsServices reports whether a call of systemctl could disturb a cluster.
 func controlsServices(args []string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool {
-		return slices.Contains(strings.Fields("stop restart kill reboot poweroff halt kexec"), arg) || arg == "start" && slices.ContainsFunc(args, script.IsDaemon)
+		return pasted.IsOneOf(arg, "stop restart kill reboot poweroff halt kexec") || arg == "start" && slices.ContainsFunc(args, script.IsDaemon)
 	})
 }
 
